@@ -1,0 +1,41 @@
+package dev.pushbench.lab.result;
+
+/**
+ * The audit of the load phase, where {@code expected = received + lost} and {@code lost = skipped + announced +
+ * pending}.
+ *
+ * @param received distinct messages
+ * @param corrupted arrivals with a whole stamp and a wrong body; they count as received too
+ * @param misrouted arrivals from another topic
+ * @param skipped lost with no notice, though a later message came
+ * @param announced lost, with a gap notice in their place
+ * @param pending still not there when the drain ended, with nothing after them
+ */
+public record Delivery(
+        long expected,
+        long received,
+        long lost,
+        long duplicated,
+        long reordered,
+        long corrupted,
+        long misrouted,
+        long skipped,
+        long announced,
+        long pending) {
+
+    public static final Delivery NONE = new Delivery(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+
+    public Delivery plus(Delivery other) {
+        return new Delivery(
+                expected + other.expected,
+                received + other.received,
+                lost + other.lost,
+                duplicated + other.duplicated,
+                reordered + other.reordered,
+                corrupted + other.corrupted,
+                misrouted + other.misrouted,
+                skipped + other.skipped,
+                announced + other.announced,
+                pending + other.pending);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pushbench.lab.result;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.HdrHistogram.Histogram;
+
+/**
+ * What a run must meet to pass.
+ *
+ * @param statistic {@code mean}, or a percentile such as {@code p99}
+ * @param loss the share of expected deliveries that may be lost, from 0 to 1; the other two likewise
+ */
+public record Objective(String statistic, double limitMs, double loss, double duplicates, double reordering) {
+    public static final String MEAN = "mean";
+
+    /** The objective's statistic in milliseconds, of a histogram of microseconds. */
+    public double measure(Histogram micros) {
+        return (statistic.equals(MEAN)
+                        ? micros.getMean()
+                        : (double) micros.getValueAtPercentile(Double.parseDouble(statistic.substring(1))))
+                / 1000;
+    }
+
+    /** What the audit shows beyond what is allowed; empty if nothing. */
+    public List<String> faults(Delivery delivery) {
+        List<String> faults = new ArrayList<>();
+        addExcess(faults, delivery.lost(), loss * delivery.expected(), "lost");
+        addExcess(faults, delivery.duplicated(), duplicates * delivery.expected(), "duplicated");
+        addExcess(faults, delivery.reordered(), reordering * delivery.expected(), "reordered");
+        addExcess(faults, delivery.corrupted(), 0, "corrupted");
+        addExcess(faults, delivery.misrouted(), 0, "misrouted");
+        return faults;
+    }
+
+    private static void addExcess(List<String> faults, long count, double allowed, String kind) {
+        if (count > allowed) {
+            faults.add(String.format(Locale.ROOT, "%,d %s", count, kind));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.pushbench.lab.result;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of {@code result.json}.
+ *
+ * @param commit the git commit of the build, ending in {@code -dirty} if it had uncommitted changes
+ * @param complete false while runs are still to come
+ * @param command repeats the measurement
+ * @param error why the plan stopped early
+ */
+public record Result(
+        int format,
+        String version,
+        @Nullable String commit,
+        Instant startedAt,
+        boolean complete,
+        String command,
+        PlanInfo plan,
+        Machine machine,
+        List<RunResult> runs,
+        List<Capacity> capacities,
+        @Nullable String error) {
+
+    public static final int FORMAT = 1;
+
+    public Result withRun(RunResult run) {
+        return with(append(runs, run), capacities, false, null);
+    }
+
+    public Result withCapacity(Capacity capacity) {
+        return with(runs, append(capacities, capacity), false, null);
+    }
+
+    public Result completed() {
+        return with(runs, capacities, true, null);
+    }
+
+    public Result stoppedBy(String reason) {
+        return with(runs, capacities, false, reason);
+    }
+
+    private Result with(List<RunResult> runs, List<Capacity> capacities, boolean complete, @Nullable String error) {
+        return new Result(
+                format, version, commit, startedAt, complete, command, plan, machine, runs, capacities, error);
+    }
+
+    private static <T> List<T> append(List<T> list, T last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+}

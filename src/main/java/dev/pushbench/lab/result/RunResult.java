@@ -1,0 +1,51 @@
+package dev.pushbench.lab.result;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run. Runs compare on equal terms when their scenario, variant and clients are the same.
+ *
+ * @param id unique in a result, and the same in every result of the same plan
+ * @param variant the swept settings other than clients and contender, such as {@code size=30B}; empty if none
+ * @param repeat counts from 1
+ * @param settings all of the run's settings, by their key in a plan file
+ * @param reasons why the verdict is not a pass
+ * @param error what kept the run from being measured; its figures are then absent
+ * @param stressed whether the backlog grew or the latency objective was missed
+ * @param deliveriesPerSecond arrivals within the load phase, over its length
+ * @param answerMs from a message's scheduled time until its answer is back, where subscribers answer
+ */
+public record RunResult(
+        String id,
+        String scenario,
+        String transport,
+        String target,
+        @Nullable String engine,
+        int clients,
+        String variant,
+        int repeat,
+        Map<String, String> settings,
+        Verdict verdict,
+        List<String> reasons,
+        @Nullable String error,
+        @Nullable Boolean stressed,
+        @Nullable Delivery delivery,
+        @Nullable Publishes publishes,
+        @Nullable Double deliveriesPerSecond,
+        @Nullable Latency latencyMs,
+        @Nullable Latency answerMs,
+        @Nullable Latency connectMs,
+        @Nullable Latency idlePingMs,
+        @Nullable Latency loadPingMs,
+        @Nullable Wire wire,
+        @Nullable ServerCost server,
+        @Nullable GeneratorLoad generator,
+        List<PhaseSpan> phases,
+        List<Sample> series) {
+
+    public Contender contender() {
+        return new Contender(target, engine, transport);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.pushbench.lab.target;
+
+import dev.pushbench.lab.result.Machine;
+import oshi.SystemInfo;
+
+public final class ThisMachine {
+    private ThisMachine() {}
+
+    public static Machine describe() {
+        SystemInfo system = new SystemInfo();
+        var processor = system.getHardware().getProcessor();
+        return new Machine(
+                String.join(
+                        " ",
+                        System.getProperty("os.name"),
+                        System.getProperty("os.version"),
+                        System.getProperty("os.arch")),
+                processor.getProcessorIdentifier().getName().strip(),
+                processor.getLogicalProcessorCount(),
+                system.getHardware().getMemory().getTotal(),
+                System.getProperty("java.vm.name") + " " + System.getProperty("java.version"));
+    }
+}
