@@ -27,6 +27,7 @@
     <java.version>17</java.version>
     <start-class>dev.pushbench.server.PushbenchServer</start-class>
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
+    <spring-boot.run.jvmArguments>-XX:-MaxFDLimit</spring-boot.run.jvmArguments>
     <gatling.version>3.15.1</gatling.version>
   </properties>
 
@@ -43,6 +44,10 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -154,6 +159,10 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+        <configuration>
+          <!-- The "optimized" launch turns the optimizing compiler off. -->
+          <optimizedLaunch>false</optimizedLaunch>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

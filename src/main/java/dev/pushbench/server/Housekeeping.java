@@ -1,0 +1,73 @@
+package dev.pushbench.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.pushbench.server.config.Settings;
+import dev.pushbench.server.topic.Topics;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** The periodic work that belongs to no connection: tidying topics, and noticing that the parent process has gone. */
+@Component
+final class Housekeeping implements DisposableBean {
+    private static final Duration PARENT_CHECK = Duration.ofMillis(500);
+    private static final Logger log = LoggerFactory.getLogger(Housekeeping.class);
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "pushbench-housekeeping");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private final Settings settings;
+    private final Topics topics;
+
+    Housekeeping(Settings settings, Topics topics) {
+        this.settings = settings;
+        this.topics = topics;
+    }
+
+    @EventListener
+    void start(ApplicationReadyEvent ready) {
+        long tidyMillis = Math.max(10, Math.min(1000, settings.topicExpiry().toMillis() / 4));
+        timer.scheduleWithFixedDelay(topics::tidy, tidyMillis, tidyMillis, TimeUnit.MILLISECONDS);
+        Long pid = settings.parentPid();
+        if (pid != null) {
+            // A handle remembers its process's start time, so a reused pid does not fool it.
+            Optional<ProcessHandle> parent = ProcessHandle.of(pid);
+            Runnable check = () -> {
+                if (parent.filter(Housekeeping::isRunning).isEmpty()) {
+                    log.info("Shutting down, since process {} (pushbench.parent-pid) has ended", pid);
+                    ready.getApplicationContext().close();
+                }
+            };
+            timer.scheduleWithFixedDelay(check, 0, PARENT_CHECK.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** The JDK calls a killed process alive until someone has collected its exit status; Linux can tell. */
+    private static boolean isRunning(ProcessHandle process) {
+        try {
+            String stat = Files.readString(Path.of("/proc", Long.toString(process.pid()), "stat"), ISO_8859_1);
+            return process.isAlive() && !stat.startsWith(") Z", stat.lastIndexOf(')'));
+        } catch (IOException noProcFileSystem) {
+            return process.isAlive();
+        }
+    }
+
+    @Override
+    public void destroy() {
+        timer.shutdown();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pushbench.server;
+
+import dev.pushbench.server.config.Settings;
+import dev.pushbench.server.engine.Engine;
+import dev.pushbench.server.engine.cursor.CursorEngine;
+import dev.pushbench.server.engine.reactor.ReactorEngine;
+import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.topic.Retention;
+import dev.pushbench.server.topic.Topics;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.boot.actuate.info.InfoContributor;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.client.ReactorResourceFactory;
+import reactor.netty.resources.LoopResources;
+
+/** Builds the parts that know nothing of Spring from the settings. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(Settings.class)
+class ServerConfiguration {
+    @Bean
+    Topics topics(Settings settings) {
+        Settings.History history = settings.retention();
+        long heap = Runtime.getRuntime().maxMemory();
+        long total = history.totalSize() != null ? history.totalSize().toBytes() : heap / 4;
+        long ceiling = Math.max(total, heap / 2);
+        Retention retention =
+                new Retention(history.messages(), history.size().toBytes(), history.age(), total, ceiling);
+        return new Topics(settings.maxTopics(), settings.topicExpiry(), retention, System::nanoTime);
+    }
+
+    @Bean
+    Engine engine(Settings settings, Meters meters) {
+        return switch (settings.engine()) {
+            case CURSOR -> new CursorEngine(meters);
+            case REACTOR -> new ReactorEngine(meters);
+        };
+    }
+
+    /** Reactor Netty's own loops number at least four, which on fewer cores only take turns and shrink the batches. */
+    @Bean
+    ReactorResourceFactory eventLoops(Settings settings) {
+        int loops = Objects.requireNonNullElse(
+                settings.eventLoops(), Runtime.getRuntime().availableProcessors());
+        ReactorResourceFactory resources = new ReactorResourceFactory();
+        resources.setUseGlobalResources(false);
+        resources.setLoopResourcesSupplier(() -> LoopResources.create("pushbench", loops, true));
+        resources.setShutdownQuietPeriod(Duration.ZERO);
+        resources.setShutdownTimeout(Duration.ofSeconds(1));
+        return resources;
+    }
+
+    @Bean
+    InfoContributor engineInfo(Settings settings) {
+        return info -> info.withDetail(
+                "pushbench", Map.of("engine", settings.engine().name().toLowerCase(Locale.ROOT)));
+    }
+}

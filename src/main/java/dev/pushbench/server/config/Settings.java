@@ -1,0 +1,126 @@
+package dev.pushbench.server.config;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The {@code pushbench.*} settings. A wrong value or an unknown name stops the service at start-up.
+ *
+ * @param engine How messages reach subscribers.
+ * @param eventLoops Threads that serve sockets. By default one for each processor.
+ * @param maxMessageSize Largest message, in bytes of UTF-8 before escaping.
+ * @param maxTopics Most topics that may exist at once.
+ * @param maxSubscribers Most open streams and parked polls, all transports together.
+ * @param retention How much history is kept.
+ * @param topicExpiry How long a topic with no subscriber, poll or publish is remembered.
+ * @param heartbeat Longest silence on a stream before a ping or a comment is sent.
+ * @param stallTimeout How long a client may take none of its bytes, or leave a ping unanswered.
+ * @param allowedOrigins Origins besides the service's own whose pages may use it, or * for all.
+ * @param token Secret that every request but a health check must carry. By default there is none.
+ * @param parentPid Process whose end shuts the service down. By default there is none.
+ * @param gcEndpoint Whether POST /actuator/gc collects garbage and reports the memory in use.
+ */
+@ConfigurationProperties(prefix = "pushbench", ignoreUnknownFields = false)
+public record Settings(
+        @DefaultValue("cursor") EngineName engine,
+        @Nullable Integer eventLoops,
+        @DefaultValue("2MB") DataSize maxMessageSize,
+        @DefaultValue("100000") int maxTopics,
+        @DefaultValue("200000") int maxSubscribers,
+        @DefaultValue History retention,
+        @DefaultValue("5m") Duration topicExpiry,
+        @DefaultValue("15s") Duration heartbeat,
+        @DefaultValue("30s") Duration stallTimeout,
+        @DefaultValue List<String> allowedOrigins,
+        @Nullable String token,
+        @Nullable Long parentPid,
+        @DefaultValue("false") boolean gcEndpoint) {
+
+    /** Escaping can make a message six times as long, and that must still fit one array. */
+    private static final DataSize LARGEST_MESSAGE = DataSize.ofMegabytes(256);
+
+    private static final Pattern ORIGIN = Pattern.compile("\\*|[a-zA-Z][a-zA-Z0-9+.-]*://[^/?#@*\\s]+");
+    private static final Pattern TOKEN = Pattern.compile("\\p{Graph}+");
+
+    public enum EngineName {
+        /** Subscribers are positions in a shared log, served in sweeps. */
+        CURSOR,
+        /** Textbook WebFlux, with an unbounded buffer for each subscriber. */
+        REACTOR
+    }
+
+    /**
+     * Upper bounds on history.
+     *
+     * @param messages Most messages kept for one topic.
+     * @param size Most memory used by one topic's messages.
+     * @param age Longest time a message is kept.
+     * @param totalSize Most memory used by the messages of all topics. By default a quarter of the heap.
+     */
+    public record History(
+            @DefaultValue("100000") int messages,
+            @DefaultValue("32MB") DataSize size,
+            @DefaultValue("2m") Duration age,
+            @Nullable DataSize totalSize) {
+        public History {
+            requirePositive("retention.messages", messages);
+            requirePositive("retention.size", size.toBytes());
+            requireSensible("retention.age", age);
+            if (totalSize != null) {
+                requirePositive("retention.total-size", totalSize.toBytes());
+            }
+        }
+    }
+
+    public Settings {
+        if (eventLoops != null) {
+            require(eventLoops >= 1 && eventLoops <= 1024, "event-loops", "be from 1 to 1024, not " + eventLoops);
+        }
+        requirePositive("max-message-size", maxMessageSize.toBytes());
+        require(maxMessageSize.compareTo(LARGEST_MESSAGE) <= 0, "max-message-size", "be at most 256MB");
+        requirePositive("max-topics", maxTopics);
+        requirePositive("max-subscribers", maxSubscribers);
+        requireSensible("topic-expiry", topicExpiry);
+        requireSensible("heartbeat", heartbeat);
+        requireSensible("stall-timeout", stallTimeout);
+        for (String origin : allowedOrigins) {
+            require(
+                    ORIGIN.matcher(origin).matches(),
+                    "allowed-origins",
+                    "list origins such as https://example.com:8443, with no path, not '" + origin + "'");
+        }
+        if (token != null && token.isEmpty()) {
+            token = null;
+        }
+        require(token == null || TOKEN.matcher(token).matches(), "token", "be printable ASCII without spaces");
+        if (parentPid != null) {
+            requirePositive("parent-pid", parentPid);
+        }
+    }
+
+    public int maxMessageBytes() {
+        return (int) maxMessageSize.toBytes();
+    }
+
+    private static void requirePositive(String name, long value) {
+        require(value > 0, name, "be at least 1, not " + value);
+    }
+
+    private static void requireSensible(String name, Duration value) {
+        require(
+                value.compareTo(Duration.ofMillis(1)) >= 0 && value.compareTo(Duration.ofDays(3650)) <= 0,
+                name,
+                "be from 1ms to 3650d");
+    }
+
+    private static void require(boolean holds, String name, String rule) {
+        if (!holds) {
+            throw new IllegalArgumentException("pushbench." + name + " must " + rule);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.pushbench.server.connection;
+
+import dev.pushbench.server.config.Settings;
+import dev.pushbench.server.metrics.Meters;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.epoll.EpollSocketChannel;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.springframework.boot.reactor.netty.NettyServerCustomizer;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+import reactor.netty.http.server.HttpServer;
+
+/** Gives every accepted connection its {@link Link}, and ends the streams before the web server stops. */
+@Component
+public final class Connections implements NettyServerCustomizer, SmartLifecycle {
+    /**
+     * Left alone, Linux queues megabytes for a slow client and reports no progress until a third of them has gone, so
+     * that a slow client would look stalled. This bounds only unsent bytes, not those in flight.
+     */
+    private static final long UNSENT_KERNEL_BYTES = 128 * 1024;
+
+    private final Map<EventLoop, LoopWatch> watches = new ConcurrentHashMap<>();
+    private final Liveness.Limits limits;
+    private final Meters meters;
+    private volatile boolean running;
+    private volatile boolean stopping;
+
+    Connections(Settings settings, Meters meters) {
+        this.limits = new Liveness.Limits(
+                settings.heartbeat().toNanos(), settings.stallTimeout().toNanos());
+        this.meters = meters;
+    }
+
+    @Override
+    public HttpServer apply(HttpServer server) {
+        return server.doOnChannelInit((observer, channel, address) -> attach(channel));
+    }
+
+    private void attach(Channel channel) {
+        if (channel instanceof EpollSocketChannel socket) {
+            socket.config().setTcpNotSentLowAt(UNSENT_KERNEL_BYTES);
+        }
+        Link link = new Link(channel, meters);
+        channel.pipeline().addFirst("pushbench.link", link);
+        watches.computeIfAbsent(channel.eventLoop(), loop -> new LoopWatch(loop, limits, meters))
+                .add(link);
+    }
+
+    /** Whether it is too late to open a stream or park a poll. */
+    public boolean isStopping() {
+        return stopping;
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    /** Runs in the first phase of a shutdown: the web server would wait for streams, but never end them. */
+    @Override
+    public void stop() {
+        stopping = true;
+        CompletableFuture.allOf(
+                        watches.values().stream().map(LoopWatch::shutDown).toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, Link.LINGER.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
+        running = false;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

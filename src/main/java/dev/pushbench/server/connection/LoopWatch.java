@@ -1,0 +1,73 @@
+package dev.pushbench.server.connection;
+
+import dev.pushbench.server.metrics.Meters;
+import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Watches over one event loop and its connections with two timers, however many connections there are. */
+final class LoopWatch {
+    private static final long LAG_PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final EventLoop loop;
+    private final Liveness.Limits limits;
+    private final Meters meters;
+    private final Set<Link> links = new HashSet<>();
+
+    LoopWatch(EventLoop loop, Liveness.Limits limits, Meters meters) {
+        this.loop = loop;
+        this.limits = limits;
+        this.meters = meters;
+        long interval = limits.checkIntervalNanos();
+        loop.scheduleWithFixedDelay(this::checkLinks, interval, interval, TimeUnit.NANOSECONDS);
+        probeLag();
+    }
+
+    void add(Link link) {
+        links.add(link);
+        meters.connections().incrementAndGet();
+        link.channel().closeFuture().addListener(closed -> {
+            links.remove(link);
+            meters.connections().decrementAndGet();
+        });
+    }
+
+    /** Ends every stream and parked poll, and completes when their connections have closed. Any thread may call. */
+    CompletableFuture<Void> shutDown() {
+        return CompletableFuture.supplyAsync(this::endOccupiedLinks, loop).thenCompose(CompletableFuture::allOf);
+    }
+
+    private CompletableFuture<?>[] endOccupiedLinks() {
+        List<CompletableFuture<?>> closings = new ArrayList<>();
+        for (Link link : List.copyOf(links)) {
+            if (link.shutDown()) {
+                CompletableFuture<Boolean> closing = new CompletableFuture<>();
+                link.channel().closeFuture().addListener(closed -> closing.complete(true));
+                closings.add(closing);
+            }
+        }
+        return closings.toArray(CompletableFuture<?>[]::new);
+    }
+
+    private void checkLinks() {
+        long now = System.nanoTime();
+        for (Link link : links.toArray(Link[]::new)) {
+            link.check(now, limits);
+        }
+    }
+
+    private void probeLag() {
+        long due = System.nanoTime() + LAG_PROBE_NANOS;
+        loop.schedule(
+                () -> {
+                    meters.recordLoopLag(Math.max(0, System.nanoTime() - due));
+                    probeLag();
+                },
+                LAG_PROBE_NANOS,
+                TimeUnit.NANOSECONDS);
+    }
+}

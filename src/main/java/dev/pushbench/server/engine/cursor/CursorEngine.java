@@ -1,0 +1,80 @@
+package dev.pushbench.server.engine.cursor;
+
+import dev.pushbench.server.engine.Engine;
+import dev.pushbench.server.engine.Subscription;
+import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.WireFormat;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundInvoker;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import org.springframework.web.reactive.socket.WebSocketSession;
+import reactor.core.publisher.Mono;
+import reactor.netty.NettyPipeline;
+import reactor.netty.http.server.HttpServerResponse;
+
+/** Hands each subscriber to the {@link Sweeper} of its event loop, which then writes straight to the channel. */
+public final class CursorEngine implements Engine {
+    private final Map<EventLoop, Sweeper> sweepers = new ConcurrentHashMap<>();
+    private final Meters meters;
+
+    public CursorEngine(Meters meters) {
+        this.meters = meters;
+    }
+
+    @Override
+    public Mono<Void> streamFrames(Subscription subscription, WebSocketSession session) {
+        ChannelPipeline pipeline = subscription.link().channel().pipeline();
+        return stream(subscription, WireFormat.WEBSOCKET, pipeline.context(WebSocket13FrameEncoder.class));
+    }
+
+    @Override
+    public Mono<Void> streamEvents(Subscription subscription, ServerHttpResponse response) {
+        HttpServerResponse http = ServerHttpResponseDecorator.getNativeResponse(response);
+        return response.setComplete()
+                .then(Mono.defer(() -> http.sendHeaders().then()))
+                .then(Mono.defer(() -> streamBody(subscription, http)));
+    }
+
+    private Mono<Void> streamBody(Subscription subscription, HttpServerResponse http) {
+        Channel channel = subscription.link().channel();
+        ChannelHandlerContext codec = channel.pipeline().context(HttpServerCodec.class);
+        boolean plainChunks = codec != null
+                && http.responseHeaders().contains(HttpHeaderNames.TRANSFER_ENCODING)
+                && channel.pipeline().get(NettyPipeline.CompressionHandler) == null;
+        return plainChunks
+                ? stream(subscription, WireFormat.CHUNKED_EVENTS, codec)
+                : stream(subscription, WireFormat.EVENTS, channel);
+    }
+
+    /** Bytes written to {@code outlet} skip the handlers above it, but still pass those below, such as TLS. */
+    private Mono<Void> stream(Subscription subscription, WireFormat format, ChannelOutboundInvoker outlet) {
+        return Mono.create(sink -> {
+            StreamReader reader = new StreamReader(sweeperOf(subscription), subscription, format, outlet, meters);
+            reader.open(subscription.start());
+            sink.onDispose(reader::close);
+        });
+    }
+
+    @Override
+    public Mono<Batch> awaitReply(Subscription subscription, int limit) {
+        return Mono.create(sink -> {
+            PollReader reader = new PollReader(sweeperOf(subscription), subscription, limit, sink);
+            reader.join();
+            sink.onDispose(reader::leave);
+        });
+    }
+
+    private Sweeper sweeperOf(Subscription subscription) {
+        return sweepers.computeIfAbsent(subscription.link().channel().eventLoop(), Sweeper::new);
+    }
+}

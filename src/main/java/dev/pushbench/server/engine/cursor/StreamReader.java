@@ -1,0 +1,71 @@
+package dev.pushbench.server.engine.cursor;
+
+import dev.pushbench.server.engine.Subscription;
+import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.metrics.TransportMeters;
+import dev.pushbench.server.topic.Start;
+import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.WireFormat;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelOutboundInvoker;
+
+/** A WebSocket or SSE subscriber. While its socket is unwritable it is skipped, and only falls behind in the log. */
+final class StreamReader extends Reader {
+    private final WireFormat format;
+    private final Channel channel;
+    private final ChannelOutboundInvoker outlet;
+    private final TransportMeters transport;
+    private final Meters meters;
+    private final long openedNanos = System.nanoTime();
+
+    StreamReader(
+            Sweeper sweeper,
+            Subscription subscription,
+            WireFormat format,
+            ChannelOutboundInvoker outlet,
+            Meters meters) {
+        super(sweeper, subscription);
+        this.format = format;
+        this.channel = link.channel();
+        this.outlet = outlet;
+        this.transport = subscription.meters();
+        this.meters = meters;
+    }
+
+    void open(Start start) {
+        Batch opening = format.encodeOpening(format.read(log, start, Integer.MAX_VALUE), channel.alloc());
+        send(opening, opening.bytes());
+        link.onDrain(this::catchUp);
+        join();
+    }
+
+    void close() {
+        link.onDrain(null);
+        leave();
+    }
+
+    @Override
+    int serve(BatchCache batches) {
+        if (!channel.isWritable()) {
+            return 0;
+        }
+        BatchCache.Entry entry = batches.get(log, position, format, Integer.MAX_VALUE, channel);
+        Batch batch = entry.batch();
+        send(batch, batch.bytes().retain().duplicate());
+        if (entry.partial()) {
+            catchUp();
+        }
+        return batch.bytes().readableBytes();
+    }
+
+    private void send(Batch batch, ByteBuf bytes) {
+        position = batch.position();
+        transport.countWrite(batch.messages());
+        meters.countGap(batch.gap());
+        if (batch.messages() > 0 && batch.arrivalNanos() - openedNanos >= 0) {
+            meters.sampleServiceTime(batch.arrivalNanos());
+        }
+        outlet.writeAndFlush(bytes, outlet.voidPromise());
+    }
+}

@@ -1,0 +1,79 @@
+package dev.pushbench.server.engine.cursor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.server.topic.Topic;
+import io.netty.channel.EventLoop;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+
+/** Serves the subscribers of one event loop, in slices short enough to keep the loop responsive. Confined to it. */
+final class Sweeper implements Runnable {
+    /** Work is counted in bytes written, plus this much for each subscriber visited. */
+    static final long VISIT_COST = 8 * 1024;
+
+    private static final long SLICE_BUDGET = 128 * VISIT_COST;
+
+    private final EventLoop loop;
+    private final Map<Topic, Audience> audiences = new HashMap<>();
+    private final Queue<Chore> chores = new ArrayDeque<>();
+    private final BatchCache batches = new BatchCache();
+    private boolean scheduled;
+
+    Sweeper(EventLoop loop) {
+        this.loop = loop;
+    }
+
+    BatchCache batches() {
+        return batches;
+    }
+
+    void add(Topic topic, Reader reader) {
+        Audience audience = audiences.get(topic);
+        if (audience == null) {
+            audience = new Audience(this, loop);
+            audiences.put(topic, audience);
+            topic.addListener(audience);
+        }
+        audience.add(reader);
+    }
+
+    void remove(Topic topic, Reader reader) {
+        Audience audience = requireNonNull(audiences.get(topic));
+        audience.remove(reader);
+        if (audience.isEmpty()) {
+            topic.removeListener(audience);
+            audiences.remove(topic);
+        }
+    }
+
+    void enqueue(Chore chore) {
+        if (!chore.queued) {
+            chore.queued = true;
+            chores.add(chore);
+        }
+        if (!scheduled) {
+            scheduled = true;
+            loop.execute(this);
+        }
+    }
+
+    @Override
+    public void run() {
+        for (long budget = SLICE_BUDGET; budget > 0 && !chores.isEmpty(); ) {
+            Chore chore = chores.remove();
+            chore.queued = false;
+            budget -= chore.work(budget);
+        }
+        if (chores.isEmpty()) {
+            scheduled = false;
+            batches.clear();
+        } else {
+            // Netty runs a task added with execute() before it looks at sockets again, and a scheduled one after.
+            loop.schedule(this, 0, TimeUnit.NANOSECONDS);
+        }
+    }
+}

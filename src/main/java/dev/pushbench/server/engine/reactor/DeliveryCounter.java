@@ -1,0 +1,57 @@
+package dev.pushbench.server.engine.reactor;
+
+import dev.pushbench.server.engine.Subscription;
+import dev.pushbench.server.metrics.TransportMeters;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.ChannelPromise;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import reactor.netty.NettyPipeline;
+
+/** Counts messages and flushes in the pipeline, because only there can one see when WebFlux really writes them. */
+final class DeliveryCounter extends ChannelOutboundHandlerAdapter {
+    private final TransportMeters meters;
+    private int unflushed;
+
+    private DeliveryCounter(TransportMeters meters) {
+        this.meters = meters;
+    }
+
+    /** A stream is the last thing its connection carries, so the counter never needs removing. */
+    static void install(Subscription subscription) {
+        ChannelPipeline pipeline = subscription.link().channel().pipeline();
+        pipeline.addBefore(
+                NettyPipeline.ReactiveBridge, "pushbench.deliveries", new DeliveryCounter(subscription.meters()));
+    }
+
+    @Override
+    public void write(ChannelHandlerContext ctx, Object written, ChannelPromise promise) {
+        if ((written instanceof TextWebSocketFrame frame && isMessageJson(frame.content()))
+                || (written instanceof ByteBuf event && isUnnamedEvent(event))) {
+            unflushed++;
+        }
+        ctx.write(written, promise);
+    }
+
+    @Override
+    public void flush(ChannelHandlerContext ctx) {
+        meters.countWrite(unflushed);
+        unflushed = 0;
+        ctx.flush();
+    }
+
+    /** A message's first field is "id", and a notice's is "notice". */
+    private static boolean isMessageJson(ByteBuf json) {
+        return json.getByte(json.readerIndex() + 2) == 'i';
+    }
+
+    /** After the id line a message has "data:", and a notice "event:". */
+    private static boolean isUnnamedEvent(ByteBuf event) {
+        int secondLine = event.bytesBefore((byte) '\n') + 1;
+        return secondLine > 0
+                && secondLine < event.readableBytes()
+                && event.getByte(event.readerIndex() + secondLine) == 'd';
+    }
+}

@@ -1,0 +1,9 @@
+package dev.pushbench.server.metrics;
+
+/** The ways a subscriber can be served. */
+public enum Transport {
+    WS,
+    SSE,
+    LONG_POLL,
+    POLL
+}

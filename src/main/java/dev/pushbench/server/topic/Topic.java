@@ -1,0 +1,99 @@
+package dev.pushbench.server.topic;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
+
+/** A log with those who listen to it. {@link Topics#acquire} hands it out, and each user must {@link #release} it. */
+public final class Topic {
+    /** Hears of each message in log order, on the publisher's thread, while other publishers wait. */
+    public interface Listener {
+        void appended(Message message);
+    }
+
+    private static final int FORGOTTEN = -1;
+
+    private final TopicLog log;
+    private final HistoryBudget budget;
+    private final LongAdder published;
+    private final LongSupplier nanoClock;
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private final AtomicInteger users = new AtomicInteger();
+    private volatile long lastUsedNanos;
+
+    Topic(TopicLog log, HistoryBudget budget, LongAdder published, LongSupplier nanoClock) {
+        this.log = log;
+        this.budget = budget;
+        this.published = published;
+        this.nanoClock = nanoClock;
+        this.lastUsedNanos = nanoClock.getAsLong();
+    }
+
+    public TopicLog log() {
+        return log;
+    }
+
+    /**
+     * Appends text that the caller has checked to be UTF-8.
+     *
+     * @throws CapacityException if there is no memory for it
+     */
+    public Message publish(byte[] utf8) {
+        budget.requireRoom();
+        Message message = appendAndTell(JsonText.escape(utf8));
+        budget.enforce();
+        return message;
+    }
+
+    private synchronized Message appendAndTell(byte[] escapedData) {
+        published.increment();
+        Message message = log.append(escapedData);
+        for (Listener listener : listeners) {
+            listener.appended(message);
+        }
+        return message;
+    }
+
+    public void addListener(Listener listener) {
+        listeners.add(listener);
+    }
+
+    /** Returns all history from {@code start}; the listener hears of exactly the messages that follow it. */
+    public synchronized Slice readAndListen(Start start, Listener listener) {
+        addListener(listener);
+        return log.read(start, Integer.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    public void removeListener(Listener listener) {
+        listeners.remove(listener);
+    }
+
+    public void release() {
+        lastUsedNanos = nanoClock.getAsLong();
+        users.decrementAndGet();
+    }
+
+    boolean tryAcquire() {
+        return users.getAndUpdate(count -> count == FORGOTTEN ? count : count + 1) != FORGOTTEN;
+    }
+
+    boolean tryForget(Duration expiry) {
+        if (!unusedFor(expiry) || !users.compareAndSet(0, FORGOTTEN)) {
+            return false;
+        }
+        // Someone may have come and gone between the two checks above.
+        if (!unusedFor(expiry)) {
+            users.set(0);
+            return false;
+        }
+        log.clear();
+        return true;
+    }
+
+    private boolean unusedFor(Duration time) {
+        return nanoClock.getAsLong() - lastUsedNanos >= time.toNanos();
+    }
+}

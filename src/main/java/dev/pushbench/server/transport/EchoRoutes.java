@@ -1,0 +1,49 @@
+package dev.pushbench.server.transport;
+
+import dev.pushbench.server.connection.Link;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** {@code POST /echo} and {@code GET /echo/ws}, for round-trip times. */
+@Component
+final class EchoRoutes {
+    private final WebSocketUpgrade upgrade;
+    private final MessageRules rules;
+
+    EchoRoutes(WebSocketUpgrade upgrade, MessageRules rules) {
+        this.upgrade = upgrade;
+        this.rules = rules;
+    }
+
+    /** The type is fixed, so that a browser never renders what it was made to send. */
+    Mono<Void> post(Call call) {
+        call.response().getHeaders().set("X-Content-Type-Options", "nosniff");
+        return rules.readBody(call)
+                .flatMap(body -> call.reply(MediaType.APPLICATION_OCTET_STREAM_VALUE, Unpooled.wrappedBuffer(body)));
+    }
+
+    Mono<Void> webSocket(Call call) {
+        upgrade.check(call);
+        return upgrade.open(call, new EchoPeer(call.link(), rules), session -> Mono.never());
+    }
+
+    private static final class EchoPeer extends WebSocketPeer {
+        EchoPeer(Link link, MessageRules rules) {
+            super(link, rules);
+        }
+
+        @Override
+        void onText(byte[] utf8) {
+            reply(new TextWebSocketFrame(Unpooled.wrappedBuffer(utf8)));
+        }
+
+        @Override
+        void onBinary(byte[] bytes) {
+            reply(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(bytes)));
+        }
+    }
+}

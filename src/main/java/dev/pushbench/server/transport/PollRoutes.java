@@ -1,0 +1,76 @@
+package dev.pushbench.server.transport;
+
+import dev.pushbench.server.engine.Engine;
+import dev.pushbench.server.engine.Subscription;
+import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.metrics.Transport;
+import dev.pushbench.server.topic.Slice;
+import dev.pushbench.server.topic.Start;
+import dev.pushbench.server.topic.Topic;
+import dev.pushbench.server.topic.Topics;
+import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.WireFormat;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** {@code GET /topics/{topic}/poll} and {@code /long-poll}. Only a poll that has to wait involves the engine. */
+@Component
+final class PollRoutes {
+    private final Topics topics;
+    private final Admission admission;
+    private final Engine engine;
+    private final Meters meters;
+
+    PollRoutes(Topics topics, Admission admission, Engine engine, Meters meters) {
+        this.topics = topics;
+        this.admission = admission;
+        this.engine = engine;
+        this.meters = meters;
+    }
+
+    Mono<Void> poll(Call call) {
+        return answer(call, Transport.POLL, 0);
+    }
+
+    Mono<Void> longPoll(Call call) {
+        return answer(call, Transport.LONG_POLL, call.number("timeout", 25, 0, 120));
+    }
+
+    private Mono<Void> answer(Call call, Transport transport, int timeoutSeconds) {
+        String topicName = call.topicName();
+        Start start = call.start();
+        int limit = call.number("limit", 1000, 1, 10_000);
+        Topic topic = topics.acquire(topicName);
+        try {
+            Slice slice = WireFormat.POLL.read(topic.log(), start, limit);
+            if (!slice.isEmpty() || timeoutSeconds == 0 || start instanceof Start.Head) {
+                return reply(
+                        call,
+                        transport,
+                        WireFormat.POLL.encode(slice, call.link().channel().alloc()));
+            }
+            return Mono.<Batch>create(sink -> {
+                        Admission.Seat seat = admission.admit(topicName, transport);
+                        Subscription subscription = seat.subscription(new Start.After(slice.cursor()), call.link());
+                        new ParkedPoll(seat, subscription, limit, sink).await(engine, timeoutSeconds);
+                    })
+                    .flatMap(batch -> {
+                        if (batch.messages() > 0) {
+                            meters.sampleServiceTime(batch.arrivalNanos());
+                        }
+                        return reply(call, transport, batch);
+                    });
+        } finally {
+            topic.release();
+        }
+    }
+
+    private Mono<Void> reply(Call call, Transport transport, Batch batch) {
+        meters.of(transport).countWrite(batch.messages());
+        meters.countGap(batch.gap());
+        call.response().getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-store");
+        return call.reply(MediaType.APPLICATION_JSON_VALUE, batch.bytes());
+    }
+}

@@ -1,0 +1,23 @@
+package dev.pushbench.server.transport;
+
+import org.springframework.http.HttpStatus;
+
+/** A request that the service will not serve. The message becomes the problem's {@code detail}. */
+final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final HttpStatus status;
+
+    Refusal(HttpStatus status, String detail) {
+        super(detail, null, false, false);
+        this.status = status;
+    }
+
+    static Refusal badRequest(String detail) {
+        return new Refusal(HttpStatus.BAD_REQUEST, detail);
+    }
+
+    HttpStatus status() {
+        return status;
+    }
+}

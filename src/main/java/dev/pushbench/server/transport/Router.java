@@ -1,0 +1,84 @@
+package dev.pushbench.server.transport;
+
+import dev.pushbench.server.metrics.ByteCounters;
+import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.metrics.Transport;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import reactor.core.publisher.Mono;
+
+/**
+ * Checks access to every path, serves the service's own routes, and leaves the rest to WebFlux's dispatcher. It is a
+ * filter so that a poll does not first pay for being matched against Actuator's mappings.
+ */
+@Component
+final class Router implements WebFilter {
+    private final AccessPolicy access;
+    private final Meters meters;
+    private final PublishRoute publish;
+    private final WebSocketRoute webSocket;
+    private final SseRoute sse;
+    private final PollRoutes polls;
+    private final EchoRoutes echo;
+
+    Router(
+            AccessPolicy access,
+            Meters meters,
+            PublishRoute publish,
+            WebSocketRoute webSocket,
+            SseRoute sse,
+            PollRoutes polls,
+            EchoRoutes echo) {
+        this.access = access;
+        this.meters = meters;
+        this.publish = publish;
+        this.webSocket = webSocket;
+        this.sse = sse;
+        this.polls = polls;
+        this.echo = echo;
+    }
+
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        Call call = Call.of(exchange);
+        Route route = Route.of(call.path());
+        call.link().countAs(route == null ? null : countersOf(route));
+        access.checkOrigin(call);
+        if (access.answerPreflight(call)) {
+            return call.response().setComplete();
+        }
+        access.checkToken(call);
+        if (route == null) {
+            return chain.filter(exchange);
+        }
+        if (!call.request().getMethod().matches(route.method())) {
+            call.response().getHeaders().set(HttpHeaders.ALLOW, route.method());
+            throw new Refusal(HttpStatus.METHOD_NOT_ALLOWED, "This route takes only " + route.method());
+        }
+        return switch (route) {
+            case PUBLISH -> publish.handle(call);
+            case WS -> webSocket.handle(call);
+            case SSE -> sse.handle(call);
+            case LONG_POLL -> polls.longPoll(call);
+            case POLL -> polls.poll(call);
+            case ECHO -> echo.post(call);
+            case ECHO_WS -> echo.webSocket(call);
+        };
+    }
+
+    private @Nullable ByteCounters countersOf(Route route) {
+        return switch (route) {
+            case PUBLISH -> meters.publishBytes();
+            case WS -> meters.of(Transport.WS).bytes();
+            case SSE -> meters.of(Transport.SSE).bytes();
+            case LONG_POLL -> meters.of(Transport.LONG_POLL).bytes();
+            case POLL -> meters.of(Transport.POLL).bytes();
+            case ECHO, ECHO_WS -> null;
+        };
+    }
+}

@@ -1,0 +1,53 @@
+package dev.pushbench.server.transport;
+
+import java.util.function.Function;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.socket.WebSocketSession;
+import org.springframework.web.reactive.socket.server.WebSocketService;
+import org.springframework.web.reactive.socket.server.support.HandshakeWebSocketService;
+import org.springframework.web.reactive.socket.server.upgrade.ReactorNettyRequestUpgradeStrategy;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.WebsocketServerSpec;
+
+/** The handshake, after which a {@link WebSocketPeer} reads the connection in place of WebFlux. */
+@Component
+final class WebSocketUpgrade {
+    private static final String VERSION_HEADER = "Sec-WebSocket-Version";
+    private static final String VERSION = "13";
+    private static final int LARGEST_CONTROL_FRAME = 125;
+
+    private final WebSocketService handshakes;
+
+    WebSocketUpgrade(MessageRules rules) {
+        int maxFrame = Math.max(rules.maxBytes(), LARGEST_CONTROL_FRAME);
+        handshakes = new HandshakeWebSocketService(new ReactorNettyRequestUpgradeStrategy(
+                () -> WebsocketServerSpec.builder().maxFramePayloadLength(maxFrame)));
+    }
+
+    /** Refuses what is no WebSocket handshake; call it before taking anything that must be given back. */
+    void check(Call call) {
+        if (!"websocket".equalsIgnoreCase(call.header(HttpHeaders.UPGRADE))) {
+            throw Refusal.badRequest("This route is a WebSocket, but the request has no 'Upgrade: websocket' header");
+        }
+        if (!VERSION.equals(call.header(VERSION_HEADER))) {
+            call.response().getHeaders().set(VERSION_HEADER, VERSION);
+            throw new Refusal(HttpStatus.UPGRADE_REQUIRED, VERSION_HEADER + " must be " + VERSION);
+        }
+    }
+
+    /** The {@code delivery} runs until the connection ends. If the handshake fails, the peer is ended too. */
+    Mono<Void> open(Call call, WebSocketPeer peer, Function<WebSocketSession, Mono<Void>> delivery) {
+        return handshakes
+                .handleRequest(call.exchange(), session -> {
+                    peer.open(delivery.apply(session));
+                    return Mono.never(); // Holds nothing, so the request's objects can be collected.
+                })
+                .doFinally(signal -> {
+                    if (!peer.isOpened()) {
+                        peer.ended();
+                    }
+                });
+    }
+}

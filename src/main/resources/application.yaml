@@ -1,0 +1,19 @@
+server:
+  address: 127.0.0.1
+  port: 8080
+
+spring:
+  application.name: pushbench
+  main:
+    banner-mode: "off"
+    web-application-type: reactive
+  # Streams are ended first. This is how long other requests then get, within the 5 s that a shutdown may take.
+  lifecycle.timeout-per-shutdown-phase: 1s
+  # Netty's default takes a stack trace for one buffer in 128. The tests turn it up to every buffer.
+  netty.leak-detection: disabled
+  web.resources.add-mappings: false
+
+management:
+  endpoints.web.exposure.include: health, info, metrics, prometheus, gc
+  # A timer around every request would be a cost that only the polling transports pay.
+  observations.enable.http.server.requests: false
