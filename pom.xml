@@ -66,6 +66,25 @@
       <version>7.5.0</version>
     </dependency>
 
+    <!-- Reports and commands. Being optional keeps them out of pushbench.jar. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Gatling. Its io_uring jars would reach the server's class path and change the server's transport. -->
     <dependency>
       <groupId>io.gatling.highcharts</groupId>

@@ -1,0 +1,82 @@
+package dev.pushbench.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.report.Text;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point of {@code bin/pushbench}. */
+@Command(
+        name = "pushbench",
+        description = "Measures what real-time web transports cost and whether every message arrives.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Pushbench.Version.class,
+        scope = ScopeType.INHERIT,
+        subcommands = {ServeCommand.class, ReportCommand.class, CompareCommand.class, MonitorCommand.class},
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done; for compare, no regression",
+            "1:A run failed, the server did not start, or compare found a regression or new loss",
+            "2:A bad option or file, or something else that one line explains",
+            "3:Too noisy or incomplete for compare to tell",
+            "70:A fault in pushbench itself",
+            "130:Stopped with Ctrl-C"
+        })
+public final class Pushbench {
+    private Pushbench() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine line = new CommandLine(new Pushbench())
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, args) -> explain(mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command));
+        requireNonNull(line.getSubcommands().get("serve")).setUnmatchedOptionsArePositionalParams(true);
+        return line;
+    }
+
+    private static int explain(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        if (command.getParent() == null && !(mistake instanceof UnmatchedArgumentException)) {
+            command.usage(command.getErr());
+            return Exit.BAD_INPUT;
+        }
+        List<String> near =
+                mistake instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
+        command.getErr()
+                .println("pushbench: " + Text.printable(String.valueOf(mistake.getMessage()))
+                        + (near.isEmpty()
+                                ? "; see " + command.getCommandSpec().qualifiedName() + " --help"
+                                : "; did you mean " + String.join(" or ", near) + "?"));
+        return Exit.BAD_INPUT;
+    }
+
+    private static int explain(Exception failure, CommandLine command) {
+        if (failure instanceof LabException) {
+            command.getErr().println("pushbench: " + Text.printable(LabException.describe(failure)));
+            return Exit.BAD_INPUT;
+        }
+        failure.printStackTrace(command.getErr());
+        return Exit.BUG;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "pushbench "
+                        + requireNonNullElse(Pushbench.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
+    }
+}

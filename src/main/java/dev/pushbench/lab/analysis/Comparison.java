@@ -1,0 +1,210 @@
+package dev.pushbench.lab.analysis;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.analysis.Change.Outcome;
+import dev.pushbench.lab.analysis.Tolerances.Gate;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.RunResult;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What changed from one result to another, beyond noise and beyond a tolerance. */
+public final class Comparison {
+    private final Analysis before;
+    private final Analysis after;
+    private final Tolerances tolerances;
+    private final List<Change> changes = new ArrayList<>();
+    private final List<Cell.Key> onlyBefore = new ArrayList<>();
+    private final List<Cell.Key> onlyAfter = new ArrayList<>();
+
+    public Comparison(Result before, Result after, Tolerances tolerances) {
+        this.before = new Analysis(before);
+        this.after = new Analysis(after);
+        this.tolerances = tolerances;
+        compareCells();
+        compareCapacities();
+        if (changes.isEmpty()) {
+            throw new LabException(
+                    "the results have nothing to compare: no figure is in both for the same scenario, variant, clients and contender");
+        }
+    }
+
+    public Analysis before() {
+        return before;
+    }
+
+    public Analysis after() {
+        return after;
+    }
+
+    public List<Change> changes() {
+        return List.copyOf(changes);
+    }
+
+    public List<Cell.Key> onlyBefore() {
+        return List.copyOf(onlyBefore);
+    }
+
+    public List<Cell.Key> onlyAfter() {
+        return List.copyOf(onlyAfter);
+    }
+
+    /** The worst of the changes. An unfinished new result cannot pass: what stopped it may be the regression. */
+    public Outcome outcome() {
+        return Stream.concat(
+                        changes.stream().map(Change::outcome),
+                        Stream.of(after.result().complete() ? Outcome.WITHIN : Outcome.UNCLEAR))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    private void compareCells() {
+        Map<Cell.Key, Cell> unmatched = new LinkedHashMap<>();
+        after.cells().forEach(cell -> unmatched.put(cell.key(), cell));
+        for (Cell old : before.cells()) {
+            Cell now = unmatched.remove(old.key());
+            Headroom oldSearch = before.headroom(old.workload(), old.contender());
+            Headroom newSearch = after.headroom(old.workload(), old.contender());
+            // Searches take their own steps and overload on purpose, so only sizes that both held are comparable.
+            if (now != null && held(old, oldSearch) && held(now, newSearch)) {
+                compareRuns(old, now);
+            } else if (now == null && oldSearch == null) {
+                onlyBefore.add(old.key());
+            }
+        }
+        unmatched.keySet().stream()
+                .filter(key -> after.headroom(key.workload(), key.contender()) == null)
+                .forEach(onlyAfter::add);
+    }
+
+    private static boolean held(Cell cell, @Nullable Headroom search) {
+        return search == null || (cell.clients() <= search.least() && cell.passed());
+    }
+
+    private void compareRuns(Cell old, Cell now) {
+        Cell.Key where = old.key();
+        if (old.valid().isEmpty() || now.valid().isEmpty()) {
+            changes.add(new Change.Fact(
+                    where, Outcome.UNCLEAR, "every " + (now.valid().isEmpty() ? "new" : "old") + " run is invalid"));
+            return;
+        }
+        if (now.broken() > 0) {
+            String cause = now.valid().stream()
+                    .map(RunResult::error)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow();
+            boolean known = old.broken() > 0;
+            changes.add(new Change.Fact(
+                    where,
+                    known ? Outcome.UNCLEAR : Outcome.WORSE,
+                    now.broken() + " of " + now.valid().size() + " new runs broke"
+                            + (known ? ", as old ones did: " : ": ") + cause));
+        } else if (old.broken() == old.valid().size()) {
+            changes.add(new Change.Fact(where, Outcome.BETTER, "the old runs broke and the new ones did not"));
+        }
+        newFault(old, now, "lost", Delivery::lost);
+        newFault(old, now, "duplicated", Delivery::duplicated);
+        newFault(old, now, "reordered", Delivery::reordered);
+        newFault(old, now, "corrupted", Delivery::corrupted);
+        newFault(old, now, "misrouted", Delivery::misrouted);
+        if (old.delivery().lost() > 0) {
+            compare(old, now, Gate.LOSS, Metric.LOSS);
+        }
+        compare(old, now, Gate.P50, Metric.P50);
+        compare(old, now, Gate.P99, Metric.P99);
+        compare(old, now, Gate.CPU, Metric.CPU);
+        boolean heaps = old.estimate(Metric.HEAP) != null && now.estimate(Metric.HEAP) != null;
+        compare(old, now, Gate.MEMORY, heaps ? Metric.HEAP : Metric.RESIDENT);
+        compare(old, now, Gate.BYTES, Metric.BYTES);
+    }
+
+    private void newFault(Cell old, Cell now, String kind, ToLongFunction<Delivery> count) {
+        long faults = count.applyAsLong(now.delivery());
+        if (faults > 0 && count.applyAsLong(old.delivery()) == 0) {
+            changes.add(new Change.Fact(
+                    old.key(),
+                    Outcome.WORSE,
+                    String.format(
+                            Locale.ROOT,
+                            "%,d of %,d messages %s, and none before",
+                            faults,
+                            now.delivery().expected(),
+                            kind)));
+        }
+    }
+
+    private void compare(Cell old, Cell now, Gate gate, Metric metric) {
+        Estimate was = old.estimate(metric);
+        Estimate is = now.estimate(metric);
+        if (was != null && is != null) {
+            judge(old.key(), gate, metric.label(), was, is).ifPresent(changes::add);
+        }
+    }
+
+    private void compareCapacities() {
+        for (Workload workload : Stream.concat(before.workloads().stream(), after.workloads().stream())
+                .distinct()
+                .toList()) {
+            for (Headroom old : before.headrooms(workload)) {
+                Cell.Key where = new Cell.Key(workload, Change.ANY_SIZE, old.contender());
+                Headroom now = after.headroom(workload, old.contender());
+                if (now == null) {
+                    onlyBefore.add(where);
+                } else {
+                    judge(where, Gate.CAPACITY, "capacity", old.clients(), now.clients())
+                            .map(change -> discountLowerBounds(change, old, now))
+                            .ifPresent(changes::add);
+                }
+            }
+            after.headrooms(workload).stream()
+                    .filter(now -> before.headroom(workload, now.contender()) == null)
+                    .forEach(now -> onlyAfter.add(new Cell.Key(workload, Change.ANY_SIZE, now.contender())));
+        }
+    }
+
+    /** An "at least" may stand for any larger number, so nothing is clearly above it. */
+    private static Change discountLowerBounds(Change change, Headroom old, Headroom now) {
+        if (change.outcome() == Outcome.WORSE && now.atLeast()) {
+            return new Change.Fact(
+                    change.where(),
+                    Outcome.UNCLEAR,
+                    "the new search held fewer clients, but it was not the server that ended it");
+        }
+        if (change.outcome() == Outcome.BETTER && old.atLeast()) {
+            return new Change.Fact(
+                    change.where(), Outcome.WITHIN, "the new search went further than the old one could");
+        }
+        return change;
+    }
+
+    private Optional<Change> judge(Cell.Key where, Gate gate, String label, Estimate was, Estimate is) {
+        Double allowance = tolerances.allowance(gate, was.mean());
+        // An old percentile among lost messages is no baseline; the loss itself is compared.
+        if (allowance == null || Double.isInfinite(was.mean())) {
+            return Optional.empty();
+        }
+        Estimate.Interval harm = gate == Gate.CAPACITY ? was.minus(is) : is.minus(was);
+        double measured = gate == Gate.CAPACITY ? was.mean() - is.mean() : is.mean() - was.mean();
+        Outcome outcome;
+        if (measured > allowance) {
+            outcome = harm != null && harm.low() > allowance ? Outcome.WORSE : Outcome.UNCLEAR;
+        } else if (harm == null || harm.high() > allowance) {
+            outcome = Outcome.PROBABLY_WITHIN;
+        } else {
+            outcome = harm.high() < -allowance ? Outcome.BETTER : Outcome.WITHIN;
+        }
+        return Optional.of(
+                new Change.Figure(where, outcome, label, gate.unit, was.mean(), is.mean(), is.minus(was), allowance));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.pushbench.lab.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.result.Objective;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The contenders at one workload and size, lowest figure first.
+ *
+ * @param ranked those that delivered and have the figure
+ * @param faulty those that broke, or lost, repeated or reordered more than is allowed; they cannot win
+ * @param unjudged those with no valid run that has the figure
+ */
+public record Ranking(
+        Workload workload,
+        int clients,
+        Regime regime,
+        Metric metric,
+        List<Cell> ranked,
+        List<Cell> faulty,
+        List<Cell> unjudged) {
+
+    public enum Regime {
+        /** Every contender kept up. */
+        LOAD,
+        /** At least one did not. */
+        STRESS
+    }
+
+    public enum Finding {
+        /** No contender can be ranked. */
+        NOBODY,
+        /** Only one can. */
+        ALONE,
+        /** The first one's interval is clear of all the others. */
+        WINNER,
+        /** Intervals overlap. */
+        TIE,
+        /** The first one, or a rival, has no interval. */
+        UNREPEATED
+    }
+
+    /** Takes the cells of one workload and size. */
+    static Ranking of(List<Cell> cells, Metric metric, Objective objective) {
+        List<Cell> ranked = new ArrayList<>();
+        List<Cell> faulty = new ArrayList<>();
+        List<Cell> unjudged = new ArrayList<>();
+        for (Cell cell : cells) {
+            if (!cell.delivered(objective)) {
+                faulty.add(cell);
+            } else {
+                (cell.estimate(metric) == null ? unjudged : ranked).add(cell);
+            }
+        }
+        ranked.sort(Comparator.comparingDouble(
+                cell -> requireNonNull(cell.estimate(metric)).value()));
+        Regime regime = cells.stream().anyMatch(Cell::stressed) ? Regime.STRESS : Regime.LOAD;
+        return new Ranking(cells.get(0).workload(), cells.get(0).clients(), regime, metric, ranked, faulty, unjudged);
+    }
+
+    /** The figure of one of the ranked cells. */
+    public Estimate figure(Cell cell) {
+        return requireNonNull(cell.estimate(metric));
+    }
+
+    /** The first one, and all that cannot be told from it. */
+    public List<Cell> leaders() {
+        return ranked.stream()
+                .filter(cell -> !figure(ranked.get(0)).clearlyBelow(figure(cell)))
+                .toList();
+    }
+
+    public Finding finding() {
+        if (ranked.size() < 2) {
+            return ranked.isEmpty() ? Finding.NOBODY : Finding.ALONE;
+        }
+        List<Cell> leaders = leaders();
+        if (leaders.size() == 1) {
+            return Finding.WINNER;
+        }
+        return leaders.stream().allMatch(cell -> figure(cell).interval() != null) ? Finding.TIE : Finding.UNREPEATED;
+    }
+
+    /** One more than the number of contenders that are clearly ahead of it. */
+    public int place(Cell cell) {
+        return 1
+                + (int) ranked.stream()
+                        .filter(other -> figure(other).clearlyBelow(figure(cell)))
+                        .count();
+    }
+
+    int judged() {
+        return ranked.size() + faulty.size();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.pushbench.lab.analysis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pushbench.lab.result.RunResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.math3.stat.regression.SimpleRegression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one contender needs for the plan's audience. A figure that the runs do not support is absent.
+ *
+ * @param basis the passing size that the figures come from
+ * @param ceiling whether the cores overstate the need: the basis is larger than the audience, or no limit was reached
+ * @param method how each figure came about, in sentences
+ */
+public record Sizing(
+        Cell basis,
+        int audience,
+        boolean measured,
+        boolean ceiling,
+        @Nullable Double cores,
+        @Nullable Double megabytes,
+        @Nullable Double megabits,
+        List<String> method) {
+
+    private static final String TRAFFIC =
+            "the load phase's mean traffic to the clients, plus 66 bytes of Ethernet, IP and TCP"
+                    + " headers for each packet, which loopback hides. TLS and acknowledgements come on top.";
+
+    /** Takes one contender's cells at one workload, by rising size. Null if none that passed can serve. */
+    static @Nullable Sizing of(int audience, List<Cell> cells, @Nullable Headroom search) {
+        List<Cell> passed = cells.stream()
+                .filter(cell -> cell.passed() && cell.clients() > 0)
+                .filter(cell -> search == null || cell.clients() <= search.least())
+                .toList();
+        // Only the nearest size may vouch for the audience: a pass further up does not undo a failure there.
+        Cell covering = cells.stream()
+                .filter(cell -> cell.clients() >= audience && !cell.valid().isEmpty())
+                .findFirst()
+                .orElse(null);
+        if (covering != null && passed.contains(covering)) {
+            return measured(audience, covering);
+        }
+        List<Cell> below =
+                passed.stream().filter(cell -> cell.clients() < audience).toList();
+        if (below.isEmpty()) {
+            return null;
+        }
+        int largest = below.get(below.size() - 1).clients();
+        boolean limitFound = search != null
+                ? !search.atLeast()
+                : cells.stream().anyMatch(cell -> cell.clients() > largest && cell.failed());
+        return extrapolated(audience, below, limitFound);
+    }
+
+    private static Sizing measured(int audience, Cell basis) {
+        Integer given = basis.serverCores();
+        return new Sizing(
+                basis,
+                audience,
+                true,
+                basis.clients() > audience,
+                value(basis, Metric.CPU),
+                value(basis, Metric.RESIDENT),
+                value(basis, Metric.NETWORK),
+                List.of(
+                        String.format(Locale.ROOT, "Measured in passing runs of %,d clients.", basis.clients()),
+                        "Cores: the mean CPU under load"
+                                + (given == null ? "." : ", of " + given + " that the server could use."),
+                        "Memory: the peak resident size.",
+                        "Network: " + TRAFFIC));
+    }
+
+    private static Sizing extrapolated(int audience, List<Cell> passed, boolean limitFound) {
+        Cell basis = passed.get(passed.size() - 1);
+        int growth = basis.workload().growth();
+        double work = Math.pow((double) audience / basis.clients(), growth);
+        List<String> method = new ArrayList<>();
+        method.add(String.format(
+                Locale.ROOT,
+                "Extrapolated from %,d clients, the largest size that passed. The audience is %,.1f times that work, which grows %s.",
+                basis.clients(),
+                work,
+                growth == 2 ? "with the square of the clients" : "in step with the clients"));
+        Double cores = cores(basis, work, limitFound, method);
+        Double megabytes = megabytes(audience, passed, method);
+        Double megabits = value(basis, Metric.NETWORK);
+        if (megabits != null) {
+            method.add("Network: that multiple of " + TRAFFIC);
+        }
+        return new Sizing(
+                basis,
+                audience,
+                false,
+                !limitFound,
+                cores,
+                megabytes,
+                megabits == null ? null : megabits * work,
+                method);
+    }
+
+    /** Whole cores are scaled and never the busy share: batching makes CPU rise far slower than clients. */
+    private static @Nullable Double cores(Cell basis, double work, boolean limitFound, List<String> method) {
+        Integer given = basis.serverCores();
+        if (limitFound && given != null) {
+            method.add(
+                    "Cores: that multiple of the " + given + " that the server had, since a larger size failed there."
+                            + " It assumes that more cores or servers share the work evenly.");
+            return Math.ceil(given * work);
+        }
+        Double busy = value(basis, Metric.CPU);
+        if (busy == null) {
+            return null;
+        }
+        int occupied = Math.min(Math.max(1, (int) Math.ceil(busy)), given == null ? Integer.MAX_VALUE : given);
+        method.add(
+                "Cores: that multiple of the " + occupied + " that the server occupied."
+                        + (limitFound
+                                ? ""
+                                : " Its limit was not reached, so it may need far fewer; a capacity search that reaches it tells how many."));
+        return Math.ceil(occupied * work);
+    }
+
+    private static @Nullable Double megabytes(int audience, List<Cell> passed, List<String> method) {
+        Cell basis = passed.get(passed.size() - 1);
+        Double resident = value(basis, Metric.RESIDENT);
+        if (resident == null) {
+            return null;
+        }
+        // A JVM's resident size mostly reflects its flags, so its live memory tells the growth better.
+        boolean live = passed.stream().allMatch(cell -> cell.estimate(Metric.HEAP) != null);
+        SimpleRegression fit = new SimpleRegression();
+        for (Cell cell : passed) {
+            for (RunResult run : cell.valid()) {
+                Double used = (live ? Metric.HEAP : Metric.RESIDENT).of(run);
+                if (used != null) {
+                    fit.addData(cell.clients(), used + (live ? requireNonNullElse(Metric.DIRECT.of(run), 0.0) : 0));
+                }
+            }
+        }
+        double perClient = passed.size() > 1 && fit.getN() > 2 ? fit.getSlope() + fit.getSlopeConfidenceInterval() : 0;
+        if (perClient > 0 && perClient < resident / basis.clients()) {
+            method.add(String.format(
+                    Locale.ROOT,
+                    "Memory: that size's peak resident memory, plus %,.1f kB for each further client in the same process: the top"
+                            + " of the 95%% interval for the growth of %s over the passing sizes.",
+                    perClient * 1000,
+                    live ? "live heap and direct buffers" : "resident memory"));
+            return resident + perClient * (audience - basis.clients());
+        }
+        method.add(
+                "Memory: peak resident memory in proportion to the clients, as for copies of that server. This overstates"
+                        + " one process's need, but the runs do not tell its fixed cost from its growth.");
+        return resident * audience / basis.clients();
+    }
+
+    private static @Nullable Double value(Cell cell, Metric metric) {
+        Estimate estimate = cell.estimate(metric);
+        return estimate == null ? null : estimate.value();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.pushbench.lab.analysis;
+
+import dev.pushbench.lab.result.PhaseSpan;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Sample;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The time series of a cell's repeats on one clock, which reads zero where each repeat's load starts. */
+public final class Timeline {
+    private Timeline() {}
+
+    public enum Signal {
+        P50("p50_ms", "p50 latency", Unit.MILLISECONDS),
+        P99("p99_ms", "p99 latency", Unit.MILLISECONDS),
+        CPU("cpu_cores", "Server CPU", Unit.CORES),
+        RESIDENT("resident_mb", "Resident memory", Unit.MEGABYTES),
+        DELIVERIES("deliveries_per_s", "Deliveries", Unit.PER_SECOND),
+        CONNECTIONS("connections", "Connections", Unit.COUNT),
+        OUTBOUND("out_mbit_s", "Traffic out", Unit.MEGABITS_PER_SECOND),
+        INBOUND("in_mbit_s", "Traffic in", Unit.MEGABITS_PER_SECOND);
+
+        private final String key;
+        private final String label;
+        private final Unit unit;
+
+        Signal(String key, String label, Unit unit) {
+            this.key = key;
+            this.label = label;
+            this.unit = unit;
+        }
+
+        public String key() {
+            return key;
+        }
+
+        public String label() {
+            return label;
+        }
+
+        public Unit unit() {
+            return unit;
+        }
+
+        @Nullable
+        Double of(Sample sample) {
+            return switch (this) {
+                case P50 -> sample.p50Ms();
+                case P99 -> sample.p99Ms();
+                case CPU -> sample.cpuCores();
+                case RESIDENT -> sample.residentBytes() == null ? null : Double.valueOf(sample.residentBytes() / 1e6);
+                case DELIVERIES -> Double.valueOf(sample.deliveriesPerSecond());
+                case CONNECTIONS -> Double.valueOf(sample.connections());
+                case OUTBOUND -> Double.valueOf(sample.bytesToClientsPerSecond() * 8 / 1e6);
+                case INBOUND -> Double.valueOf(sample.bytesFromClientsPerSecond() * 8 / 1e6);
+            };
+        }
+    }
+
+    /**
+     * A stretch of time.
+     *
+     * @param at its middle, in seconds
+     * @param repeats the samples that each repeat took in it
+     */
+    public record Step(double at, List<List<Sample>> repeats) {
+
+        /** One figure for each repeat: its mean, or for a percentile, which cannot be averaged, its worst. */
+        public List<Double> values(Signal signal) {
+            List<Double> values = new ArrayList<>();
+            for (List<Sample> samples : repeats) {
+                var taken = samples.stream()
+                        .map(signal::of)
+                        .filter(Objects::nonNull)
+                        .mapToDouble(Double::doubleValue);
+                (signal.unit() == Unit.MILLISECONDS ? taken.max() : taken.average()).ifPresent(values::add);
+            }
+            return values;
+        }
+    }
+
+    /** Steps about as long as the sampling interval, or a multiple of it if there would be more than {@code most}. */
+    public static List<Step> of(Cell cell, int most) {
+        double interval = 0;
+        double longest = 0;
+        for (RunResult run : cell.valid()) {
+            List<Sample> series = run.series();
+            if (series.size() > 1) {
+                double length =
+                        series.get(series.size() - 1).at() - series.get(0).at();
+                interval = Math.max(interval, length / (series.size() - 1));
+                longest = Math.max(longest, length);
+            }
+        }
+        if (longest <= 0) {
+            return List.of();
+        }
+        double rounded = Math.max(0.01, Math.round(interval * 100) / 100.0);
+        double width = rounded * Math.ceil(longest / rounded / most);
+        Map<Long, List<List<Sample>>> steps = new TreeMap<>();
+        for (RunResult run : cell.valid()) {
+            double origin = origin(run);
+            // A sample tells of the time before it, so one taken at a step's end belongs to that step.
+            run.series().stream()
+                    .collect(Collectors.groupingBy(sample -> (long) Math.ceil((sample.at() - origin) / width - 1e-6)))
+                    .forEach((step, samples) -> steps.computeIfAbsent(step, unused -> new ArrayList<>())
+                            .add(samples));
+        }
+        return steps.entrySet().stream()
+                .map(step -> new Step((step.getKey() - 0.5) * width, step.getValue()))
+                .toList();
+    }
+
+    /** Where the run's load starts, in its own seconds. */
+    public static double origin(RunResult run) {
+        return run.phases().stream()
+                .filter(span -> span.phase().equals("load"))
+                .mapToDouble(PhaseSpan::from)
+                .findFirst()
+                .orElse(0);
+    }
+}

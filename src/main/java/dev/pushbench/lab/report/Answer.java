@@ -1,0 +1,269 @@
+package dev.pushbench.lab.report;
+
+import dev.pushbench.lab.analysis.Analysis;
+import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.analysis.Headroom;
+import dev.pushbench.lab.analysis.Metric;
+import dev.pushbench.lab.analysis.Ranking;
+import dev.pushbench.lab.analysis.Sizing;
+import dev.pushbench.lab.analysis.Unit;
+import dev.pushbench.lab.analysis.Workload;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The answer in plain words. It claims no more than the repeats support. */
+public final class Answer {
+    private static final int CONSOLE_WORKLOADS = 3;
+
+    private final Analysis analysis;
+    private final Names names;
+
+    Answer(Analysis analysis) {
+        this.analysis = analysis;
+        this.names = new Names(analysis.contenders());
+    }
+
+    /** A few lines for the console. */
+    public static List<String> lines(Result result) {
+        Analysis analysis = new Analysis(result);
+        Answer answer = new Answer(analysis);
+        List<String> lines = new ArrayList<>();
+        List<Workload> workloads = analysis.workloads();
+        for (Workload workload : workloads.subList(0, Math.min(workloads.size(), CONSOLE_WORKLOADS))) {
+            lines.add(Names.of(workload));
+            answer.about(workload).forEach(sentence -> lines.add("  " + sentence));
+        }
+        if (workloads.size() > CONSOLE_WORKLOADS) {
+            lines.add("The report has " + Text.count(workloads.size() - CONSOLE_WORKLOADS, "more workload") + ".");
+        }
+        lines.add(answer.audit());
+        lines.addAll(answer.caveats());
+        return lines.stream().map(Text::printable).toList();
+    }
+
+    List<String> about(Workload workload) {
+        List<String> sentences = new ArrayList<>();
+        List<Headroom> headrooms = analysis.headrooms(workload);
+        if (headrooms.isEmpty()) {
+            for (Ranking ranking : analysis.rankings(workload)) {
+                sentences.add(heading(ranking) + ": " + finding(ranking) + cheapest(ranking));
+                shortfalls(ranking).ifPresent(sentences::add);
+            }
+        } else {
+            sentences.addAll(capacities(headrooms));
+        }
+        if (sentences.isEmpty()) {
+            sentences.add("No valid run has figures to rank.");
+        }
+        List<Sizing> sizings = analysis.sizings(workload);
+        sizings.forEach(sizing -> sentences.add(sizing(sizing)));
+        if (sizings.isEmpty() && analysis.result().plan().audience() != null) {
+            sentences.add("No size passed that the audience could be sized from.");
+        }
+        return sentences;
+    }
+
+    static String heading(Ranking ranking) {
+        return (ranking.regime() == Ranking.Regime.LOAD ? "Under load, " : "Under stress, ")
+                + Text.count(ranking.clients(), "client");
+    }
+
+    private String finding(Ranking ranking) {
+        List<Cell> ranked = ranking.ranked();
+        String label = ranking.metric().label();
+        return switch (ranking.finding()) {
+            case NOBODY -> "no contender delivered as required.";
+            case ALONE ->
+                names.of(ranked) + (ranking.faulty().isEmpty() ? " had " : " alone delivered as required, with ")
+                        + label + " " + figure(ranking, ranked.get(0)) + ".";
+            case WINNER ->
+                names.of(ranking.leaders()) + " wins, with " + label + " " + figure(ranking, ranked.get(0))
+                        + " against " + figure(ranking, ranked.get(1)) + " for "
+                        + names.of(ranked.get(1).contender()) + ".";
+            case TIE ->
+                "no winner on " + label + "; the intervals of " + figures(ranking, ranking.leaders()) + " overlap.";
+            case UNREPEATED -> "no winner without repeats; by " + label + ", " + figures(ranking, ranked) + ".";
+        };
+    }
+
+    /** The fastest need not be the cheapest. */
+    private String cheapest(Ranking ranking) {
+        if (ranking.ranked().size() < 2 || ranking.metric().equals(Metric.CPU)) {
+            return "";
+        }
+        Ranking cost = analysis.rerank(ranking, Metric.CPU);
+        return cost.finding() == Ranking.Finding.WINNER && cost.unjudged().isEmpty()
+                ? " Cheapest in CPU: " + figures(cost, cost.leaders()) + "."
+                : "";
+    }
+
+    private Optional<String> shortfalls(Ranking ranking) {
+        List<String> notes = new ArrayList<>();
+        List<Cell> late = ranking.ranked().stream().filter(Cell::failed).toList();
+        if (!late.isEmpty()) {
+            notes.add(names.of(late) + " missed the objective");
+        }
+        for (Cell cell : Stream.concat(ranking.ranked().stream(), ranking.faulty().stream())
+                .toList()) {
+            String faults = Text.faults(cell.delivery());
+            if (cell.broken() > 0) {
+                notes.add(names.of(cell.contender()) + " broke in " + Text.count(cell.broken(), "run"));
+            }
+            if (!faults.isEmpty()) {
+                notes.add(names.of(cell.contender()) + " had " + faults);
+            }
+        }
+        if (!ranking.unjudged().isEmpty()) {
+            notes.add(names.of(ranking.unjudged()) + " could not be judged");
+        }
+        return notes.isEmpty() ? Optional.empty() : Optional.of("At that size, " + String.join("; ", notes) + ".");
+    }
+
+    private String figures(Ranking ranking, List<Cell> cells) {
+        return Text.and(cells.stream()
+                .map(cell -> names.of(cell.contender()) + " (" + figure(ranking, cell) + ")")
+                .toList());
+    }
+
+    private static String figure(Ranking ranking, Cell cell) {
+        return Text.amount(ranking.figure(cell).value(), ranking.metric().unit());
+    }
+
+    private List<String> capacities(List<Headroom> headrooms) {
+        List<String> sentences = new ArrayList<>();
+        Headroom first = headrooms.get(0);
+        if (headrooms.size() > 1) {
+            sentences.add(
+                    headrooms.stream().skip(1).allMatch(first::clearlyAbove)
+                            ? "On capacity, " + names.of(first.contender()) + " wins."
+                            : "On capacity, the searches set no contender clearly above the rest.");
+        }
+        for (Headroom headroom : headrooms) {
+            Double perCore = headroom.perCore();
+            Integer cores = headroom.cores();
+            String held = headroom.clients().value() == 0
+                    ? " met the objective at no size"
+                    : " holds " + held(headroom, headroom.clients().value()) + " clients"
+                            + (cores == null ? "" : " on " + Text.count(cores, "core"))
+                            + (perCore == null || cores == null || cores == 1
+                                    ? ""
+                                    : " (" + held(headroom, perCore) + " per core)");
+            sentences.add(names.of(headroom.contender()) + held + "; " + limits(headroom) + ".");
+        }
+        return sentences;
+    }
+
+    static String held(Headroom headroom, double clients) {
+        return (headroom.atLeast() ? "at least " : "") + Text.count((long) clients);
+    }
+
+    static String limits(Headroom headroom) {
+        return headroom.searches().stream()
+                .map(search -> switch (search.limit()) {
+                    case SERVER_CPU -> "the server's CPU gave out";
+                    case SERVER_MEMORY -> "the server's memory gave out";
+                    case FILE_LIMIT -> "open files or ports ran out";
+                    case GENERATOR -> "the load generator gave out first";
+                    case SEARCH_RANGE -> "the search went no higher";
+                    case OTHER -> "the objective was missed with no resource seen to run out";
+                })
+                .distinct()
+                .collect(Collectors.joining(", or "));
+    }
+
+    private String sizing(Sizing sizing) {
+        List<String> needs = Stream.of(cores(sizing), memory(sizing), network(sizing))
+                .filter(need -> !need.equals(Text.ABSENT))
+                .toList();
+        return Text.count(sizing.audience()) + " clients on "
+                + names.of(sizing.basis().contender())
+                + (needs.isEmpty()
+                        ? " cannot be sized: the server's cost was not measured"
+                        : " need " + Text.and(needs))
+                + " (" + basis(sizing) + ").";
+    }
+
+    static String cores(Sizing sizing) {
+        return sizing.cores() == null
+                ? Text.ABSENT
+                : (sizing.ceiling() ? "at most " : "") + Text.amount(sizing.cores(), Unit.CORES);
+    }
+
+    static String memory(Sizing sizing) {
+        return sizing.megabytes() == null ? Text.ABSENT : Text.number(sizing.megabytes() / 1000) + " GB";
+    }
+
+    static String network(Sizing sizing) {
+        return sizing.megabits() == null ? Text.ABSENT : Text.amount(sizing.megabits(), Unit.MEGABITS_PER_SECOND);
+    }
+
+    static String basis(Sizing sizing) {
+        return (sizing.measured() ? "measured at " : "extrapolated from ")
+                + Text.count(sizing.basis().clients());
+    }
+
+    String audit() {
+        if (auditClean()) {
+            long expected = total(analysis.cells()).expected();
+            return expected == 0
+                    ? "No valid run had deliveries to audit."
+                    : "All " + Text.count(expected) + " expected messages arrived, once and in order.";
+        }
+        List<String> parts = new ArrayList<>();
+        for (List<Cell> cells : Analysis.group(analysis.cells(), Cell::contender)) {
+            Delivery own = total(cells);
+            cells.stream()
+                    .filter(cell -> !Text.faults(cell.delivery()).isEmpty())
+                    .mapToInt(Cell::clients)
+                    .min()
+                    .ifPresent(smallest -> parts.add(names.of(cells.get(0).contender()) + " had " + Text.faults(own)
+                            + " of " + Text.count(own.expected()) + ", first at " + Text.count(smallest, "client")));
+        }
+        return "Not every message arrived once and in order: " + String.join("; ", parts) + ".";
+    }
+
+    boolean auditClean() {
+        return Text.faults(total(analysis.cells())).isEmpty();
+    }
+
+    /** What limits the whole answer. */
+    List<String> caveats() {
+        Result result = analysis.result();
+        List<String> caveats = new ArrayList<>();
+        if (!result.complete()) {
+            caveats.add("The plan is unfinished, after "
+                    + Text.count(result.runs().size(), "run") + (result.error() == null ? "." : ": " + result.error()));
+        }
+        List<RunResult> invalid = result.runs().stream()
+                .filter(run -> run.verdict() == Verdict.INVALID)
+                .toList();
+        if (!invalid.isEmpty()) {
+            String faults = Text.faults(invalid.stream()
+                    .map(RunResult::delivery)
+                    .filter(Objects::nonNull)
+                    .reduce(Delivery.NONE, Delivery::plus));
+            caveats.add("Invalid, and counted neither for nor against a server: " + invalid.size() + " of "
+                    + Text.count(result.runs().size(), "run") + (faults.isEmpty() ? "." : ", with " + faults + "."));
+        }
+        long broken = analysis.cells().stream().mapToLong(Cell::broken).sum();
+        if (broken > 0) {
+            caveats.add(Text.count(broken, "run") + " broke and left no figures.");
+        }
+        if (result.plan().repeats() < 2 && !result.runs().isEmpty()) {
+            caveats.add("One repeat gives no interval, so a difference may be chance. Set repeats to 3 or more.");
+        }
+        return caveats;
+    }
+
+    private static Delivery total(List<Cell> cells) {
+        return cells.stream().map(Cell::delivery).reduce(Delivery.NONE, Delivery::plus);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.pushbench.lab.report;
+
+import dev.pushbench.lab.analysis.Estimate;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A piece of a document, as plain text. Each output format escapes it in its own way. */
+sealed interface Block {
+
+    record Heading(String text) implements Block {}
+
+    record Paragraph(String text) implements Block {}
+
+    record Notice(String text, boolean warning) implements Block {}
+
+    record Bullets(List<String> items) implements Block {}
+
+    record Code(String text) implements Block {}
+
+    record Figures(List<Chart> charts) implements Block {}
+
+    /** Detail that a page may keep closed. */
+    record Fold(String summary, boolean open, List<Block> blocks) implements Block {}
+
+    record Table(String caption, List<Entry> heading, List<Row> rows) implements Block {
+        /** Aligns each heading as the entries of its column. */
+        static Table of(String caption, List<String> heading, List<Row> rows) {
+            return new Table(
+                    caption,
+                    IntStream.range(0, heading.size())
+                            .mapToObj(column -> new Entry(
+                                    heading.get(column),
+                                    "",
+                                    rows.stream()
+                                            .anyMatch(row -> column
+                                                            < row.entries().size()
+                                                    && row.entries().get(column).number())))
+                            .toList(),
+                    rows);
+        }
+    }
+
+    /** The mark is the worst verdict among its runs, or empty. */
+    record Row(String mark, List<Entry> entries) {
+        static Row ofText(List<String> texts) {
+            return new Row("", texts.stream().map(Entry::ofText).toList());
+        }
+    }
+
+    /** The note is small print, such as an interval, or empty. */
+    record Entry(String text, String note, boolean number) {
+        static Entry ofText(String text) {
+            return new Entry(text, "", false);
+        }
+
+        static Entry ofNumber(String text) {
+            return new Entry(text, "", true);
+        }
+
+        static Entry of(@Nullable Estimate estimate) {
+            if (estimate == null) {
+                return ofNumber(Text.ABSENT);
+            }
+            Estimate.Interval interval = estimate.interval();
+            String value = Text.number(estimate.value());
+            String range = interval == null ? "" : Text.number(interval.low()) + "–" + Text.number(interval.high());
+            return new Entry(value, range.equals(value + "–" + value) ? "" : range, true);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.pushbench.lab.report;
+
+import dev.pushbench.lab.analysis.Estimate;
+import dev.pushbench.lab.analysis.Unit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a figure shows, in the data's own units.
+ *
+ * @param joined whether a series' points are joined by a line; if not, each series stands a little aside
+ */
+record Chart(
+        String title,
+        String subtitle,
+        Axis x,
+        Axis y,
+        boolean joined,
+        List<Series> series,
+        List<Tick> rules,
+        List<Band> bands) {
+
+    /** @param ticks empty to have round ones chosen */
+    record Axis(String label, boolean logarithmic, List<Tick> ticks) {
+        static Axis linear(String label) {
+            return new Axis(label, false, List.of());
+        }
+
+        static Axis of(Unit unit) {
+            return new Axis("", unit == Unit.MILLISECONDS, List.of());
+        }
+    }
+
+    record Tick(double value, String label) {}
+
+    record Band(double from, double to, String label) {}
+
+    /** @param style picks the marker, the dashes and the colour; a contender has the same in every chart */
+    record Series(String label, int style, List<Point> points) {}
+
+    /**
+     * One value.
+     *
+     * @param y infinite among lost messages
+     * @param failed whether a run behind it failed
+     */
+    record Point(double x, double y, Estimate.@Nullable Interval interval, boolean failed) {
+        static Point at(double x, double y) {
+            return new Point(x, y, null, false);
+        }
+    }
+
+    Chart {
+        series = series.stream().filter(one -> !one.points().isEmpty()).toList();
+    }
+
+    boolean isEmpty() {
+        return series.isEmpty();
+    }
+}

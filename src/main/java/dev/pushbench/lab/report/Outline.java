@@ -1,0 +1,212 @@
+package dev.pushbench.lab.report;
+
+import dev.pushbench.lab.analysis.Analysis;
+import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.analysis.Headroom;
+import dev.pushbench.lab.analysis.Metric;
+import dev.pushbench.lab.analysis.Ranking;
+import dev.pushbench.lab.analysis.Sizing;
+import dev.pushbench.lab.analysis.Workload;
+import dev.pushbench.lab.report.Block.Bullets;
+import dev.pushbench.lab.report.Block.Figures;
+import dev.pushbench.lab.report.Block.Fold;
+import dev.pushbench.lab.report.Block.Heading;
+import dev.pushbench.lab.report.Block.Notice;
+import dev.pushbench.lab.report.Block.Paragraph;
+import dev.pushbench.lab.report.Document.Section;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Decides what a report holds and in which order, and what stays folded when there is much of it. */
+final class Outline {
+    private static final int OPEN_PARTS = 3;
+    private static final int OPEN_ROWS = 12;
+    private static final int MOST_CLOSE_UPS = 24;
+
+    private final Analysis analysis;
+    private final Answer answer;
+    private final Names names;
+    private final Tables tables;
+    private final Charts charts;
+
+    private Outline(Analysis analysis) {
+        this.analysis = analysis;
+        answer = new Answer(analysis);
+        names = new Names(analysis.contenders());
+        tables = new Tables(names);
+        charts = new Charts(analysis, names);
+    }
+
+    static Document of(Analysis analysis) {
+        Outline outline = new Outline(analysis);
+        Result result = analysis.result();
+        return new Document(
+                result.plan().name(),
+                Provenance.summary(result),
+                List.of(
+                        new Section("Answer", outline.answer()),
+                        new Section("Ranking", outline.rankings()),
+                        new Section("Figures", outline.figures()),
+                        new Section("Close-ups", outline.closeUps()),
+                        new Section("Delivery audit", outline.audit()),
+                        new Section("Published study", Provenance.study(result.plan())),
+                        new Section("Setup", Provenance.setup(result))));
+    }
+
+    private List<Block> answer() {
+        List<Block> blocks = new ArrayList<>();
+        List<Block> more = new ArrayList<>();
+        for (Workload workload : analysis.workloads()) {
+            (analysis.workloads().indexOf(workload) < OPEN_PARTS ? blocks : more)
+                    .addAll(List.of(new Heading(Names.of(workload)), new Bullets(answer.about(workload))));
+        }
+        if (!more.isEmpty()) {
+            blocks.add(new Fold(Text.count(analysis.workloads().size() - OPEN_PARTS, "more workload"), false, more));
+        }
+        blocks.add(new Notice(answer.audit(), !answer.auditClean()));
+        answer.caveats().forEach(caveat -> blocks.add(new Notice(caveat, true)));
+        return blocks;
+    }
+
+    private List<Block> rankings() {
+        List<Block> blocks = new ArrayList<>();
+        for (Workload workload : analysis.workloads()) {
+            List<Block> own = new ArrayList<>();
+            List<Headroom> headrooms = analysis.headrooms(workload);
+            if (!headrooms.isEmpty()) {
+                own.add(tables.capacities(headrooms));
+            }
+            List<Ranking> rankings = analysis.rankings(workload);
+            rankings.forEach(ranking -> own.add(tables.ranking(ranking)));
+            if (rankings.size() == 1) {
+                own.add(new Paragraph(
+                        rankings.get(0).regime() == Ranking.Regime.LOAD
+                                ? "No run was under stress."
+                                : "There was no size at which every contender kept up."));
+            }
+            List<Sizing> sizings = analysis.sizings(workload);
+            if (!sizings.isEmpty()) {
+                own.add(tables.sizing(sizings));
+                own.add(new Fold(
+                        "How each was sized",
+                        false,
+                        sizings.stream()
+                                .flatMap(sizing -> Stream.<Block>of(
+                                        new Paragraph(names.of(sizing.basis().contender())),
+                                        new Bullets(sizing.method())))
+                                .toList()));
+            }
+            if (!own.isEmpty()) {
+                blocks.add(new Fold(Names.of(workload), blocks.size() < OPEN_PARTS, own));
+            }
+        }
+        return introduced(
+                blocks,
+                "Under load every contender kept up; under stress at least one fell behind or missed the objective."
+                        + " Small figures are 95% intervals over the repeats. Places marked = are shared because intervals overlap, and a place"
+                        + " in brackets has no interval behind it. A contender that broke or failed the delivery audit is out.");
+    }
+
+    private List<Block> figures() {
+        List<Block> blocks = new ArrayList<>();
+        List<Metric> others = Metric.ALL.stream()
+                .filter(metric -> !Tables.MAIN.contains(metric))
+                .toList();
+        for (Sweep sweep : Sweep.of(analysis, names)) {
+            blocks.add(new Fold(
+                    sweep.title(),
+                    blocks.size() < OPEN_PARTS,
+                    List.of(
+                            new Figures(charts.across(sweep)),
+                            new Fold(
+                                    "Main figures",
+                                    sweep.cells().size() <= OPEN_ROWS,
+                                    List.of(tables.figures(sweep, Tables.MAIN))),
+                            new Fold("Other figures", false, List.of(tables.figures(sweep, others))))));
+        }
+        return introduced(
+                blocks,
+                "Whiskers are 95% intervals over the repeats. Latency is on a logarithmic scale and runs from a message's"
+                        + " scheduled time to its arrival. A percentile that falls among messages that never came reads \"lost\". Invalid runs are left out.");
+    }
+
+    private List<Block> closeUps() {
+        List<List<Cell>> groups = analysis.workloads().stream()
+                .flatMap(this::telling)
+                .filter(cells -> !cells.isEmpty())
+                .toList();
+        int every = Math.max(1, (groups.size() + MOST_CLOSE_UPS - 1) / MOST_CLOSE_UPS);
+        List<Block> blocks = new ArrayList<>();
+        for (int index = 0; index < groups.size(); index += every) {
+            List<Cell> cells = groups.get(index);
+            Workload workload = cells.get(0).workload();
+            String title = Names.of(workload) + ", "
+                    + (analysis.headrooms(workload).isEmpty()
+                            ? Text.count(cells.get(0).clients(), "client")
+                            : "at capacity");
+            List<Chart> shown = charts.closeUp(title, cells);
+            if (!shown.isEmpty()) {
+                blocks.add(new Fold(title, blocks.size() < OPEN_PARTS - 1, List.of(new Figures(shown))));
+            }
+        }
+        return introduced(
+                blocks,
+                "Time series and percentile curves of the ranked sizes"
+                        + (every > 1 ? ", one in " + every + " of them" : "")
+                        + ". A line over time is the mean of the repeats; for latency it is their worst, among the messages that arrived."
+                        + " The load phase is shaded, and the other phases are marked as in the longest run.");
+    }
+
+    /** The sizes worth a closer look: each contender's capacity, or else those that were ranked. */
+    private Stream<List<Cell>> telling(Workload workload) {
+        List<Cell> cells = analysis.cells().stream()
+                .filter(cell -> cell.workload().equals(workload))
+                .toList();
+        List<Headroom> headrooms = analysis.headrooms(workload);
+        if (headrooms.isEmpty()) {
+            return analysis.rankings(workload).stream()
+                    .map(ranking -> cells.stream()
+                            .filter(cell -> cell.clients() == ranking.clients())
+                            .toList());
+        }
+        return Stream.of(cells.stream()
+                .filter(cell -> headrooms.stream()
+                        .anyMatch(held -> held.contender().equals(cell.contender()) && held.least() == cell.clients()))
+                .toList());
+    }
+
+    private List<Block> audit() {
+        List<Block> blocks = new ArrayList<>();
+        Block.Table audit = tables.audit(analysis.cells());
+        if (!audit.rows().isEmpty()) {
+            blocks.add(new Paragraph(
+                    "Every subscriber accounts for every message of the load phase. A lost one was skipped in silence,"
+                            + " announced by a gap notice, or still pending when the drain ended."));
+            blocks.add(audit);
+        }
+        for (Verdict verdict : List.of(Verdict.INVALID, Verdict.FAIL)) {
+            List<RunResult> runs = analysis.cells().stream()
+                    .flatMap(cell -> cell.runs().stream())
+                    .filter(run -> run.verdict() == verdict)
+                    .toList();
+            if (!runs.isEmpty()) {
+                blocks.add(new Fold(
+                        Text.count(runs.size(), verdict == Verdict.FAIL ? "failed run" : "invalid run"),
+                        runs.size() <= OPEN_ROWS,
+                        List.of(tables.troubles(runs))));
+            }
+        }
+        return blocks;
+    }
+
+    private static List<Block> introduced(List<Block> blocks, String introduction) {
+        return blocks.isEmpty()
+                ? blocks
+                : Stream.concat(Stream.of(new Paragraph(introduction)), blocks.stream())
+                        .toList();
+    }
+}

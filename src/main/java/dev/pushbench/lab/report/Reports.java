@@ -1,0 +1,49 @@
+package dev.pushbench.lab.report;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.analysis.Analysis;
+import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.result.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Writes a result's report and its exports. */
+public final class Reports {
+    private Reports() {}
+
+    /** Writes {@code report.html} into the folder and the exports under its {@code export}, and returns the former. */
+    public static Path write(Result result, Path folder) {
+        Analysis analysis = new Analysis(result);
+        Document document = Outline.of(analysis);
+        Path page = save(folder.resolve("report.html"), Html.of(document));
+        Path export = folder.resolve("export");
+        save(export.resolve("report.md"), Markdown.of(document));
+        saveFigures(document, export);
+        save(export.resolve("runs.csv"), DataExports.runs(analysis.cells()));
+        save(export.resolve("summary.csv"), DataExports.summary(analysis.cells()));
+        save(export.resolve("timeline.csv"), DataExports.timeline(analysis.cells()));
+        FileNames files = new FileNames();
+        Names names = new Names(analysis.contenders());
+        for (Cell cell : analysis.cells()) {
+            if (cell.valid().stream().anyMatch(run -> run.latencyMs() != null)) {
+                String name = files.claim(Names.of(cell.workload()), names.of(cell.contender()) + " " + cell.clients());
+                save(export.resolve("histograms").resolve(name + ".hlog"), DataExports.histograms(cell));
+            }
+        }
+        return page;
+    }
+
+    static void saveFigures(Document document, Path folder) {
+        document.figures().forEach((chart, file) -> save(folder.resolve(file), Svg.of(chart, true)));
+    }
+
+    static Path save(Path file, String text) {
+        try {
+            Files.createDirectories(file.toAbsolutePath().getParent());
+            return Files.writeString(file, text);
+        } catch (IOException e) {
+            throw new LabException("cannot write " + file + " (" + e + "); choose another folder with out", e);
+        }
+    }
+}

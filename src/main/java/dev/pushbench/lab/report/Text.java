@@ -1,0 +1,87 @@
+package dev.pushbench.lab.report;
+
+import dev.pushbench.lab.analysis.Unit;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Objective;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Numbers and lists as people read them, and names made safe for a terminal. */
+public final class Text {
+    static final String ABSENT = "–";
+
+    /** Controls, line breaks, bidirectional overrides, and what XML cannot hold. */
+    private static final Pattern UNPRINTABLE =
+            Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}\\x{FFFE}\\x{FFFF}]");
+
+    private Text() {}
+
+    /** One line that cannot move a cursor, recolour a terminal or break an XML file. */
+    public static String printable(String text) {
+        return UNPRINTABLE.matcher(text).replaceAll(" ");
+    }
+
+    /** Three significant digits, and whole numbers in full. */
+    static String number(double value) {
+        if (Double.isInfinite(value)) {
+            return "lost";
+        }
+        return Math.abs(value) >= 999.5
+                ? count(Math.round(value))
+                : BigDecimal.valueOf(value)
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString();
+    }
+
+    static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    static String amount(double value, Unit unit) {
+        String number = number(value);
+        if (Double.isInfinite(value) || unit == Unit.COUNT) {
+            return number;
+        }
+        if (unit == Unit.PERCENT || unit == Unit.PER_SECOND) {
+            return number + unit.symbol();
+        }
+        return unit == Unit.CORES && number.equals("1") ? "1 core" : number + " " + unit.symbol();
+    }
+
+    static String titled(String label, Unit unit) {
+        return unit == Unit.COUNT
+                ? label
+                : label + (unit == Unit.PER_SECOND ? " a second" : " (" + unit.symbol() + ")");
+    }
+
+    static String capital(String text) {
+        return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    }
+
+    /** Such as "a, b and c". */
+    static String and(List<String> items) {
+        int last = items.size() - 1;
+        return last < 1
+                ? String.join("", items)
+                : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+    }
+
+    /** A part of a file name that is safe on every system. */
+    static String slug(String text) {
+        String slug = text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        return slug.substring(0, Math.min(slug.length(), 80)).replaceAll("^-|-$", "");
+    }
+
+    /** What an audit found, such as "3 lost and 1 duplicated"; empty if nothing. */
+    static String faults(Delivery delivery) {
+        return and(new Objective(Objective.MEAN, 0, 0, 0, 0).faults(delivery));
+    }
+}

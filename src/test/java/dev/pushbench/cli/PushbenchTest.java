@@ -1,0 +1,131 @@
+package dev.pushbench.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pushbench.lab.analysis.MadeResult;
+import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.result.ResultFile;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PushbenchTest {
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void compareHasAnExitCodeForEachOutcome() {
+        String base = store("base", ws(2, 2.1, 1.9));
+
+        assertThat(run("compare", base, store("same", ws(2.1, 2, 2)))).isZero();
+        assertThat(run("compare", base, store("slow", ws(7, 7.1, 6.9)))).isEqualTo(1);
+        assertThat(run("compare", base, store("noisy", ws(2, 3, 30)))).isEqualTo(3);
+        assertThat(run("compare", base, folder.resolve("slow").toString(), "--tolerance", "p50=6ms,p99=400%"))
+                .isZero();
+        assertThat(out.toString())
+                .contains(
+                        "No regression",
+                        "WORSE   broadcast, ws, 10 clients: p50 2 -> 7 ms (change +4.78 to +5.23, tolerance 1.2)",
+                        "Too noisy");
+        assertThat(err.toString()).isEmpty();
+    }
+
+    @Test
+    void compareWarnsOfUnequalTerms() {
+        String base = store("base", ws(2, 2).with(MadeRun.of("sse", 10)));
+
+        assertThat(run(
+                        "compare",
+                        base,
+                        store(
+                                "other",
+                                ws(2, 2).with(MadeRun.of("ws", 20))
+                                        .named("other")
+                                        .on("Other CPU"))))
+                .isZero();
+        assertThat(err.toString())
+                .contains(
+                        "the machines differ",
+                        "Other CPU",
+                        "the plans differ: clients 10 -> 10, 20",
+                        "not in the new result, so not compared: broadcast, sse, 10 clients",
+                        "not in the old result, so not compared: broadcast, ws, 20 clients");
+    }
+
+    @Test
+    void reportWritesBesideTheResult() {
+        assertThat(run("report", Path.of(store("one", ws(2)), ResultFile.NAME).toString()))
+                .isZero();
+        assertThat(folder.resolve("one/report.html")).content(UTF_8).contains("ws had p99 2 ms");
+    }
+
+    @Test
+    void monitorRecordsAProcessAndKeepsAnEarlierRecording() throws IOException {
+        String[] monitor = {
+            "monitor",
+            "--pid",
+            String.valueOf(ProcessHandle.current().pid()),
+            "--interval",
+            "50ms",
+            "--duration",
+            "0.2s",
+            "--out",
+            folder.toString()
+        };
+
+        assertThat(run(monitor)).isZero();
+        String recording = Files.readString(folder.resolve("monitor.csv"));
+        assertThat(recording.lines().skip(1))
+                .isNotEmpty()
+                .allMatch(row -> Long.parseLong(row.split(",", -1)[3]) > 10_000_000);
+        assertThat(folder.resolve("monitor.html")).content(UTF_8).contains("Resident memory (MB)");
+        assertThat(run(monitor)).isEqualTo(2);
+        assertThat(folder.resolve("monitor.csv")).hasContent(recording);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            report nowhere                       | there is no result at nowhere
+            compare a                            | Missing required parameter
+            compare a b --tolerance p99=20       | must be a share such as 20%
+            comprae                              | did you mean compare
+            monitor --pid 2147483647             | there is no process with id 2147483647
+            monitor --pid 1 --interval 5         | must be a time from 50ms
+            """)
+    void aMistakeGetsOneLine(String arguments, String message) {
+        assertThat(run(arguments.split(" ", -1))).isEqualTo(2);
+        assertThat(err.toString()).hasLineCount(1).startsWith("pushbench: ").contains(message);
+    }
+
+    @Test
+    void helpTellsTheExitCodesAndTheDefaultTolerances() {
+        assertThat(run("compare", "--help")).isZero();
+        assertThat(out.toString()).contains("Exit codes:", "p99=20%,", "p50=10%+1ms");
+    }
+
+    private static MadeResult ws(double... millis) {
+        return new MadeResult().with(MadeRun.of("ws", 10).repeats(millis));
+    }
+
+    private String store(String name, MadeResult result) {
+        ResultFile.write(folder.resolve(name), result.build());
+        return folder.resolve(name).toString();
+    }
+
+    private int run(String... arguments) {
+        return Pushbench.commandLine()
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true))
+                .execute(arguments);
+    }
+}

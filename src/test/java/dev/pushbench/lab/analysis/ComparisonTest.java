@@ -1,0 +1,120 @@
+package dev.pushbench.lab.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.analysis.Change.Outcome;
+import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.Verdict;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ComparisonTest {
+    private static final Result BASE = result(2.0, 2.1, 1.9);
+
+    @Test
+    void passesNoiseAndCatchesFiveMilliseconds() {
+        assertThat(outcome(BASE, result(2.2, 1.9, 2.0))).isEqualTo(Outcome.WITHIN);
+        assertThat(outcome(BASE, result(7.2, 6.9, 7.0))).isEqualTo(Outcome.WORSE);
+    }
+
+    @Test
+    void cannotTellWhenNoiseCouldExplainTheChange() {
+        assertThat(outcome(BASE, result(2, 3, 30))).isEqualTo(Outcome.UNCLEAR);
+        assertThat(outcome(result(2), result(70))).isEqualTo(Outcome.UNCLEAR);
+        assertThat(outcome(result(2), result(2.1))).isEqualTo(Outcome.PROBABLY_WITHIN);
+    }
+
+    @Test
+    void aToleranceReplacesTheDefault() {
+        Result slower = result(2.9, 3.0, 2.8);
+
+        assertThat(outcome(BASE, slower)).isEqualTo(Outcome.WITHIN);
+        assertThat(outcome(BASE, slower, "p99=20%")).isEqualTo(Outcome.WORSE);
+        assertThat(outcome(BASE, slower, "P99 = 20% + 1 ms")).isEqualTo(Outcome.WITHIN);
+        assertThat(outcome(BASE, result(70, 71, 72), "p50=off", "p99=off")).isEqualTo(Outcome.WITHIN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"p99", "p98=1%", "p99=", "p99=20", "p99=-1%", "cpu=5ms", "p99=1%+"})
+    void refusesABadTolerance(String setting) {
+        assertThatThrownBy(() -> new Tolerances(List.of(setting)))
+                .isInstanceOf(LabException.class)
+                .hasMessageContaining("20%");
+    }
+
+    @Test
+    void oneNewLostMessageOrBrokenRunIsARegression() {
+        assertThat(outcome(
+                        BASE,
+                        new MadeResult().with(MadeRun.of("ws", 10).losing(1)).build()))
+                .isEqualTo(Outcome.WORSE);
+        assertThat(outcome(
+                        BASE,
+                        new MadeResult()
+                                .with(MadeRun.of("ws", 10).broken("the server ended"))
+                                .build()))
+                .isEqualTo(Outcome.WORSE);
+    }
+
+    @Test
+    void knownLossIsARegressionOnlyWhenItGrows() {
+        assertThat(outcome(losing(100), losing(110))).isEqualTo(Outcome.WITHIN);
+        assertThat(outcome(losing(100), losing(300))).isEqualTo(Outcome.WORSE);
+    }
+
+    @Test
+    void invalidOrUnfinishedRunsNeitherPassNorFail() {
+        Result invalid = new MadeResult()
+                .with(MadeRun.of("ws", 10).losing(9).verdict(Verdict.INVALID).repeats(50, 50, 50))
+                .build();
+
+        assertThat(outcome(BASE, invalid)).isEqualTo(Outcome.UNCLEAR);
+        assertThat(outcome(BASE, BASE.stoppedBy("interrupted"))).isEqualTo(Outcome.UNCLEAR);
+    }
+
+    @Test
+    void judgesSearchesByCapacityAndNotByTheirOverloadedSteps() {
+        Result base = search(4000, Capacity.Limit.SERVER_CPU, 0);
+
+        assertThat(outcome(base, search(4000, Capacity.Limit.SERVER_CPU, 77))).isEqualTo(Outcome.WITHIN);
+        assertThat(outcome(base, search(2000, Capacity.Limit.SERVER_CPU, 0))).isEqualTo(Outcome.WORSE);
+        assertThat(outcome(base, search(2000, Capacity.Limit.GENERATOR, 0))).isEqualTo(Outcome.UNCLEAR);
+    }
+
+    @Test
+    void refusesResultsWithNothingInCommon() {
+        Result other = new MadeResult().with(MadeRun.of("sse", 10)).build();
+
+        assertThatThrownBy(() -> outcome(BASE, other))
+                .isInstanceOf(LabException.class)
+                .hasMessageContaining("nothing to compare");
+    }
+
+    private static Result search(int clients, Capacity.Limit limit, long lostInOverload) {
+        return new MadeResult()
+                .with(MadeRun.of("ws", clients).repeats(2, 2))
+                .with(MadeRun.of("ws", 8000).losing(lostInOverload).repeats(2000, 2000))
+                .capacity("broadcast", "ws", 1, clients, limit)
+                .capacity("broadcast", "ws", 2, clients, limit)
+                .build();
+    }
+
+    private static Result losing(long lost) {
+        return new MadeResult()
+                .with(MadeRun.of("ws", 10).losing(lost).repeats(2, 2, 2))
+                .build();
+    }
+
+    private static Result result(double... millis) {
+        return new MadeResult().with(MadeRun.of("ws", 10).repeats(millis)).build();
+    }
+
+    private static Outcome outcome(Result before, Result after, String... tolerances) {
+        return new Comparison(before, after, new Tolerances(List.of(tolerances))).outcome();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pushbench.lab.analysis;
+
+import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Machine;
+import dev.pushbench.lab.result.Objective;
+import dev.pushbench.lab.result.PlanInfo;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Study;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A result made up for a test. */
+public final class MadeResult {
+    private final List<RunResult> runs = new ArrayList<>();
+    private final List<Capacity> capacities = new ArrayList<>();
+    private String name = "made up";
+    private String cpu = "Test CPU";
+    private Integer audience;
+    private Study study;
+    private double allowedLoss;
+
+    public MadeResult with(List<RunResult> more) {
+        runs.addAll(more);
+        return this;
+    }
+
+    public MadeResult with(MadeRun run) {
+        return with(List.of(run.build()));
+    }
+
+    public MadeResult capacity(String scenario, String transport, int repeat, int clients, Capacity.Limit limit) {
+        boolean atLeast = limit == Capacity.Limit.GENERATOR || limit == Capacity.Limit.SEARCH_RANGE;
+        capacities.add(new Capacity(
+                scenario, transport, "pushbench", "cursor", "", repeat, clients, atLeast, limit, null, "p99 was 2 s"));
+        return this;
+    }
+
+    public MadeResult named(String name) {
+        this.name = name;
+        return this;
+    }
+
+    public MadeResult on(String cpu) {
+        this.cpu = cpu;
+        return this;
+    }
+
+    public MadeResult audience(int audience) {
+        this.audience = audience;
+        return this;
+    }
+
+    public MadeResult following(Study study) {
+        this.study = study;
+        return this;
+    }
+
+    public MadeResult allowingLoss(double share) {
+        allowedLoss = share;
+        return this;
+    }
+
+    public Result build() {
+        int repeats = runs.stream().mapToInt(RunResult::repeat).max().orElse(1);
+        PlanInfo plan = new PlanInfo(
+                name,
+                name,
+                name,
+                false,
+                repeats,
+                Map.of("name", name),
+                new Objective("p99", 1000, allowedLoss, 0, 0),
+                audience,
+                study);
+        return new Result(
+                Result.FORMAT,
+                "1.0",
+                "abc1234",
+                Instant.EPOCH,
+                true,
+                "pushbench run --name " + name,
+                plan,
+                new Machine("Linux", cpu, 2, 8_000_000_000L, "OpenJDK 17"),
+                runs,
+                capacities,
+                null);
+    }
+
+    public Analysis analyse() {
+        return new Analysis(build());
+    }
+}

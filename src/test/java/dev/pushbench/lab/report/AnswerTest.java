@@ -1,0 +1,134 @@
+package dev.pushbench.lab.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pushbench.lab.analysis.MadeResult;
+import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.Verdict;
+import org.junit.jupiter.api.Test;
+
+class AnswerTest {
+    @Test
+    void ranksUnderLoadAndUnderStressAtTheLargestSizeOfEach() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 50).repeats(1, 1, 1))
+                .with(MadeRun.of("poll", 50).repeats(9, 9, 9))
+                .with(MadeRun.of("ws", 100).repeats(1, 1.1, 1.2))
+                .with(MadeRun.of("poll", 100).cpu(0.2, 1).repeats(250, 251, 252))
+                .with(MadeRun.of("ws", 500).late().repeats(2000, 2010, 2020))
+                .with(MadeRun.of("poll", 500).repeats(300, 301, 302));
+
+        assertThat(Answer.lines(result.build()))
+                .containsExactly(
+                        "broadcast",
+                        "  Under load, 100 clients: ws wins, with p99 1.2 ms against 252 ms for poll. Cheapest in CPU: poll (0.2 cores).",
+                        "  Under stress, 500 clients: poll wins, with p99 302 ms against 2,020 ms for ws.",
+                        "  At that size, ws missed the objective.",
+                        "All 18,000 expected messages arrived, once and in order.");
+    }
+
+    @Test
+    void namesNoWinnerWhereIntervalsOverlap() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10).repeats(1, 1.5, 2))
+                .with(MadeRun.of("sse", 10).repeats(2, 3, 4))
+                .with(MadeRun.of("poll", 10).repeats(250, 251, 252));
+
+        assertThat(text(result))
+                .contains("no winner on p99; the intervals of ws (2 ms) and sse (4 ms) overlap.")
+                .doesNotContain("wins");
+    }
+
+    @Test
+    void namesNoWinnerFromOneRepeat() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10))
+                .with(MadeRun.of("poll", 10).latency(500));
+
+        assertThat(text(result))
+                .contains("no winner without repeats", "One repeat gives no interval")
+                .doesNotContain("wins");
+    }
+
+    @Test
+    void theFastestCannotWinByLosingMessages() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10).losing(1).repeats(1, 1))
+                .with(MadeRun.of("sse", 10).repeats(9, 9));
+
+        assertThat(text(result))
+                .contains("sse alone delivered as required", "ws had 2 lost of 2,002, first at 10 clients");
+    }
+
+    @Test
+    void tellsOfLossThatTheObjectiveAllows() {
+        MadeResult result = new MadeResult()
+                .allowingLoss(0.01)
+                .with(MadeRun.of("ws", 10).losing(1).verdict(Verdict.PASS).repeats(1, 1))
+                .with(MadeRun.of("sse", 10).repeats(9, 9));
+
+        assertThat(text(result)).contains("ws wins", "ws had 2 lost");
+    }
+
+    @Test
+    void invalidRunsAreToldOfAndNotRanked() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10).losing(3).verdict(Verdict.INVALID).repeats(900, 900))
+                .with(MadeRun.of("sse", 10).repeats(2, 2));
+
+        assertThat(text(result))
+                .contains(
+                        "Under load, 10 clients: sse had p99 2 ms.",
+                        "ws could not be judged",
+                        "2 of 4 runs, with 6 lost")
+                .doesNotContain("wins");
+    }
+
+    @Test
+    void tellsCapacityPerCoreWithItsLimitAndTheSizing() {
+        MadeResult result = new MadeResult()
+                .audience(20_000)
+                .with(MadeRun.of("ws", 8000).cpu(1.5, 2).repeats(2, 2))
+                .with(MadeRun.of("sse", 4000).cpu(2, 2).repeats(2, 2));
+        for (int repeat = 1; repeat <= 2; repeat++) {
+            result.capacity("broadcast", "ws", repeat, 8000, Capacity.Limit.GENERATOR)
+                    .capacity("broadcast", "sse", repeat, 4000, Capacity.Limit.SERVER_CPU);
+        }
+
+        assertThat(text(result))
+                .contains(
+                        "On capacity, ws wins.",
+                        "ws holds at least 8,000 clients on 2 cores (at least 4,000 per core); the load generator gave out first.",
+                        "sse holds 4,000 clients on 2 cores (2,000 per core); the server's CPU gave out.",
+                        "20,000 clients on ws need at most 5 cores, 0.5 GB and 266 Mbit/s (extrapolated from 8,000).");
+    }
+
+    @Test
+    void nothingBeatsACapacityThatIsOnlyALowerBound() {
+        MadeResult result = new MadeResult();
+        for (int repeat = 1; repeat <= 2; repeat++) {
+            result.capacity("chat", "ws", repeat, 800, Capacity.Limit.SERVER_CPU)
+                    .capacity("chat", "poll", repeat, 400, Capacity.Limit.GENERATOR);
+        }
+
+        assertThat(text(result)).contains("no contender clearly above the rest");
+    }
+
+    @Test
+    void keepsTerminalControlsOut() {
+        Result result = new MadeResult()
+                .with(MadeRun.of("ws", 10).in("chat", "x=\u001b[2J\r"))
+                .build()
+                .stoppedBy("a\nb\u009b");
+
+        assertThat(Answer.lines(result))
+                .anyMatch(line -> line.contains("unfinished"))
+                .noneMatch(line -> line.chars().anyMatch(Character::isISOControl));
+    }
+
+    private static String text(MadeResult result) {
+        return String.join("\n", Answer.lines(result.build()));
+    }
+}
