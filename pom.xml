@@ -64,6 +64,7 @@
       <groupId>com.github.oshi</groupId>
       <artifactId>oshi-core</artifactId>
       <version>7.5.0</version>
+      <optional>true</optional>
     </dependency>
 
     <!-- Reports and commands. Being optional keeps them out of pushbench.jar. -->
@@ -190,6 +191,75 @@
         <groupId>io.gatling</groupId>
         <artifactId>gatling-maven-plugin</artifactId>
         <version>4.21.12</version>
+      </plugin>
+      <!-- The zip keeps the server and the lab apart, so their classes go into jars of their own. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>server</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>server</classifier>
+              <outputDirectory>${project.build.directory}/dist/lib/server</outputDirectory>
+              <excludes>
+                <exclude>dev/pushbench/cli/**</exclude>
+                <exclude>dev/pushbench/lab/**</exclude>
+                <exclude>plans/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>lab</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>lab</classifier>
+              <outputDirectory>${project.build.directory}/dist/lib/lab</outputDirectory>
+              <excludes>
+                <exclude>dev/pushbench/server/**</exclude>
+                <exclude>application.yaml</exclude>
+                <exclude>META-INF/spring*/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>gatling</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <classifier>gatling</classifier>
+              <outputDirectory>${project.build.directory}/dist/lib/lab</outputDirectory>
+              <includes>
+                <include>dev/pushbench/gatling/**</include>
+                <include>gatling*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/dist/assembly.xml</descriptor>
+              </descriptors>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <recompressZippedFiles>false</recompressZippedFiles>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

@@ -3,9 +3,12 @@ package dev.pushbench.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.report.Text;
 import java.util.List;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -33,6 +36,8 @@ public final class Pushbench {
     private Pushbench() {}
 
     public static void main(String[] args) {
+        // Unconfigured, Logback would print every library's debug lines.
+        ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
         System.exit(commandLine().execute(args));
     }
 

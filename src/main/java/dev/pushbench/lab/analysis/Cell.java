@@ -97,13 +97,23 @@ public final class Cell {
         return valid.stream().map(RunResult::delivery).filter(Objects::nonNull).reduce(Delivery.NONE, Delivery::plus);
     }
 
-    /** Whether every valid run was measured and delivered as the objective demands, however late. */
+    /** Whether every valid run did all its work as the objective demands, however late. */
     boolean delivered(Objective objective) {
-        return broken() == 0
-                && valid.stream()
-                        .map(RunResult::delivery)
-                        .filter(Objects::nonNull)
-                        .allMatch(audit -> objective.faults(audit).isEmpty());
+        return firstFaulty(objective).isEmpty();
+    }
+
+    /** A valid run that failed for more than being late: it broke, lost messages, or turned work away. */
+    public Optional<RunResult> firstFaulty(Objective objective) {
+        return valid.stream()
+                .filter(run -> run.verdict() == Verdict.FAIL && !onlyLate(run, objective))
+                .findFirst();
+    }
+
+    private static boolean onlyLate(RunResult run, Objective objective) {
+        return run.reasons().size() == 1
+                && run.latencyMs() != null
+                && objective.measure(run.latencyMs().decode()) > objective.limitMs()
+                && (run.delivery() == null || objective.faults(run.delivery()).isEmpty());
     }
 
     /** How many cores its server could use; null if that is not known. */

@@ -98,6 +98,7 @@ public final class Comparison {
                     where, Outcome.UNCLEAR, "every " + (now.valid().isEmpty() ? "new" : "old") + " run is invalid"));
             return;
         }
+        int found = changes.size();
         if (now.broken() > 0) {
             String cause = now.valid().stream()
                     .map(RunResult::error)
@@ -118,6 +119,12 @@ public final class Comparison {
         newFault(old, now, "reordered", Delivery::reordered);
         newFault(old, now, "corrupted", Delivery::corrupted);
         newFault(old, now, "misrouted", Delivery::misrouted);
+        if (changes.size() == found && old.delivered(before.result().plan().objective())) {
+            // Work that was turned away is not expected to arrive, so the audit above cannot see it.
+            now.firstFaulty(after.result().plan().objective())
+                    .ifPresent(run -> changes.add(new Change.Fact(
+                            where, Outcome.WORSE, "a new run failed: " + String.join("; ", run.reasons()))));
+        }
         if (old.delivery().lost() > 0) {
             compare(old, now, Gate.LOSS, Metric.LOSS);
         }

@@ -11,7 +11,7 @@ import java.util.List;
  * The contenders at one workload and size, lowest figure first.
  *
  * @param ranked those that delivered and have the figure
- * @param faulty those that broke, or lost, repeated or reordered more than is allowed; they cannot win
+ * @param faulty those that failed for more than being late, such as by losing messages; they cannot win
  * @param unjudged those with no valid run that has the figure
  */
 public record Ranking(

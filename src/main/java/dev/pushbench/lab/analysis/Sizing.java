@@ -146,7 +146,8 @@ public record Sizing(
             method.add(String.format(
                     Locale.ROOT,
                     "Memory: that size's peak resident memory, plus %,.1f kB for each further client in the same process: the top"
-                            + " of the 95%% interval for the growth of %s over the passing sizes.",
+                            + " of the 95%% interval for the growth of %s over the passing sizes."
+                            + " A collector's headroom and the kernel's socket buffers come on top.",
                     perClient * 1000,
                     live ? "live heap and direct buffers" : "resident memory"));
             return resident + perClient * (audience - basis.clients());

@@ -114,11 +114,15 @@ public final class Answer {
         for (Cell cell : Stream.concat(ranking.ranked().stream(), ranking.faulty().stream())
                 .toList()) {
             String faults = Text.faults(cell.delivery());
-            if (cell.broken() > 0) {
-                notes.add(names.of(cell.contender()) + " broke in " + Text.count(cell.broken(), "run"));
-            }
+            String broke = cell.broken() == 0 ? "" : " broke in " + Text.count(cell.broken(), "run");
             if (!faults.isEmpty()) {
-                notes.add(names.of(cell.contender()) + " had " + faults);
+                notes.add(names.of(cell.contender()) + broke + (broke.isEmpty() ? "" : " and") + " had " + faults);
+            } else if (!broke.isEmpty()) {
+                notes.add(names.of(cell.contender()) + broke);
+            } else {
+                cell.firstFaulty(analysis.result().plan().objective())
+                        .ifPresent(run -> notes.add(
+                                names.of(cell.contender()) + " failed (" + String.join("; ", run.reasons()) + ")"));
             }
         }
         if (!ranking.unjudged().isEmpty()) {
@@ -194,11 +198,11 @@ public final class Answer {
     static String cores(Sizing sizing) {
         return sizing.cores() == null
                 ? Text.ABSENT
-                : (sizing.ceiling() ? "at most " : "") + Text.amount(sizing.cores(), Unit.CORES);
+                : Text.amount(sizing.cores(), Unit.CORES) + (sizing.ceiling() ? " at most" : "");
     }
 
     static String memory(Sizing sizing) {
-        return sizing.megabytes() == null ? Text.ABSENT : Text.number(sizing.megabytes() / 1000) + " GB";
+        return sizing.megabytes() == null ? Text.ABSENT : Text.number(Math.ceil(sizing.megabytes() / 10) / 100) + " GB";
     }
 
     static String network(Sizing sizing) {

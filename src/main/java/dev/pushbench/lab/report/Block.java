@@ -50,6 +50,11 @@ sealed interface Block {
 
     /** The note is small print, such as an interval, or empty. */
     record Entry(String text, String note, boolean number) {
+        /** Whether it needs a wide column, even on a phone. */
+        boolean prose() {
+            return !number && text.length() + note.length() > 24;
+        }
+
         static Entry ofText(String text) {
             return new Entry(text, "", false);
         }

@@ -104,11 +104,11 @@ final class Outline {
                 blocks.add(new Fold(Names.of(workload), blocks.size() < OPEN_PARTS, own));
             }
         }
-        return introduced(
+        return explained(
                 blocks,
                 "Under load every contender kept up; under stress at least one fell behind or missed the objective."
                         + " Small figures are 95% intervals over the repeats. Places marked = are shared because intervals overlap, and a place"
-                        + " in brackets has no interval behind it. A contender that broke or failed the delivery audit is out.");
+                        + " in brackets has no interval behind it. A contender that failed for more than being late is out.");
     }
 
     private List<Block> figures() {
@@ -128,7 +128,7 @@ final class Outline {
                                     List.of(tables.figures(sweep, Tables.MAIN))),
                             new Fold("Other figures", false, List.of(tables.figures(sweep, others))))));
         }
-        return introduced(
+        return explained(
                 blocks,
                 "Whiskers are 95% intervals over the repeats. Latency is on a logarithmic scale and runs from a message's"
                         + " scheduled time to its arrival. A percentile that falls among messages that never came reads \"lost\". Invalid runs are left out.");
@@ -153,7 +153,7 @@ final class Outline {
                 blocks.add(new Fold(title, blocks.size() < OPEN_PARTS - 1, List.of(new Figures(shown))));
             }
         }
-        return introduced(
+        return explained(
                 blocks,
                 "Time series and percentile curves of the ranked sizes"
                         + (every > 1 ? ", one in " + every + " of them" : "")
@@ -203,10 +203,9 @@ final class Outline {
         return blocks;
     }
 
-    private static List<Block> introduced(List<Block> blocks, String introduction) {
+    private static List<Block> explained(List<Block> blocks, String note) {
         return blocks.isEmpty()
                 ? blocks
-                : Stream.concat(Stream.of(new Paragraph(introduction)), blocks.stream())
-                        .toList();
+                : Stream.concat(blocks.stream(), Stream.of(new Paragraph(note))).toList();
     }
 }

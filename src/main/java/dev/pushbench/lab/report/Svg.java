@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Draws a chart. Series differ in marker and dashes as well as in colour. */
 final class Svg {
@@ -48,7 +49,11 @@ final class Svg {
         double inset = chart.joined()
                 ? (chart.bands().isEmpty() ? 10 : 0)
                 : (RIGHT - LEFT) / 2.0 / chart.x().ticks().size();
-        x = new Scale(chart.x(), points.stream().map(Chart.Point::x).toList(), false, LEFT + inset, RIGHT - inset);
+        List<Double> widths = Stream.concat(
+                        points.stream().map(Chart.Point::x),
+                        chart.bands().stream().flatMap(band -> Stream.of(band.from(), band.to())))
+                .toList();
+        x = new Scale(chart.x(), widths, false, LEFT + inset, RIGHT - inset);
         List<Double> heights = new ArrayList<>();
         chart.rules().forEach(rule -> heights.add(rule.value()));
         for (Chart.Point point : points) {
@@ -73,6 +78,7 @@ final class Svg {
             svg.drawSeries(index);
         }
         svg.drawLegend();
+        svg.drawKey();
         return Templates.render(
                 "chart",
                 Map.of(
@@ -109,17 +115,19 @@ final class Svg {
 
     private void drawAxes() {
         for (Chart.Tick tick : y.ticks()) {
-            shape("grid", move(LEFT, y.position(tick.value())) + "H" + RIGHT);
-            label("faint", LEFT - 5, y.position(tick.value()) + 4, "end", tick.label());
+            if (chart.rules().stream().noneMatch(rule -> rule.value() == tick.value())) {
+                shape("grid", move(LEFT, y.position(tick.value())) + "H" + RIGHT);
+                label("faint", LEFT - 5, y.position(tick.value()) + 4, "end", tick.label());
+            }
         }
         for (Chart.Tick rule : chart.rules()) {
             shape("rule", move(LEFT, y.position(rule.value())) + "H" + RIGHT);
-            label("small", LEFT + 3, y.position(rule.value()) + 11, "start", rule.label());
+            label("key", LEFT - 5, y.position(rule.value()) + 4, "end", rule.label());
         }
         shape("axis", move(LEFT, BOTTOM) + "H" + RIGHT);
         double free = 0;
         for (Chart.Tick tick : x.ticks()) {
-            String text = fit(tick.label(), 24);
+            String text = numbered() ? String.valueOf(x.ticks().indexOf(tick) + 1) : tick.label();
             double half = text.length() * LETTER_WIDTH / 2;
             double at = x.position(tick.value());
             shape("axis", move(at, BOTTOM) + "v4");
@@ -151,7 +159,7 @@ final class Svg {
                                         / chart.series().size());
         if (chart.joined()) {
             String path = points.stream()
-                    .map(point -> round(x.position(point.x())) + " " + round(y.position(point.y())))
+                    .map(point -> round(x.position(point.x())) + " " + round(height(point)))
                     .collect(Collectors.joining(" ", "M", ""));
             shapes.add(new Shape("line " + colour(series), path, dashes(series), ""));
         }
@@ -164,13 +172,13 @@ final class Svg {
                 drawPoint(series, point, across);
             }
             if (lone && Double.isFinite(point.y())) {
-                label("small", across + 10, y.position(point.y()) + 4, "start", Text.number(point.y()));
+                label("small", across + 10, height(point) + 4, "start", Text.number(point.y()));
             }
         }
     }
 
     private void drawPoint(Chart.Series series, Chart.Point point, double across) {
-        String at = move(across, y.position(point.y()));
+        String at = move(across, height(point));
         Estimate.Interval interval = point.interval();
         if (interval != null) {
             shape(
@@ -184,8 +192,13 @@ final class Svg {
             shape("ring", at + RING);
         }
         if (Double.isInfinite(point.y())) {
-            label("small", across, TOP - 10, "middle", "lost");
+            label("small", across - 11, height(point) + 3, "end", "lost");
         }
+    }
+
+    /** What is lost stands above the axis, where it cannot be read as a value. */
+    private double height(Chart.Point point) {
+        return Double.isInfinite(point.y()) ? TOP - 11 : y.position(point.y());
     }
 
     private void drawLegend() {
@@ -201,6 +214,26 @@ final class Svg {
         }
     }
 
+    /** Whether the axis has names that do not fit side by side, and so shows numbers with a key below. */
+    private boolean numbered() {
+        return !chart.joined()
+                && x.ticks().stream()
+                        .anyMatch(tick -> tick.label().length() * LETTER_WIDTH + 4
+                                > (double) (RIGHT - LEFT) / x.ticks().size());
+    }
+
+    private void drawKey() {
+        for (int index = 0; numbered() && index < x.ticks().size(); index++) {
+            legendY += LINE_HEIGHT - 3;
+            label(
+                    "small",
+                    LEFT,
+                    legendY,
+                    "start",
+                    fit((index + 1) + ": " + x.ticks().get(index).label(), 60));
+        }
+    }
+
     /** Writes the text, and returns the move to its symbol. */
     private String legendEntry(String text) {
         double width = 44 + text.length() * LETTER_WIDTH;
@@ -208,7 +241,7 @@ final class Svg {
             legendX = LEFT;
             legendY += LINE_HEIGHT;
         }
-        label("key", legendX + 36, legendY, "start", text);
+        label("key", legendX + (chart.joined() ? 36 : 28), legendY, "start", text);
         String symbol = move(legendX + 16, legendY - 4);
         legendX += width;
         return symbol;

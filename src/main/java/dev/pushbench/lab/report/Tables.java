@@ -104,7 +104,12 @@ final class Tables {
         return Stream.of(
                         first,
                         Stream.of("Contender"),
-                        metrics.stream().map(metric -> Text.titled(metric.label(), metric.unit())),
+                        metrics.stream()
+                                .map(metric -> Text.titled(
+                                        metric.label().matches("p\\d.*")
+                                                ? metric.label()
+                                                : Text.capital(metric.label()),
+                                        metric.unit())),
                         Stream.of("Runs"))
                 .flatMap(part -> part)
                 .toList();

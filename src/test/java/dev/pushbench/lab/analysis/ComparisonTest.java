@@ -48,7 +48,13 @@ class ComparisonTest {
     }
 
     @Test
-    void oneNewLostMessageOrBrokenRunIsARegression() {
+    void oneNewLostMessageOrFaultyRunIsARegression() {
+        assertThat(outcome(
+                        BASE,
+                        new MadeResult()
+                                .with(MadeRun.of("ws", 10).verdict(Verdict.FAIL))
+                                .build()))
+                .isEqualTo(Outcome.WORSE);
         assertThat(outcome(
                         BASE,
                         new MadeResult().with(MadeRun.of("ws", 10).losing(1)).build()))

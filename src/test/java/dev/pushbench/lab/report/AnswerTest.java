@@ -63,6 +63,15 @@ class AnswerTest {
     }
 
     @Test
+    void theFastestCannotWinByTurningWorkAway() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10).verdict(Verdict.FAIL).repeats(1, 1))
+                .with(MadeRun.of("sse", 10).repeats(9, 9));
+
+        assertThat(text(result)).contains("sse alone delivered as required", "ws failed (made to be fail)");
+    }
+
+    @Test
     void tellsOfLossThatTheObjectiveAllows() {
         MadeResult result = new MadeResult()
                 .allowingLoss(0.01)
@@ -102,7 +111,7 @@ class AnswerTest {
                         "On capacity, ws wins.",
                         "ws holds at least 8,000 clients on 2 cores (at least 4,000 per core); the load generator gave out first.",
                         "sse holds 4,000 clients on 2 cores (2,000 per core); the server's CPU gave out.",
-                        "20,000 clients on ws need at most 5 cores, 0.5 GB and 266 Mbit/s (extrapolated from 8,000).");
+                        "20,000 clients on ws need 5 cores at most, 0.5 GB and 266 Mbit/s (extrapolated from 8,000).");
     }
 
     @Test

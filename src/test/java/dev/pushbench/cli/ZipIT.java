@@ -1,0 +1,151 @@
+package dev.pushbench.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Uses the zip as a user would: outside the checkout, in a folder with spaces, through a symbolic link. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "it drives the shell script, with links and signals")
+@Timeout(300)
+class ZipIT {
+    private static final Path ZIP = Path.of("target", "pushbench.zip").toAbsolutePath();
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    @TempDir
+    static Path home;
+
+    @TempDir
+    Path work;
+
+    private final List<Process> started = new ArrayList<>();
+
+    @BeforeAll
+    static void unpack() throws Exception {
+        // unzip, since Java's own reader would not show whether the script is executable.
+        assertThat(new ProcessBuilder(
+                                "unzip",
+                                "-q",
+                                ZIP.toString(),
+                                "-d",
+                                home.resolve("my tools (1)").toString())
+                        .inheritIO()
+                        .start()
+                        .waitFor())
+                .isZero();
+        Files.createSymbolicLink(
+                Files.createDirectory(home.resolve("bin")).resolve("pb"),
+                Path.of("../my tools (1)/pushbench/bin/pushbench"));
+    }
+
+    @AfterEach
+    void endProcesses() {
+        for (Process process : started) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly();
+        }
+    }
+
+    @Test
+    void keepsTheServerAndTheLabApartAndTestLibrariesOut() throws IOException {
+        List<String> files = entries(ZIP);
+
+        assertThat(files)
+                .contains("pushbench/bin/pushbench.cmd", "pushbench/LICENSE")
+                .noneMatch(file -> file.matches(
+                        ".*/lib/.*(highcharts|junit|assertj|jqwik|archunit|testcontainers|awaitility|docker).*"))
+                .noneMatch(file -> file.matches(
+                        ".*/lib/server/.*(gatling|scala|io_uring|tcnative|oshi|jna|picocli|mustache|math).*"))
+                .noneMatch(file -> file.matches(".*/lib/lab/.*(spring|reactor|micrometer).*"));
+        Path lib = home.resolve("my tools (1)/pushbench/lib");
+        assertThat(entries(lib.resolve("server/pushbench-server.jar"))).noneMatch(file -> file.contains("/lab/"));
+        assertThat(entries(lib.resolve("lab/pushbench-lab.jar"))).noneMatch(file -> file.contains("/server/"));
+        assertThat(entries(lib.resolve("lab/pushbench-gatling.jar")))
+                .noneMatch(file -> file.matches(".*(Test|IT)\\.class"));
+    }
+
+    @Test
+    void tellsItsVersion() throws Exception {
+        assertThat(finish(0, "--version")).matches("pushbench \\d+\\.\\d+\\.\\d+\\S*\n");
+    }
+
+    @Test
+    void servesWhileAMonitorWatchesAndBothEndOnASignal() throws Exception {
+        Process server = start("serve", "--server.address=127.0.0.1", "--server.port=0");
+        Matcher port = Pattern.compile("started on port (\\d+)").matcher("");
+        await().atMost(PATIENCE).until(() -> port.reset(output("serve")).find());
+        HttpRequest health = HttpRequest.newBuilder(
+                        URI.create("http://127.0.0.1:" + port.group(1) + "/actuator/health"))
+                .build();
+        assertThat(HttpClient.newHttpClient()
+                        .send(health, HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .contains("UP");
+
+        Process monitor =
+                start("monitor", "--pid", String.valueOf(server.pid()), "--interval", "50ms", "--out", "my recording");
+        Path samples = work.resolve("my recording/monitor.csv");
+        await().atMost(PATIENCE)
+                .until(() ->
+                        Files.exists(samples) && Files.readAllLines(samples).size() > 3);
+        monitor.toHandle().destroy();
+        monitor.waitFor();
+        assertThat(output("monitor")).hasLineCount(3).contains("Resident memory peaked at");
+        assertThat(work.resolve("my recording/monitor.html")).content(UTF_8).contains("<svg");
+
+        server.toHandle().destroy();
+        server.waitFor();
+        assertThat(output("serve")).contains("Graceful shutdown complete");
+    }
+
+    private static List<String> entries(Path archive) throws IOException {
+        try (ZipFile zip = new ZipFile(archive.toFile())) {
+            return zip.stream().map(entry -> entry.getName()).toList();
+        }
+    }
+
+    private String finish(int exitCode, String... arguments) throws Exception {
+        int actual = start(arguments).waitFor();
+        assertThat(actual).as(output(arguments[0])).isEqualTo(exitCode);
+        return output(arguments[0]);
+    }
+
+    private Process start(String... arguments) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(home.resolve("bin/pb").toString()), Stream.of(arguments))
+                                .toList())
+                .directory(work.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(work.resolve(arguments[0] + ".log").toFile());
+        builder.environment().keySet().removeAll(List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS"));
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        Process process = builder.start();
+        started.add(process);
+        return process;
+    }
+
+    private String output(String command) throws IOException {
+        return Files.readString(work.resolve(command + ".log"));
+    }
+}
