@@ -5,6 +5,7 @@ import dev.pushbench.server.metrics.Meters;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.epoll.EpollSocketChannel;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +23,9 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
      * that a slow client would look stalled. This bounds only unsent bytes, not those in flight.
      */
     private static final long UNSENT_KERNEL_BYTES = 128 * 1024;
+
+    /** Outlasts a link's own deadline, so that the web server does not race it to close a stuck connection. */
+    private static final Duration CLOSING_TIME = Link.LINGER.plusMillis(500);
 
     private final Map<EventLoop, LoopWatch> watches = new ConcurrentHashMap<>();
     private final Liveness.Limits limits;
@@ -66,7 +70,7 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
         stopping = true;
         CompletableFuture.allOf(
                         watches.values().stream().map(LoopWatch::shutDown).toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, Link.LINGER.toNanos(), TimeUnit.NANOSECONDS)
+                .completeOnTimeout(null, CLOSING_TIME.toNanos(), TimeUnit.NANOSECONDS)
                 .join();
         running = false;
     }

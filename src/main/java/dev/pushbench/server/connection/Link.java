@@ -31,9 +31,6 @@ import reactor.netty.channel.AbortedException;
 public final class Link extends ChannelDuplexHandler {
     static final Duration LINGER = Duration.ofSeconds(2);
 
-    /** Reactor Netty queues requests that are pipelined behind a response, and a stream's response never ends. */
-    private static final int MAX_PIPELINED_BYTES = 64 * 1024;
-
     private static final Logger log = LoggerFactory.getLogger(Link.class);
 
     private final Channel channel;
@@ -150,8 +147,6 @@ public final class Link extends ChannelDuplexHandler {
         if (webSocket) {
             liveness.heard();
             countBytesRead();
-        } else if (occupant != null && uncountedBytesRead > MAX_PIPELINED_BYTES) {
-            end(Disconnect.BAD_INPUT);
         }
         if (closing) {
             ReferenceCountUtil.release(message);

@@ -17,6 +17,6 @@ public interface Engine {
     /** The response has its headers set, but not yet sent. */
     Mono<Void> streamEvents(Subscription subscription, ServerHttpResponse response);
 
-    /** Emits the body of a poll's reply, on the link's event loop, once something follows the subscription's start. */
+    /** Emits the body of a poll's reply, on the link's event loop, once something follows the subscription's start, which is a cursor in the log's epoch. */
     Mono<Batch> awaitReply(Subscription subscription, int limit);
 }

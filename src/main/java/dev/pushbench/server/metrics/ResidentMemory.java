@@ -3,31 +3,37 @@ package dev.pushbench.server.metrics;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import oshi.SystemInfo;
 
-/** This process's resident memory. */
+/** This process's resident memory, from {@code /proc} on Linux and from {@code ps} on other Unix systems. */
 final class ResidentMemory {
     private static final Path STATUS = Path.of("/proc/self/status");
-    private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
+    private static final Pattern STATUS_KILOBYTES = Pattern.compile("VmRSS:\\s*(\\d+) kB");
+    private static final Pattern PS_KILOBYTES = Pattern.compile("^\\s*(\\d+)\\s*$");
 
     private ResidentMemory() {}
 
+    /** NaN where there is neither, as on Windows. */
     static double bytes() {
-        // Loading OSHI costs CPU time and memory in the very process being measured, so Linux goes without.
-        if (!Files.isReadable(STATUS)) {
-            return (double)
-                    new SystemInfo().getOperatingSystem().getCurrentProcess().getResidentMemory();
-        }
         try {
-            Matcher resident = RESIDENT.matcher(Files.readString(STATUS, ISO_8859_1));
-            return resident.find() ? Double.parseDouble(resident.group(1)) * 1024 : Double.NaN;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            Matcher kilobytes = Files.isReadable(STATUS)
+                    ? STATUS_KILOBYTES.matcher(Files.readString(STATUS, ISO_8859_1))
+                    : PS_KILOBYTES.matcher(askPs());
+            return kilobytes.find() ? Double.parseDouble(kilobytes.group(1)) * 1024 : Double.NaN;
+        } catch (IOException unavailable) {
+            return Double.NaN;
+        }
+    }
+
+    private static String askPs() throws IOException {
+        String pid = Long.toString(ProcessHandle.current().pid());
+        try (InputStream output =
+                new ProcessBuilder("/bin/ps", "-o", "rss=", "-p", pid).start().getInputStream()) {
+            return new String(output.readAllBytes(), ISO_8859_1);
         }
     }
 }

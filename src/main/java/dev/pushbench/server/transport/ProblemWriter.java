@@ -32,7 +32,7 @@ final class ProblemWriter implements WebExceptionHandler {
     @Override
     public Mono<Void> handle(ServerWebExchange exchange, Throwable error) {
         ServerHttpResponse response = exchange.getResponse();
-        if (error instanceof AbortedException || error instanceof IOException) {
+        if (error instanceof AbortedException || (error instanceof IOException && response.isCommitted())) {
             return Mono.empty(); // The client has gone.
         }
         if (response.isCommitted()) {

@@ -10,14 +10,17 @@ import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Start;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.HttpVersion;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.stereotype.Component;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
+import reactor.netty.http.server.HttpServerResponse;
 
 /** {@code GET /topics/{topic}/sse}. */
 @Component
@@ -37,6 +40,11 @@ final class SseRoute {
         headers.setContentType(MediaType.TEXT_EVENT_STREAM);
         headers.set(HttpHeaders.CACHE_CONTROL, "no-store");
         headers.set("X-Accel-Buffering", "no");
+        HttpServerResponse http = ServerHttpResponseDecorator.getNativeResponse(call.response());
+        if (http.version().equals(HttpVersion.HTTP_1_0)) {
+            // Reactor Netty would send chunks, which HTTP/1.0 does not have. nginx proxies with it by default.
+            http.chunkedTransfer(false);
+        }
         return Mono.<Void>create(response -> {
                     Admission.Seat seat = admission.admit(topicName, Transport.SSE);
                     new EventStream(call.link(), seat, response)

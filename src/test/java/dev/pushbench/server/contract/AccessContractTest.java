@@ -1,0 +1,105 @@
+package dev.pushbench.server.contract;
+
+import static dev.pushbench.server.contract.Service.assertProblem;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pushbench.server.config.Settings.EngineName;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Origin and token checks, which come before any engine. */
+class AccessContractTest {
+    private static final String LISTED = "https://app.example";
+    private static final String TOKEN = "?token=s3cret";
+    private static EmbeddedService service;
+
+    @BeforeAll
+    static void start() {
+        service = EmbeddedService.start(EngineName.CURSOR, "token=s3cret", "allowed-origins=https://App.example:443");
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+    }
+
+    private static String upgrade(String path, String... headers) throws IOException {
+        try (RawClient client = new RawClient(service)) {
+            return client.upgrade(path, headers);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/topics/t/ws",
+                "/topics/t/sse",
+                "/topics/t/poll",
+                "/topics/t/long-poll",
+                "/topics/t/messages",
+                "/echo",
+                "/echo/ws",
+                "/actuator/prometheus",
+                "/actuator/metrics",
+                "/actuator/healthy",
+                "/nowhere"
+            })
+    void everyPathNeedsTheTokenAndAKnownOrigin(String path) {
+        assertProblem(service.get(path), 401, "token");
+        assertProblem(service.get(path + "?token=s3cre"), 401, "token");
+        assertProblem(service.post(path, new byte[1], "Authorization", "Bearer s3cret2"), 401, "token");
+        assertProblem(
+                service.post(path + TOKEN, new byte[1], "Origin", "https://other.example"),
+                403,
+                "pushbench.allowed-origins");
+    }
+
+    @Test
+    void theTokenWorksAsHeaderOrParameterAndHealthNeedsNone() throws IOException {
+        assertThat(service.get("/topics/t/poll", "Authorization", "bearer s3cret")
+                        .statusCode())
+                .isEqualTo(200);
+        assertThat(upgrade("/topics/t/ws" + TOKEN)).startsWith("HTTP/1.1 101");
+        assertThat(upgrade("/topics/t/ws")).startsWith("HTTP/1.1 401").contains("WWW-Authenticate: Bearer");
+        assertThat(service.get("/actuator/health").statusCode()).isEqualTo(200);
+        assertThat(service.get("/actuator/health/readiness").statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void anUpgradeNeedsTheOwnOrAListedOrigin() throws IOException {
+        for (String origin : List.of("http://127.0.0.1:" + service.port, LISTED)) {
+            assertThat(upgrade("/topics/t/ws" + TOKEN, "Origin: " + origin)).startsWith("HTTP/1.1 101");
+        }
+        for (String origin : List.of(
+                "http://127.0.0.1", "http://127.0.0.1:1", "null", "http://app.example", LISTED + ".other.example")) {
+            assertThat(upgrade("/topics/t/ws" + TOKEN, "Origin: " + origin)).startsWith("HTTP/1.1 403");
+        }
+    }
+
+    @Test
+    void aListedOriginGetsCorsHeadersAlsoOnErrors() {
+        for (String path : List.of("/topics/t/poll" + TOKEN, "/topics/t/poll", "/actuator/health")) {
+            assertThat(service.get(path, "Origin", LISTED).headers().allValues("Access-Control-Allow-Origin"))
+                    .containsExactly(LISTED);
+        }
+    }
+
+    @Test
+    void aPreflightNeedsAListedOriginButNoToken() {
+        HttpRequest.Builder preflight = service.request("/topics/t/messages", "Access-Control-Request-Method", "POST")
+                .method("OPTIONS", HttpRequest.BodyPublishers.noBody());
+        HttpResponse<String> allowed = service.send(preflight.setHeader("Origin", LISTED));
+        assertThat(allowed.statusCode()).isEqualTo(204);
+        assertThat(allowed.headers().firstValue("Access-Control-Allow-Origin")).hasValue(LISTED);
+        assertThat(allowed.headers().firstValue("Access-Control-Allow-Headers").orElseThrow())
+                .contains("Authorization", "Last-Event-ID");
+        assertProblem(service.send(preflight.setHeader("Origin", "https://other.example")), 403, "other.example");
+    }
+}

@@ -1,0 +1,16 @@
+package dev.pushbench.server.contract;
+
+import dev.pushbench.server.config.Settings.EngineName;
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ShutdownContractTest {
+    @ParameterizedTest
+    @EnumSource
+    void everyClientIsToldEvenBesideOneThatIsStuck(EngineName engine) throws IOException {
+        try (EmbeddedService service = EmbeddedService.start(engine)) {
+            Farewell.assertOrderly(service, service::shutDown);
+        }
+    }
+}
