@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The time series of a cell's repeats on one clock, which reads zero where each repeat's load starts. */
+/** The time series of a run's repeats on one clock, which reads zero where each repeat's load starts. */
 public final class Timeline {
     private Timeline() {}
 
@@ -85,10 +85,10 @@ public final class Timeline {
     }
 
     /** Steps about as long as the sampling interval, or a multiple of it if there would be more than {@code most}. */
-    public static List<Step> of(Cell cell, int most) {
+    public static List<Step> of(List<RunResult> repeats, int most) {
         double interval = 0;
         double longest = 0;
-        for (RunResult run : cell.valid()) {
+        for (RunResult run : repeats) {
             List<Sample> series = run.series();
             if (series.size() > 1) {
                 double length =
@@ -103,7 +103,7 @@ public final class Timeline {
         double rounded = Math.max(0.01, Math.round(interval * 100) / 100.0);
         double width = rounded * Math.ceil(longest / rounded / most);
         Map<Long, List<List<Sample>>> steps = new TreeMap<>();
-        for (RunResult run : cell.valid()) {
+        for (RunResult run : repeats) {
             double origin = origin(run);
             // A sample tells of the time before it, so one taken at a step's end belongs to that step.
             run.series().stream()

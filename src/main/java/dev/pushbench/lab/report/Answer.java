@@ -65,6 +65,10 @@ public final class Answer {
         }
         List<Sizing> sizings = analysis.sizings(workload);
         sizings.forEach(sizing -> sentences.add(sizing(sizing)));
+        if (sizings.stream().anyMatch(sizing -> sizing.ceiling() && !sizing.measured())) {
+            sentences.add(
+                    "\"At most\" can be far too high: no run reached the server's limit. A capacity search that does gives a firm figure.");
+        }
         if (sizings.isEmpty() && analysis.result().plan().audience() != null) {
             sentences.add("No size passed that the audience could be sized from.");
         }

@@ -9,6 +9,7 @@ import dev.pushbench.lab.analysis.Timeline;
 import dev.pushbench.lab.analysis.Timeline.Signal;
 import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.result.PhaseSpan;
+import dev.pushbench.lab.result.RunResult;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -83,7 +84,7 @@ final class Charts {
     List<Chart> closeUp(String subtitle, List<Cell> cells) {
         boolean sized = Analysis.group(cells, Cell::clients).size() > 1;
         Map<Cell, List<Timeline.Step>> steps = new LinkedHashMap<>();
-        cells.forEach(cell -> steps.put(cell, Timeline.of(cell, TIME_STEPS)));
+        cells.forEach(cell -> steps.put(cell, Timeline.of(shown(cell), TIME_STEPS)));
         Stream<Signal> signals = cells.get(0).workload().aboutCost()
                 ? Stream.of(Signal.CPU, Signal.RESIDENT, Signal.CONNECTIONS, Signal.P99, Signal.OUTBOUND)
                 : Stream.of(Signal.P99, Signal.CPU, Signal.RESIDENT, Signal.DELIVERIES, Signal.OUTBOUND);
@@ -117,10 +118,15 @@ final class Charts {
                 phases(steps.keySet()));
     }
 
+    /** Where no run is valid, the invalid ones still tell what happened, under a name that says what they are. */
+    private static List<RunResult> shown(Cell cell) {
+        return cell.valid().isEmpty() ? cell.runs() : cell.valid();
+    }
+
     /** Those of the longest run, which spans the chart. */
     private static List<Chart.Band> phases(Set<Cell> cells) {
         return cells.stream()
-                .flatMap(cell -> cell.valid().stream())
+                .flatMap(cell -> shown(cell).stream())
                 .max(Comparator.comparingDouble(run ->
                         run.phases().stream().mapToDouble(PhaseSpan::to).max().orElse(0)))
                 .map(run -> run.phases().stream()
@@ -166,7 +172,9 @@ final class Charts {
 
     private Chart.Series series(Cell cell, boolean sized, List<Chart.Point> points) {
         return new Chart.Series(
-                names.of(cell.contender()) + (sized ? " × " + Text.count(cell.clients()) : ""),
+                names.of(cell.contender())
+                        + (sized ? " × " + Text.count(cell.clients()) : "")
+                        + (cell.valid().isEmpty() ? " (INVALID)" : ""),
                 analysis.contenders().indexOf(cell.contender()),
                 points);
     }

@@ -96,7 +96,7 @@ final class DataExports {
         Stream.of(Signal.values()).forEach(signal -> csv.texts(signal.key() + "_mean", signal.key() + "_sd"));
         csv.endRow();
         for (Cell cell : cells) {
-            for (Timeline.Step step : Timeline.of(cell, TIME_STEPS)) {
+            for (Timeline.Step step : Timeline.of(cell.valid(), TIME_STEPS)) {
                 identify(csv, cell).number(step.at()).number(step.repeats().size());
                 for (Signal signal : Signal.values()) {
                     Estimate estimate = Estimate.of(step.values(signal));

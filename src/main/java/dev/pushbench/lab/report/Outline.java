@@ -117,6 +117,9 @@ final class Outline {
                 .filter(metric -> !Tables.MAIN.contains(metric))
                 .toList();
         for (Sweep sweep : Sweep.of(analysis, names)) {
+            if (Metric.ALL.stream().noneMatch(metric -> Analysis.has(sweep.cells(), metric))) {
+                continue;
+            }
             blocks.add(new Fold(
                     sweep.title(),
                     blocks.size() < OPEN_PARTS,
@@ -161,17 +164,20 @@ final class Outline {
                         + " The load phase is shaded, and the other phases are marked as in the longest run.");
     }
 
-    /** The sizes worth a closer look: each contender's capacity, or else those that were ranked. */
+    /** The sizes worth a closer look: each contender's capacity, or else those that were ranked, or else the largest. */
     private Stream<List<Cell>> telling(Workload workload) {
         List<Cell> cells = analysis.cells().stream()
                 .filter(cell -> cell.workload().equals(workload))
                 .toList();
         List<Headroom> headrooms = analysis.headrooms(workload);
         if (headrooms.isEmpty()) {
-            return analysis.rankings(workload).stream()
-                    .map(ranking -> cells.stream()
-                            .filter(cell -> cell.clients() == ranking.clients())
-                            .toList());
+            List<Integer> ranked =
+                    analysis.rankings(workload).stream().map(Ranking::clients).toList();
+            return (ranked.isEmpty() ? List.of(cells.get(cells.size() - 1).clients()) : ranked)
+                    .stream()
+                            .map(size -> cells.stream()
+                                    .filter(cell -> cell.clients() == size)
+                                    .toList());
         }
         return Stream.of(cells.stream()
                 .filter(cell -> headrooms.stream()

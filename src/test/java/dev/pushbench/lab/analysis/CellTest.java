@@ -68,7 +68,7 @@ class CellTest {
                 MadeRun.of("ws", 10).cpu(0.2, 1).build(),
                 MadeRun.of("ws", 10).repeat(2).cpu(0.4, 1).build()));
 
-        Map<Double, List<Double>> cpu = Timeline.of(cell, 100).stream()
+        Map<Double, List<Double>> cpu = Timeline.of(cell.valid(), 100).stream()
                 .collect(Collectors.toMap(Timeline.Step::at, step -> step.values(Timeline.Signal.CPU)));
 
         assertThat(cpu)
@@ -76,7 +76,7 @@ class CellTest {
                 .containsEntry(0.25, List.of(0.2, 0.4))
                 .containsEntry(9.75, List.of(0.2, 0.4))
                 .containsEntry(10.25, List.of(0.0, 0.0));
-        assertThat(Timeline.of(cell, 7)).hasSizeBetween(6, 8);
+        assertThat(Timeline.of(cell.valid(), 7)).hasSizeBetween(6, 8);
     }
 
     private static Cell cell(List<RunResult> runs) {

@@ -93,6 +93,17 @@ class ReportsTest {
     }
 
     @Test
+    void aRunThatIsOnlyInvalidIsShownOverTimeAndMarked() throws IOException {
+        Result result = new MadeResult()
+                .with(MadeRun.of("ws", 400).in("connections", "").verdict(Verdict.INVALID))
+                .build();
+
+        assertThat(Files.readString(Reports.write(result, folder)))
+                .contains("Server CPU (cores) over time", "ws (INVALID)")
+                .doesNotContain("id=\"figures\"", "id=\"ranking\"");
+    }
+
+    @Test
     void namesStayText() throws Exception {
         Result result = new MadeResult()
                 .named(HOSTILE)
