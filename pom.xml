@@ -27,8 +27,12 @@
     <java.version>17</java.version>
     <start-class>dev.pushbench.server.PushbenchServer</start-class>
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
-    <spring-boot.run.jvmArguments>-XX:-MaxFDLimit</spring-boot.run.jvmArguments>
     <gatling.version>3.15.1</gatling.version>
+    <gatling.simulationClass>dev.pushbench.gatling.PlanSimulation</gatling.simulationClass>
+    <!-- The JVM raises its own limit on open files as far as it can, except on macOS: see that profile. -->
+    <file-limit.flag>-XX:+MaxFDLimit</file-limit.flag>
+    <spring-boot.run.jvmArguments>${file-limit.flag}</spring-boot.run.jvmArguments>
+    <server.libraries.file>${project.build.directory}/server-libraries.txt</server.libraries.file>
   </properties>
 
   <dependencies>
@@ -55,6 +59,10 @@
     </dependency>
 
     <!-- The lab -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
@@ -142,6 +150,23 @@
 
   <build>
     <finalName>pushbench</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>gatling/plans</directory>
+        <targetPath>plans</targetPath>
+      </resource>
+    </resources>
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <testResource>
+        <directory>gatling/resources</directory>
+      </testResource>
+    </testResources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -186,11 +211,68 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <pushbench.server-classpath>${project.build.outputDirectory}</pushbench.server-classpath>
+            <pushbench.server-libraries-file>${server.libraries.file}</pushbench.server-libraries-file>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>io.gatling</groupId>
         <artifactId>gatling-maven-plugin</artifactId>
         <version>4.21.12</version>
+        <configuration>
+          <ignoreDefaultGatlingJvmArgs>true</ignoreDefaultGatlingJvmArgs>
+          <jvmArgs>
+            <jvmArg>${file-limit.flag}</jvmArg>
+            <jvmArg>@${project.basedir}/gatling/resources/gatling-jvm.args</jvmArg>
+            <jvmArg>-Dpushbench.server-classpath=${project.build.outputDirectory}</jvmArg>
+            <jvmArg>-Dpushbench.server-libraries-file=${server.libraries.file}</jvmArg>
+          </jvmArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- The lab starts the server on this class path, which has none of Gatling's jars. -->
+          <execution>
+            <id>server-libraries</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${server.libraries.file}</outputFile>
+              <outputEncoding>UTF-8</outputEncoding>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <!-- Results record the commit. Without git or a checkout it is left empty. -->
+          <execution>
+            <id>commit</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <exec executable="git" dir="${project.basedir}" failifexecutionfails="false"
+                      outputproperty="build.commit" errorproperty="git.error" resultproperty="git.exit">
+                  <arg line="--git-dir=.git describe --always --dirty --abbrev=40 --exclude=*"/>
+                </exec>
+                <property name="build.commit" value=""/>
+                <echo file="${project.build.outputDirectory}/pushbench-version.properties"
+                      message="version=${project.version}${line.separator}commit=${build.commit}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- The zip keeps the server and the lab apart, so their classes go into jars of their own. -->
       <plugin>
@@ -289,6 +371,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>macos</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <!-- There the JVM would cap open files at 10,240. -->
+        <file-limit.flag>-XX:-MaxFDLimit</file-limit.flag>
+      </properties>
+    </profile>
     <!-- Error Prone hooks into javac's internals, so it stays off on JDKs newer than it knows. -->
     <profile>
       <id>lint</id>

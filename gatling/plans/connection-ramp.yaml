@@ -1,0 +1,21 @@
+# yaml-language-server: $schema=../../docs/plan.schema.json
+name: connection-ramp
+description: Four new clients a second, up to 3,400. Each sends one message, and all stay.
+scenario: connections
+clients: 3400
+connect-rate: 4/s
+
+quick:
+  connect-rate: 200/s
+
+study:
+  source: Costea and Chircu, Politehnica University of Bucharest
+  figures:
+    - [Published, ws, WebSocket-Node]
+    - [Cheaper with few connections and small messages, "yes", "no"]
+    - [Time for a message near 1 MB, 6 s, 2 s]
+    - [Froze at, "3,600 connections", "4,200 connections"]
+  departures:
+    - Clients and server share one machine here.
+    - The study compared two WebSocket libraries for Node.js; this plan measures pushbench.
+    - Each client sends a stamp of 16 bytes in place of a number, and gets it back.

@@ -1,0 +1,54 @@
+package dev.pushbench.lab.plan;
+
+import dev.pushbench.lab.LabException;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Settings from one source, such as a plan file or the options. A later layer overrides an earlier one. */
+final class Layer {
+    private final Map<Setting, Entry> entries = new EnumMap<>(Setting.class);
+
+    /** Values in their standard spelling, and where they were written. */
+    record Entry(List<String> values, String origin) {
+        LabException error(String cause) {
+            return new LabException(origin + ": " + cause);
+        }
+    }
+
+    /** Settings that are part of the program. */
+    static Layer of(Map<Setting, String> values) {
+        Layer layer = new Layer();
+        values.forEach((setting, text) -> layer.set(setting, setting.key(), () -> Sweep.ofScalar(setting, text)));
+        return layer;
+    }
+
+    /** Reads a setting's values, naming the origin in any error. */
+    void set(Setting setting, String origin, Supplier<List<String>> reader) {
+        if (entries.containsKey(setting)) {
+            throw new LabException(origin + ": '" + setting.key() + "' is set twice");
+        }
+        try {
+            entries.put(setting, new Entry(reader.get().stream().distinct().toList(), origin));
+        } catch (LabException e) {
+            throw new LabException(origin + ": " + e.getMessage(), e);
+        }
+    }
+
+    Layer overriddenBy(Layer later) {
+        Layer merged = new Layer();
+        merged.entries.putAll(entries);
+        if (later.entries.containsKey(Setting.CLIENTS)) {
+            // Asking for certain clients calls off an earlier layer's search.
+            merged.entries.remove(Setting.SEARCH);
+        }
+        merged.entries.putAll(later.entries);
+        return merged;
+    }
+
+    Map<Setting, Entry> entries() {
+        return Collections.unmodifiableMap(entries);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pushbench.lab.plan;
+
+import dev.pushbench.lab.LabException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The options of one invocation: settings that override the plan's, and {@code plan}, {@code quick} and {@code out}.
+ *
+ * @param values by option name, as typed
+ */
+public record Options(Map<String, String> values) {
+    public static final String PLAN = "plan";
+    public static final String QUICK = "quick";
+    public static final String OUT = "out";
+
+    private static final List<String> OWN = List.of(PLAN, QUICK, OUT);
+
+    public Options {
+        values = Collections.unmodifiableMap(new TreeMap<>(values));
+    }
+
+    /** Picks the options out of a JVM's system properties, and refuses a name that is a slip away from one. */
+    public static Options from(Properties properties) {
+        List<String> known =
+                Stream.concat(OWN.stream(), Setting.keys().stream()).toList();
+        Map<String, String> values = new HashMap<>();
+        for (String name : properties.stringPropertyNames()) {
+            if (OWN.contains(name) || Setting.named(name).isPresent()) {
+                values.put(name, properties.getProperty(name));
+            } else if (!name.contains(".") || name.startsWith("objective.")) {
+                Spelling.nearest(name, known).ifPresent(near -> {
+                    throw new LabException("-D" + name + " is not an option; did you mean -D" + near + "?");
+                });
+            }
+        }
+        return new Options(values);
+    }
+
+    public Options with(String name, String value) {
+        Map<String, String> changed = new HashMap<>(values);
+        changed.put(name, value);
+        return new Options(changed);
+    }
+
+    public Optional<Path> out() {
+        return Optional.ofNullable(values.get(OUT)).map(text -> path(OUT, text));
+    }
+
+    Optional<String> plan() {
+        return Optional.ofNullable(values.get(PLAN));
+    }
+
+    boolean quick() {
+        String text = values.getOrDefault(QUICK, "false");
+        try {
+            return text.isEmpty() || Syntax.FLAG.read(text).equals("true");
+        } catch (LabException e) {
+            throw new LabException("option quick: " + e.getMessage(), e);
+        }
+    }
+
+    Layer layer() {
+        Layer layer = new Layer();
+        values.forEach((name, text) -> {
+            if (!OWN.contains(name)) {
+                Setting setting = Setting.named(name)
+                        .orElseThrow(() -> new LabException(
+                                Spelling.quote(name) + " is not an option; " + Spelling.suggest(name, Setting.keys())));
+                layer.set(setting, "option " + name, () -> Sweep.ofList(setting, text));
+            }
+        });
+        return layer;
+    }
+
+    static Path path(String option, String text) {
+        try {
+            if (text.isBlank()) {
+                throw new LabException("option " + option + ": the value is missing");
+            }
+            // No shell expands the tilde in -Dout=~/results.
+            return text.startsWith("~/") ? Path.of(System.getProperty("user.home"), text.substring(2)) : Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new LabException("option " + option + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.pushbench.lab.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pushbench.lab.result.PlanInfo;
+import dev.pushbench.lab.result.Study;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked plan.
+ *
+ * @param settings those that hold for all runs
+ * @param cells the runs of one repeat; in a search, the first step of each search
+ */
+public record Plan(
+        String name,
+        boolean quick,
+        Settings settings,
+        List<RunSpec> cells,
+        @Nullable Study study) {
+
+    public boolean isSearch() {
+        return !settings.text(Setting.SEARCH).equals("false");
+    }
+
+    /** The most clients that a search tries. */
+    public int searchLimit() {
+        return Integer.parseInt(settings.text(Setting.SEARCH).replaceFirst(".*\\.", ""));
+    }
+
+    /**
+     * All runs in order. Each repeat has every contender, and starts one further along, so that drift and position
+     * favour none. Runs that can share a server stay together.
+     */
+    public List<RunSpec> runs() {
+        List<RunSpec> runs = new ArrayList<>();
+        for (int repeat = 1; repeat <= settings.count(Setting.REPEATS); repeat++) {
+            List<List<RunSpec>> servers = groups(cells, RunSpec::serverSettings);
+            Collections.rotate(servers, 1 - repeat);
+            for (List<RunSpec> server : servers) {
+                for (List<RunSpec> rivals :
+                        groups(server, cell -> cell.settings().only(key -> key != Setting.TRANSPORTS))) {
+                    Collections.rotate(rivals, 1 - repeat);
+                    for (RunSpec cell : rivals) {
+                        runs.add(cell.at(repeat, 1));
+                    }
+                }
+            }
+        }
+        return runs;
+    }
+
+    private static List<List<RunSpec>> groups(List<RunSpec> specs, Function<RunSpec, Settings> key) {
+        return new ArrayList<>(specs.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toCollection(ArrayList::new)))
+                .values());
+    }
+
+    public PlanInfo info() {
+        return new PlanInfo(
+                name,
+                settings.find(Setting.DESCRIPTION).orElse(null),
+                fingerprint(),
+                quick,
+                settings.count(Setting.REPEATS),
+                settings.only(setting -> setting != Setting.NAME && setting != Setting.DESCRIPTION)
+                        .byKey(),
+                settings.objective(),
+                settings.has(Setting.AUDIENCE) ? settings.count(Setting.AUDIENCE) : null,
+                study);
+    }
+
+    private String fingerprint() {
+        Set<Setting> cosmetic = EnumSet.of(Setting.NAME, Setting.DESCRIPTION, Setting.AUDIENCE, Setting.FAIL_ON);
+        String terms = cells.stream()
+                .map(cell -> cell.settings()
+                        .only(setting -> !cosmetic.contains(setting))
+                        .byKey()
+                        .toString())
+                .collect(Collectors.joining("\n"));
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(terms.getBytes(UTF_8)), 0, 8);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

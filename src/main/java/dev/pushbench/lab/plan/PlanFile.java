@@ -1,0 +1,176 @@
+package dev.pushbench.lab.plan;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.result.Study;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/**
+ * What a plan file says.
+ *
+ * @param cases sets of settings that belong together, each swept in turn
+ * @param quick what changes in the quick form
+ */
+record PlanFile(
+        Layer settings,
+        List<Layer> cases,
+        Layer quick,
+        @Nullable Study study) {
+    static final PlanFile NONE = new PlanFile(new Layer(), List.of(), new Layer(), null);
+
+    private static final List<String> SECTIONS = List.of("cases", "quick", "study");
+
+    static PlanFile of(YamlFile yaml) {
+        Layer settings = new Layer();
+        List<Layer> cases = List.of();
+        Layer quick = new Layer();
+        Study study = null;
+        for (YamlFile.Field field : yaml.fields(yaml.root())) {
+            switch (Spelling.fold(field.key())) {
+                case "cases" ->
+                    cases = yaml.items(field.value()).stream()
+                            .map(item -> oneCase(yaml, item))
+                            .toList();
+                case "quick" -> quick = layer(yaml, field.value());
+                case "study" -> study = study(yaml, field.value());
+                case "$schema" -> {}
+                default -> add(yaml, field, settings);
+            }
+        }
+        return new PlanFile(settings, cases, quick, study);
+    }
+
+    private static Layer oneCase(YamlFile yaml, Node node) {
+        Layer layer = layer(yaml, node);
+        layer.entries().forEach((setting, entry) -> {
+            if (setting.scope == Setting.Scope.PLAN) {
+                throw entry.error("this holds for the whole plan, so it cannot stand in a case");
+            }
+        });
+        return layer;
+    }
+
+    private static Layer layer(YamlFile yaml, Node node) {
+        Layer layer = new Layer();
+        yaml.fields(node).forEach(field -> add(yaml, field, layer));
+        return layer;
+    }
+
+    private static void add(YamlFile yaml, YamlFile.Field field, Layer layer) {
+        Setting setting = Setting.named(field.key())
+                .orElseThrow(() -> yaml.unknownKey(
+                        field,
+                        Stream.concat(Setting.keys().stream(), SECTIONS.stream())
+                                .toList()));
+        if (setting == Setting.OBJECTIVE && field.value() instanceof MappingNode) {
+            yaml.fields(field.value()).forEach(part -> addObjectivePart(yaml, part, layer));
+            return;
+        }
+        requireOneValue(yaml, setting, field.value());
+        String origin = yaml.where(field.keyNode()) + ": " + setting.key();
+        if (field.value() instanceof SequenceNode list
+                && isPlainFlow(list)
+                && !(setting.syntax instanceof Syntax.Text)) {
+            layer.set(setting, origin, () -> Sweep.ofList(setting, asWritten(list)));
+            return;
+        }
+        List<String> values = new ArrayList<>();
+        for (Node item : yaml.items(field.value())) {
+            String text = item instanceof MappingNode ? range(yaml, item) : yaml.text(item);
+            try {
+                values.addAll(Sweep.ofScalar(setting, text));
+            } catch (LabException e) {
+                throw yaml.error(item, setting.key() + ": " + e.getMessage());
+            }
+        }
+        layer.set(setting, origin, () -> values);
+    }
+
+    private static void requireOneValue(YamlFile yaml, Setting setting, Node value) {
+        int count = yaml.items(value).size();
+        if (count != 1 && setting.scope == Setting.Scope.PLAN) {
+            throw yaml.error(value, setting.key() + ": takes one value, not a list");
+        }
+        if (count == 0) {
+            throw yaml.error(value, setting.key() + ": the value is missing");
+        }
+    }
+
+    private static boolean isPlainFlow(SequenceNode list) {
+        return list.getFlowStyle() == DumperOptions.FlowStyle.FLOW
+                && list.getValue().stream().allMatch(item -> item instanceof ScalarNode scalar && scalar.isPlain());
+    }
+
+    /** YAML reads [1,000, 2,000] as four items, so the list is put together again with its spacing. */
+    private static String asWritten(SequenceNode list) {
+        StringBuilder text = new StringBuilder();
+        int previousEnd = -1;
+        for (Node item : list.getValue()) {
+            if (previousEnd >= 0) {
+                text.append(item.getStartMark().getIndex() == previousEnd + 1 ? "," : ", ");
+            }
+            text.append(((ScalarNode) item).getValue());
+            previousEnd = item.getEndMark().getIndex();
+        }
+        return text.toString();
+    }
+
+    private static String range(YamlFile yaml, Node node) {
+        List<String> keys = List.of("from", "to", "step");
+        Map<String, String> parts = new HashMap<>();
+        for (YamlFile.Field field : yaml.fields(node)) {
+            if (!keys.contains(Spelling.fold(field.key()))) {
+                throw field.key().matches("\\d{3}")
+                        ? yaml.error(node, "within {braces} a comma ends the number; write 1000 or 1_000")
+                        : yaml.unknownKey(field, keys);
+            }
+            parts.put(Spelling.fold(field.key()), yaml.text(field.value()));
+        }
+        if (!parts.containsKey("from") || !parts.containsKey("to")) {
+            throw yaml.error(node, "a range needs 'from' and 'to'");
+        }
+        return parts.get("from") + ".." + parts.get("to") + (parts.containsKey("step") ? ":" + parts.get("step") : "");
+    }
+
+    private static void addObjectivePart(YamlFile yaml, YamlFile.Field part, Layer layer) {
+        Optional<Setting> allowance = Setting.named("objective." + part.key());
+        if (allowance.isEmpty() && !part.key().matches("(?i)mean|median|max|p\\d.*")) {
+            throw yaml.unknownKey(part, List.of("p50", "p99", "mean", "max", "loss", "duplicates", "reordering"));
+        }
+        Setting setting = allowance.orElse(Setting.OBJECTIVE);
+        String text = (allowance.isPresent() ? "" : part.key() + "=") + yaml.text(part.value());
+        layer.set(setting, yaml.where(part.keyNode()) + ": " + setting.key(), () -> Sweep.ofScalar(setting, text));
+    }
+
+    private static Study study(YamlFile yaml, Node node) {
+        String source = "";
+        List<List<String>> figures = List.of();
+        List<String> departures = List.of();
+        for (YamlFile.Field field : yaml.fields(node)) {
+            switch (field.key()) {
+                case "source" -> source = yaml.text(field.value());
+                case "figures" ->
+                    figures = yaml.items(field.value()).stream()
+                            .map(row -> texts(yaml, row))
+                            .toList();
+                case "departures" -> departures = texts(yaml, field.value());
+                default -> throw yaml.unknownKey(field, List.of("source", "figures", "departures"));
+            }
+        }
+        return new Study(source, figures, departures);
+    }
+
+    private static List<String> texts(YamlFile yaml, Node node) {
+        return yaml.items(node).stream().map(yaml::text).toList();
+    }
+}

@@ -1,0 +1,192 @@
+package dev.pushbench.lab.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.LabException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Lays the options over the plan file and the defaults, and multiplies the lists out into runs. */
+public final class Planner {
+    static final int MOST_RUNS = 2000;
+
+    private static final long MOST_MESSAGES_EACH = 100_000_000;
+    private static final int MOST_WAVES = 200;
+    private static final Layer QUICK = Layer.of(Map.of(
+            Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "10s", Setting.FRESH_SERVER, "false"));
+    private static final Set<Setting> NAMED_APART =
+            EnumSet.of(Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.CLIENTS);
+
+    private Planner() {}
+
+    public static Plan plan(Options options) {
+        Layer overrides = options.layer();
+        PlanFile file = options.plan().map(Planner::find).map(PlanFile::of).orElse(PlanFile.NONE);
+        requireClientsOrSearch(file.settings());
+        requireClientsOrSearch(overrides);
+        Layer quick = options.quick() ? QUICK.overriddenBy(file.quick()) : new Layer();
+        Set<Settings> cells = new LinkedHashSet<>();
+        for (Layer oneCase : file.cases().isEmpty() ? List.of(new Layer()) : file.cases()) {
+            Layer written =
+                    file.settings().overriddenBy(oneCase).overriddenBy(quick).overriddenBy(overrides);
+            Layer.Entry scenarios =
+                    requireNonNull(defaults().overriddenBy(written).entries().get(Setting.SCENARIO));
+            for (String label : scenarios.values()) {
+                addCells(Scenario.valueOf(label.toUpperCase(Locale.ROOT)), written, cells);
+            }
+        }
+        requireUse(overrides, cells);
+        Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
+        List<RunSpec> specs = withVariants(cells);
+        specs.forEach(Planner::check);
+        String name = common.find(Setting.NAME)
+                .or(() -> options.plan().map(plan -> plan.replaceAll(".*[/\\\\]|\\.ya?ml$", "")))
+                .orElse("comparison");
+        return new Plan(name, options.quick(), common, specs, file.study());
+    }
+
+    private static YamlFile find(String nameOrFile) {
+        if (BuiltInPlans.NAMES.contains(nameOrFile)) {
+            return new YamlFile(nameOrFile + ".yaml", BuiltInPlans.text(nameOrFile));
+        }
+        Path file = Options.path(Options.PLAN, nameOrFile);
+        if (!Files.exists(file) && !nameOrFile.matches(".*[./\\\\].*")) {
+            throw new LabException("option plan: " + Spelling.quote(nameOrFile)
+                    + " is neither a file nor a built-in plan; " + Spelling.suggest(nameOrFile, BuiltInPlans.NAMES));
+        }
+        return YamlFile.read(file);
+    }
+
+    private static Layer defaults() {
+        Map<Setting, String> defaults = new EnumMap<>(Setting.class);
+        for (Setting setting : Setting.values()) {
+            Optional.ofNullable(setting.defaultValue()).ifPresent(value -> defaults.put(setting, value));
+        }
+        return Layer.of(defaults);
+    }
+
+    private static void addCells(Scenario scenario, Layer written, Set<Settings> cells) {
+        Map<Setting, Layer.Entry> entries = new EnumMap<>(defaults()
+                .overriddenBy(Layer.of(scenario.defaults()))
+                .overriddenBy(written)
+                .entries());
+        entries.keySet().removeIf(setting -> !scenario.reads(setting));
+        entries.put(Setting.SCENARIO, new Layer.Entry(List.of(scenario.label()), "scenario"));
+        entries.putIfAbsent(Setting.SEARCH, new Layer.Entry(List.of("false"), "search"));
+        if (entries.containsKey(Setting.URL)) {
+            dropServerSettings(written, entries);
+        }
+        Layer.Entry search = requireNonNull(entries.get(Setting.SEARCH));
+        if (!search.values().contains("false")) {
+            entries.put(
+                    Setting.CLIENTS,
+                    new Layer.Entry(List.of(search.values().get(0).replaceFirst("\\..*", "")), search.origin()));
+        }
+        Layer.Entry transports = requireNonNull(entries.get(Setting.TRANSPORTS));
+        if (scenario.usesEchoRoute() && !transports.values().equals(List.of(Transport.WS.label()))) {
+            throw transports.error("the " + scenario.label() + " scenario runs on ws only");
+        }
+        int repeats = Integer.parseInt(
+                requireNonNull(entries.get(Setting.REPEATS)).values().get(0));
+        double count = entries.values().stream()
+                .mapToDouble(entry -> entry.values().size())
+                .reduce(1, (a, b) -> a * b);
+        if ((cells.size() + count) * repeats > MOST_RUNS) {
+            throw new LabException(String.format(
+                    Locale.ROOT,
+                    "the plan makes at least %,.0f runs, and the limit is %,d; sweep fewer values or lower repeats",
+                    (cells.size() + count) * repeats,
+                    MOST_RUNS));
+        }
+        cells.addAll(combinations(entries));
+    }
+
+    private static void dropServerSettings(Layer written, Map<Setting, Layer.Entry> entries) {
+        written.entries().forEach((setting, entry) -> {
+            if (setting.scope == Setting.Scope.SERVER) {
+                throw entry.error("this configures a server that pushbench starts, so it cannot go with url");
+            }
+        });
+        entries.keySet().removeIf(setting -> setting.scope == Setting.Scope.SERVER || setting == Setting.FRESH_SERVER);
+    }
+
+    private static List<Settings> combinations(Map<Setting, Layer.Entry> entries) {
+        List<Settings> combinations = List.of(new Settings(Map.of()));
+        for (Map.Entry<Setting, Layer.Entry> entry : entries.entrySet()) {
+            combinations = combinations.stream()
+                    .flatMap(partial ->
+                            entry.getValue().values().stream().map(value -> partial.with(entry.getKey(), value)))
+                    .toList();
+        }
+        return combinations;
+    }
+
+    private static List<RunSpec> withVariants(Set<Settings> cells) {
+        Map<String, Set<Setting>> sweptByScenario = new HashMap<>();
+        cells.stream()
+                .collect(Collectors.groupingBy(cell -> cell.text(Setting.SCENARIO)))
+                .forEach((scenario, peers) -> sweptByScenario.put(scenario, swept(peers)));
+        return cells.stream()
+                .map(cell -> {
+                    Set<Setting> swept = requireNonNull(sweptByScenario.get(cell.text(Setting.SCENARIO)));
+                    String variant = cell.only(swept::contains).byKey().entrySet().stream()
+                            .map(Object::toString)
+                            .collect(Collectors.joining(" "));
+                    return new RunSpec(cell, variant, 1, 1);
+                })
+                .toList();
+    }
+
+    private static Set<Setting> swept(List<Settings> cells) {
+        return Stream.of(Setting.values())
+                .filter(setting -> !NAMED_APART.contains(setting))
+                .filter(setting -> cells.stream()
+                                .map(cell -> cell.find(setting))
+                                .distinct()
+                                .count()
+                        > 1)
+                .collect(Collectors.toSet());
+    }
+
+    private static void requireClientsOrSearch(Layer layer) {
+        Layer.Entry search = layer.entries().get(Setting.SEARCH);
+        if (search != null
+                && !search.values().contains("false")
+                && layer.entries().containsKey(Setting.CLIENTS)) {
+            throw search.error("a search picks the clients itself, so leave out 'clients'");
+        }
+    }
+
+    private static void requireUse(Layer options, Set<Settings> cells) {
+        options.entries().forEach((setting, entry) -> {
+            if (cells.stream().noneMatch(cell -> cell.has(setting))) {
+                throw entry.error("it has no effect on these runs; leave it out, or choose a scenario that reads it");
+            }
+        });
+    }
+
+    private static void check(RunSpec spec) {
+        if (spec.messagesEach() > MOST_MESSAGES_EACH) {
+            throw new LabException(
+                    spec.title() + ": a publisher can send 100 million messages in a run; lower rate or duration");
+        }
+        if ((double) spec.largestMessage() > Unit.SIZE.parse(((Syntax.Quantity) Setting.SIZE.syntax).most())) {
+            throw new LabException(spec.title() + ": messages would grow past 16MB; lower grow-by, rate or duration");
+        }
+        if (spec.waves().size() > MOST_WAVES || spec.subscribers() > 2 * Setting.MOST_CLIENTS) {
+            throw new LabException(
+                    spec.title() + ": a run can have 200 waves and 200,000 arrivals; raise wave or wave-growth");
+        }
+    }
+}

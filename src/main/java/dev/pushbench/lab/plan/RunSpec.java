@@ -1,0 +1,153 @@
+package dev.pushbench.lab.plan;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * All that one run needs to know.
+ *
+ * @param variant the swept settings that set it apart, other than clients and contender
+ * @param repeat counts from 1
+ * @param attempt counts from 1; a search tries a near miss again
+ */
+public record RunSpec(Settings settings, String variant, int repeat, int attempt) {
+    public Scenario scenario() {
+        return constant(Scenario.class, Setting.SCENARIO);
+    }
+
+    public Transport transport() {
+        return constant(Transport.class, Setting.TRANSPORTS);
+    }
+
+    private <E extends Enum<E>> E constant(Class<E> type, Setting setting) {
+        return Enum.valueOf(
+                type, settings.text(setting).toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+
+    public String target() {
+        return settings.has(Setting.URL) ? "external" : "pushbench";
+    }
+
+    public int clients() {
+        return settings.count(Setting.CLIENTS);
+    }
+
+    /** The same in every repeat. */
+    public String title() {
+        String engine = settings.find(Setting.ENGINES)
+                .filter(name -> !name.equals(Setting.ENGINES.defaultValue()))
+                .orElse("");
+        return Stream.of(scenario().label(), transport().label(), engine, "x" + clients(), variant)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" "));
+    }
+
+    public String id() {
+        return title() + " #" + repeat + (attempt == 1 ? "" : "." + attempt);
+    }
+
+    /** Runs whose server settings are equal can share a server. */
+    public Settings serverSettings() {
+        return settings.only(setting -> setting.scope == Setting.Scope.SERVER || setting == Setting.URL);
+    }
+
+    public Map<String, String> ownSettings() {
+        return settings.only(setting -> setting.scope != Setting.Scope.PLAN).byKey();
+    }
+
+    /** The sizes of the waves in which clients arrive; empty if they come at the connect rate. */
+    public List<Integer> waves() {
+        List<Integer> waves = new ArrayList<>();
+        if (!settings.has(Setting.WAVE)) {
+            return waves;
+        }
+        int first = settings.count(Setting.WAVE);
+        int growth = settings.count(Setting.WAVE_GROWTH);
+        if (growth > 0) {
+            for (int wave = Math.min(first, clients()); wave <= clients(); wave += growth) {
+                waves.add(wave);
+            }
+        } else {
+            for (int left = clients(); left > 0; left -= first) {
+                waves.add(Math.min(first, left));
+            }
+        }
+        return waves;
+    }
+
+    /** Clients that subscribe; with growing waves, those of all waves. */
+    public int subscribers() {
+        List<Integer> waves = waves();
+        return waves.isEmpty()
+                ? clients()
+                : waves.stream().mapToInt(Integer::intValue).sum();
+    }
+
+    /** The time from the first client's arrival to the last one's. */
+    public Duration arrivalTime() {
+        return settings.has(Setting.WAVE)
+                ? settings.time(Setting.WAVE_EVERY).multipliedBy(Math.max(0, waves().size() - 1))
+                : Duration.ofNanos(Math.round(clients() * 1e9 / settings.number(Setting.CONNECT_RATE)));
+    }
+
+    public Duration loadTime() {
+        Duration duration = settings.time(Setting.DURATION);
+        return scenario() == Scenario.CONNECTIONS ? duration.plus(arrivalTime()) : duration;
+    }
+
+    /** The time the run takes if the server keeps up. */
+    public Duration expectedTime() {
+        return arrivalTime()
+                .plus(settings.time(Setting.IDLE))
+                .plus(settings.time(Setting.DURATION))
+                .plus(settings.time(Setting.AFTER))
+                .plusSeconds(2);
+    }
+
+    /** The most messages that any one publisher sends. */
+    public long messagesEach() {
+        return settings.has(Setting.RATE)
+                ? (long) Math.ceil(settings.number(Setting.RATE) * settings.number(Setting.DURATION) / 1000 - 1e-6)
+                : 1;
+    }
+
+    public int growBy() {
+        return settings.has(Setting.GROW_BY) ? settings.count(Setting.GROW_BY) : 0;
+    }
+
+    public long largestMessage() {
+        return settings.count(Setting.SIZE) + Math.max(0, messagesEach() - 1) * growBy();
+    }
+
+    /** The most TCP connections that the clients hold at once. */
+    public int connections() {
+        int perMember = transport() == Transport.WS ? 1 : 2;
+        return switch (scenario()) {
+            case BROADCAST -> clients() + 1;
+            case CHAT, ROOMS -> clients() * perMember;
+            case IOT -> clients() * (settings.flag(Setting.ANSWERS) ? 4 : 2);
+            case ECHO -> clients();
+            case CONNECTIONS ->
+                wavesOverlap() ? subscribers() : waves().stream().reduce(0, Math::max);
+        };
+    }
+
+    private boolean wavesOverlap() {
+        return !settings.has(Setting.WAVE)
+                || !settings.has(Setting.HOLD)
+                || settings.time(Setting.HOLD).compareTo(settings.time(Setting.WAVE_EVERY)) >= 0;
+    }
+
+    public RunSpec with(Setting setting, String value) {
+        return new RunSpec(settings.with(setting, value), variant, repeat, attempt);
+    }
+
+    public RunSpec at(int repeat, int attempt) {
+        return new RunSpec(settings, variant, repeat, attempt);
+    }
+}

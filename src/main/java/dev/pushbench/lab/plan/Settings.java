@@ -1,0 +1,80 @@
+package dev.pushbench.lab.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.result.Objective;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** One value for each setting that has any, in its standard spelling. */
+public record Settings(Map<Setting, String> values) {
+    public Settings {
+        Map<Setting, String> ordered = new EnumMap<>(Setting.class);
+        ordered.putAll(values);
+        values = Collections.unmodifiableMap(ordered);
+    }
+
+    public boolean has(Setting setting) {
+        return values.containsKey(setting);
+    }
+
+    public Optional<String> find(Setting setting) {
+        return Optional.ofNullable(values.get(setting));
+    }
+
+    public String text(Setting setting) {
+        return requireNonNull(values.get(setting), setting.key());
+    }
+
+    public boolean flag(Setting setting) {
+        return "true".equals(values.get(setting));
+    }
+
+    /** A rate a second, or a share from 0 to 1. */
+    public double number(Setting setting) {
+        return ((Syntax.Quantity) setting.syntax).unit().parse(text(setting));
+    }
+
+    /** A count, or a size in bytes. */
+    public int count(Setting setting) {
+        return (int) number(setting);
+    }
+
+    public Duration time(Setting setting) {
+        return Duration.ofNanos(Math.round(number(setting) * 1e6));
+    }
+
+    public Objective objective() {
+        String[] parts = text(Setting.OBJECTIVE).split("=", 2);
+        return new Objective(
+                parts[0].replace("max", "p100"),
+                Unit.TIME.parse(parts[1]),
+                number(Setting.OBJECTIVE_LOSS),
+                number(Setting.OBJECTIVE_DUPLICATES),
+                number(Setting.OBJECTIVE_REORDERING));
+    }
+
+    public Settings with(Setting setting, String value) {
+        Map<Setting, String> changed = new HashMap<>(values);
+        changed.put(setting, setting.syntax.read(value));
+        return new Settings(changed);
+    }
+
+    public Settings only(Predicate<Setting> kept) {
+        Map<Setting, String> some = new HashMap<>(values);
+        some.keySet().removeIf(kept.negate());
+        return new Settings(some);
+    }
+
+    public Map<String, String> byKey() {
+        Map<String, String> byKey = new LinkedHashMap<>();
+        values.forEach((setting, value) -> byKey.put(setting.key(), value));
+        return byKey;
+    }
+}

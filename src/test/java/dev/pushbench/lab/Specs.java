@@ -1,0 +1,36 @@
+package dev.pushbench.lab;
+
+import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.Plan;
+import dev.pushbench.lab.plan.Planner;
+import dev.pushbench.lab.plan.RunSpec;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Plans and runs for tests, from options written as {@code name=value}. */
+public final class Specs {
+    private Specs() {}
+
+    /** A later option overrides an earlier one. */
+    public static Options options(String... options) {
+        Map<String, String> values = new HashMap<>();
+        Stream.of(options)
+                .flatMap(words -> Stream.of(words.split(" (?=[a-z.-]+=)", -1)))
+                .map(option -> option.split("=", 2))
+                .forEach(pair -> values.put(pair[0], pair[1]));
+        return new Options(values);
+    }
+
+    public static Plan plan(String... options) {
+        return Planner.plan(options(options));
+    }
+
+    /** The first run of a plan with no silent phases. */
+    public static RunSpec run(String... options) {
+        return plan(Stream.concat(Stream.of("idle=0s after=100ms"), Stream.of(options))
+                        .toArray(String[]::new))
+                .runs()
+                .get(0);
+    }
+}

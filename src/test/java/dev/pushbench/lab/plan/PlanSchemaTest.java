@@ -1,0 +1,133 @@
+package dev.pushbench.lab.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Derives the JSON Schema from the settings, and holds the published one to it. */
+class PlanSchemaTest {
+    private static final Path PUBLISHED = Path.of("docs/plan.schema.json");
+    private static final Map<String, Object> SCALAR = Map.of("type", List.of("string", "number"));
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .build();
+
+    @Test
+    void thePublishedSchemaIsCurrent() throws IOException {
+        Path derived = Files.writeString(Path.of("target/plan.schema.json"), JSON.writeValueAsString(schema()) + "\n");
+
+        assertThat(JSON.readTree(PUBLISHED))
+                .as("copy %s over %s", derived, PUBLISHED)
+                .isEqualTo(JSON.readTree(derived));
+    }
+
+    @Test
+    void theManualListsEverySetting() throws IOException {
+        assertThat(Files.readString(Path.of("docs/plans.md")))
+                .contains(Setting.keys().stream().map(key -> "`" + key + "`").toList());
+    }
+
+    private static Map<String, Object> schema() {
+        Map<String, Object> definitions = new HashMap<>();
+        Stream.of(Setting.values()).forEach(setting -> definitions.put(setting.key(), definition(setting)));
+        definitions.put(
+                "range",
+                object(
+                        Map.of("from", SCALAR, "to", SCALAR, "step", SCALAR),
+                        Map.of("required", List.of("from", "to"))));
+
+        Map<String, Object> top = references(setting -> true);
+        top.put("$schema", Map.of("type", "string"));
+        top.put(
+                "cases",
+                Map.of(
+                        "description", "Sets of settings that belong together, each swept in turn.",
+                        "type", "array",
+                        "items", object(references(setting -> setting.scope != Setting.Scope.PLAN), Map.of())));
+        top.put("quick", object(references(setting -> true), Map.of("description", "What changes in the quick form.")));
+        top.put(
+                "study",
+                object(
+                        Map.of("source", SCALAR, "figures", listOf(listOf(SCALAR)), "departures", listOf(SCALAR)),
+                        Map.of("description", "The published experiment that the plan follows.")));
+        return object(
+                top,
+                Map.of(
+                        "$schema",
+                        "http://json-schema.org/draft-07/schema#",
+                        "title",
+                        "pushbench plan",
+                        "definitions",
+                        definitions));
+    }
+
+    private static Map<String, Object> definition(Setting setting) {
+        List<Object> one = new ArrayList<>();
+        if (setting.isFlag() || setting == Setting.SEARCH) {
+            one.add(Map.of("type", "boolean"));
+        }
+        if (!setting.isFlag()) {
+            one.add(setting.syntax instanceof Syntax.Choice choice ? Map.of("enum", choice.names()) : SCALAR);
+        }
+        boolean swept = setting.scope != Setting.Scope.PLAN;
+        if (setting == Setting.SEARCH || (swept && setting.syntax instanceof Syntax.Quantity)) {
+            one.add(reference("range"));
+        }
+        if (setting == Setting.OBJECTIVE) {
+            one.add(object(
+                    Map.of(
+                            "mean",
+                            SCALAR,
+                            "max",
+                            SCALAR,
+                            "loss",
+                            reference("objective.loss"),
+                            "duplicates",
+                            reference("objective.duplicates"),
+                            "reordering",
+                            reference("objective.reordering")),
+                    Map.of("patternProperties", Map.of("^p[0-9.]+$", SCALAR))));
+        }
+        List<Object> forms = swept
+                ? Stream.concat(one.stream(), Stream.of(listOf(Map.of("anyOf", one))))
+                        .toList()
+                : one;
+        return Map.of(
+                "description",
+                setting.help() + (setting.defaultValue() == null ? "" : " Default: " + setting.defaultValue() + "."),
+                "anyOf",
+                forms);
+    }
+
+    private static Map<String, Object> references(Predicate<Setting> included) {
+        return Stream.of(Setting.values())
+                .filter(included)
+                .collect(Collectors.toMap(Setting::key, setting -> reference(setting.key())));
+    }
+
+    private static Object reference(String name) {
+        return Map.of("$ref", "#/definitions/" + name);
+    }
+
+    private static Object listOf(Object items) {
+        return Map.of("type", "array", "items", items);
+    }
+
+    private static Map<String, Object> object(Map<String, Object> properties, Map<String, Object> more) {
+        Map<String, Object> object = new HashMap<>(more);
+        object.putAll(Map.of("type", "object", "properties", properties, "additionalProperties", false));
+        return object;
+    }
+}
