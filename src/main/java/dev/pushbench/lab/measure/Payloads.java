@@ -1,0 +1,120 @@
+package dev.pushbench.lab.measure;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * Makes a run's messages and finds them again inside any envelope.
+ *
+ * <p>A message is a tilde, twelve base-32 digits (publisher, sequence number and a check that depends on the run),
+ * letters that follow from those digits, and a full stop. JSON, forms and HTML all leave these characters alone.
+ */
+public final class Payloads {
+    /** The publisher number of probes, which show that a subscription works and are not measured. */
+    public static final int PROBE = (1 << 18) - 1;
+
+    private static final byte MARK = '~';
+    private static final byte END = '.';
+    private static final int DIGITS = 12;
+    private static final int STAMP_LENGTH = 1 + DIGITS;
+    private static final int SEQUENCE_BITS = 27;
+    private static final int CHECK_BITS = 15;
+    private static final byte[] ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUV".getBytes(US_ASCII);
+    private static final byte[] DIGIT_VALUES = digitValues();
+
+    private final long key;
+    private final int firstSize;
+    private final int growBy;
+    private final byte[] letters;
+
+    /** Told of each stamp that a scan finds. */
+    public interface Finder {
+        void found(int publisher, int sequence, boolean intact);
+    }
+
+    /** Messages made under another key are not found. */
+    public Payloads(long key, int firstSize, int growBy, int largestSize) {
+        this.key = key;
+        this.firstSize = firstSize;
+        this.growBy = growBy;
+        this.letters = new byte[largestSize + (1 << CHECK_BITS)];
+        SplittableRandom random = new SplittableRandom(key);
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = (byte) ('a' + random.nextInt(26));
+        }
+    }
+
+    public byte[] make(int publisher, int sequence) {
+        byte[] message = new byte[(int) sizeOf(sequence)];
+        long identity = ((long) publisher << SEQUENCE_BITS) | sequence;
+        int check = check(identity);
+        long stamp = (identity << CHECK_BITS) | check;
+        message[0] = MARK;
+        for (int i = DIGITS; i > 0; i--, stamp >>>= 5) {
+            message[i] = ALPHABET[(int) (stamp & 31)];
+        }
+        System.arraycopy(letters, check, message, STAMP_LENGTH, message.length - STAMP_LENGTH - 1);
+        message[message.length - 1] = END;
+        return message;
+    }
+
+    /** Reports every stamp in the bytes and returns how many there were. A damaged stamp is not one. */
+    public int scan(byte[] bytes, int from, int to, Finder finder) {
+        int found = 0;
+        int at = from;
+        while (at <= to - STAMP_LENGTH) {
+            long stamp = bytes[at] == MARK ? readStamp(bytes, at) : -1;
+            if (stamp < 0) {
+                at++;
+                continue;
+            }
+            int sequence = (int) (stamp >>> CHECK_BITS) & ((1 << SEQUENCE_BITS) - 1);
+            long size = sizeOf(sequence);
+            boolean intact = size <= to - at && hasBody(bytes, at, (int) size, (int) stamp & ((1 << CHECK_BITS) - 1));
+            finder.found((int) (stamp >>> (CHECK_BITS + SEQUENCE_BITS)), sequence, intact);
+            found++;
+            at += intact ? (int) size : STAMP_LENGTH;
+        }
+        return found;
+    }
+
+    private long readStamp(byte[] bytes, int at) {
+        long stamp = 0;
+        for (int i = 1; i <= DIGITS; i++) {
+            int digit = DIGIT_VALUES[bytes[at + i] & 0xFF];
+            if (digit < 0) {
+                return -1;
+            }
+            stamp = (stamp << 5) | digit;
+        }
+        return check(stamp >>> CHECK_BITS) == (stamp & ((1 << CHECK_BITS) - 1)) ? stamp : -1;
+    }
+
+    private boolean hasBody(byte[] bytes, int at, int size, int check) {
+        int end = at + size - 1;
+        int lettersEnd = check + size - 1 - STAMP_LENGTH;
+        return bytes[end] == END
+                && lettersEnd <= letters.length
+                && Arrays.equals(bytes, at + STAMP_LENGTH, end, letters, check, lettersEnd);
+    }
+
+    private long sizeOf(int sequence) {
+        return firstSize + (long) sequence * growBy;
+    }
+
+    private int check(long identity) {
+        long mixed = (identity ^ key) * 0x9E3779B97F4A7C15L;
+        return (int) (((mixed ^ (mixed >>> 32)) * 0xBF58476D1CE4E5B9L) >>> (Long.SIZE - CHECK_BITS));
+    }
+
+    private static byte[] digitValues() {
+        byte[] values = new byte[256];
+        Arrays.fill(values, (byte) -1);
+        for (byte value = 0; value < ALPHABET.length; value++) {
+            values[ALPHABET[value]] = value;
+        }
+        return values;
+    }
+}

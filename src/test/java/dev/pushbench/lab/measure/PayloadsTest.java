@@ -1,0 +1,75 @@
+package dev.pushbench.lab.measure;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class PayloadsTest {
+    private final Payloads payloads = new Payloads(42, 30, 0, 30);
+
+    @Property(seed = "4", tries = 300)
+    void findsEveryMessageInAnyEnvelope(
+            @ForAll @IntRange(max = Payloads.PROBE) int publisher,
+            @ForAll @IntRange(max = 100_000_000) int sequence,
+            @ForAll @IntRange(min = 16, max = 300) int size,
+            @ForAll String envelope) {
+        Payloads sized = new Payloads(7, size, 0, size);
+        String message = new String(sized.make(publisher, sequence), US_ASCII);
+
+        assertThat(message).hasSize(size).matches("[~.A-Za-z0-9]+");
+        assertThat(scan(sized, envelope + "~" + message + envelope + message))
+                .containsExactly(publisher + "/" + sequence, publisher + "/" + sequence);
+    }
+
+    @Test
+    void noChangedByteGoesUnnoticed() {
+        byte[] message = payloads.make(3, 9);
+        for (int at = 0; at < message.length; at++) {
+            byte[] changed = message.clone();
+            changed[at] ^= 1;
+
+            assertThat(scan(payloads, new String(changed, US_ASCII)))
+                    .isEqualTo(at < 13 ? List.of() : List.of("3/9 corrupted"));
+        }
+    }
+
+    @Test
+    void aCutMessageIsCorruptedAndHidesNoOther() {
+        String cut = new String(payloads.make(0, 1), US_ASCII).substring(0, 20);
+
+        assertThat(scan(payloads, cut + new String(payloads.make(0, 2), US_ASCII) + cut))
+                .containsExactly("0/1 corrupted", "0/2", "0/1 corrupted");
+    }
+
+    @Test
+    void anotherRunsMessagesAreNotFound() {
+        assertThat(scan(payloads, new String(new Payloads(43, 30, 0, 30).make(0, 1), US_ASCII)))
+                .isEmpty();
+    }
+
+    @Test
+    void messagesGrowWithTheirNumber() {
+        Payloads growing = new Payloads(1, 2048, 2048, 1 << 20);
+
+        assertThat(growing.make(0, 511)).hasSize(1 << 20);
+        assertThat(scan(growing, new String(growing.make(0, 511), US_ASCII))).containsExactly("0/511");
+    }
+
+    private static List<String> scan(Payloads payloads, String text) {
+        List<String> found = new ArrayList<>();
+        byte[] bytes = text.getBytes(UTF_8);
+        payloads.scan(
+                bytes,
+                0,
+                bytes.length,
+                (publisher, sequence, intact) -> found.add(publisher + "/" + sequence + (intact ? "" : " corrupted")));
+        return found;
+    }
+}
