@@ -1,0 +1,98 @@
+package dev.pushbench.lab.client;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pushbench.lab.LabException;
+import java.util.Arrays;
+
+/** Parses {@code text/event-stream} as the HTML standard does, however the bytes are cut up. */
+final class EventStreamParser {
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+    private static final byte[] DATA = "data".getBytes(US_ASCII);
+
+    private final Listener listener;
+    private final Bytes unfinishedLine = new Bytes();
+    private final Bytes data = new Bytes();
+    private boolean afterCarriageReturn;
+    private boolean firstLine = true;
+
+    interface Listener {
+        /** The data of one event, valid during the call. */
+        void event(byte[] bytes, int from, int to);
+    }
+
+    EventStreamParser(Listener listener) {
+        this.listener = listener;
+    }
+
+    void feed(byte[] bytes, int from, int to) {
+        int start = from;
+        while (start < to) {
+            if (afterCarriageReturn && bytes[start] == '\n') {
+                start++;
+            }
+            int end = endOfLine(bytes, start, to);
+            afterCarriageReturn = end < to && bytes[end] == '\r';
+            if (end == to) {
+                unfinishedLine.append(bytes, start, to);
+            } else if (unfinishedLine.length == 0) {
+                line(bytes, start, end);
+            } else {
+                unfinishedLine.append(bytes, start, end);
+                line(unfinishedLine.array, 0, unfinishedLine.length);
+                unfinishedLine.length = 0;
+            }
+            start = end + 1;
+        }
+    }
+
+    private static int endOfLine(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] <= '\r' && (bytes[at] == '\n' || bytes[at] == '\r')) {
+                return at;
+            }
+        }
+        return to;
+    }
+
+    private void line(byte[] bytes, int from, int to) {
+        int start = firstLine && startsWith(bytes, from, to, BYTE_ORDER_MARK) ? from + BYTE_ORDER_MARK.length : from;
+        firstLine = false;
+        if (start == to) {
+            if (data.length > 0) {
+                listener.event(data.array, 0, data.length - 1);
+                data.length = 0;
+            }
+            return;
+        }
+        int afterName = start + DATA.length;
+        if (startsWith(bytes, start, to, DATA) && (afterName == to || bytes[afterName] == ':')) {
+            int value = Math.min(afterName + 1, to);
+            data.append(bytes, value < to && bytes[value] == ' ' ? value + 1 : value, to);
+            data.array[data.length++] = '\n';
+        }
+    }
+
+    private static boolean startsWith(byte[] bytes, int from, int to, byte[] prefix) {
+        return to - from >= prefix.length && Arrays.equals(bytes, from, from + prefix.length, prefix, 0, prefix.length);
+    }
+
+    private static final class Bytes {
+        private byte[] array = new byte[0];
+        private int length;
+
+        /** Always leaves room for one more byte. */
+        void append(byte[] bytes, int from, int to) {
+            int needed = length + to - from + 1;
+            if (needed > array.length) {
+                if (needed > Dialer.LARGEST_INPUT) {
+                    throw new LabException("an event is larger than the limit of 64 MB");
+                }
+                array = Arrays.copyOf(array, Math.min(needed * 2, Dialer.LARGEST_INPUT));
+            }
+            System.arraycopy(bytes, from, array, length, to - from);
+            length += to - from;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.pushbench.lab.client;
+
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The event loops that all clients run on, one for each of the generator's cores. */
+public final class Loops implements AutoCloseable {
+    static final Class<? extends Channel> CHANNEL =
+            Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class;
+
+    private final EventLoopGroup group;
+    private final List<EventLoop> all = new ArrayList<>();
+
+    public Loops(int count) {
+        group = new MultiThreadIoEventLoopGroup(
+                count,
+                new DefaultThreadFactory("lab-client", true),
+                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        group.forEach(loop -> all.add((EventLoop) loop));
+    }
+
+    public EventLoop next() {
+        return group.next();
+    }
+
+    public List<EventLoop> all() {
+        return Collections.unmodifiableList(all);
+    }
+
+    /** Returns once every loop has run the tasks given to it so far, and makes their writes visible. */
+    public void catchUp() {
+        all.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
+    }
+
+    @Override
+    public void close() {
+        group.shutdownGracefully(0, 2, TimeUnit.SECONDS).syncUninterruptibly();
+    }
+}

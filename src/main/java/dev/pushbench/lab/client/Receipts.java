@@ -1,0 +1,19 @@
+package dev.pushbench.lab.client;
+
+/** What a sender learns about the messages given to it. */
+public interface Receipts {
+    void acknowledged(int ticket);
+
+    void refused(int ticket, String cause);
+
+    /** The request went unanswered, so the server may or may not have the message. */
+    void unanswered(int ticket, String cause);
+
+    /** The message left on a connection that gives no acknowledgements. */
+    void carried(int ticket);
+
+    /** That connection ended unasked, and the sender will never be ready again. */
+    void senderBroke(String cause);
+
+    void senderReady();
+}

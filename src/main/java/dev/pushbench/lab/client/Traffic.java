@@ -1,0 +1,53 @@
+package dev.pushbench.lab.client;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts the connections and socket bytes of a group of clients. It sits first in each pipeline. */
+@ChannelHandler.Sharable
+public final class Traffic extends ChannelDuplexHandler {
+    private final LongAdder bytesIn = new LongAdder();
+    private final LongAdder bytesOut = new LongAdder();
+    private final LongAdder reads = new LongAdder();
+    private final LongAdder opened = new LongAdder();
+    private final AtomicInteger open = new AtomicInteger();
+    private final AtomicInteger mostOpen = new AtomicInteger();
+
+    /** The totals so far. */
+    public record Counts(long bytesIn, long bytesOut, long reads, long opened, int open, int mostOpen) {}
+
+    public Counts counts() {
+        return new Counts(bytesIn.sum(), bytesOut.sum(), reads.sum(), opened.sum(), open.get(), mostOpen.get());
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        opened.increment();
+        mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
+        context.fireChannelActive();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        open.decrementAndGet();
+        context.fireChannelInactive();
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        bytesIn.add(((ByteBuf) message).readableBytes());
+        reads.increment();
+        context.fireChannelRead(message);
+    }
+
+    @Override
+    public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+        bytesOut.add(((ByteBuf) message).readableBytes());
+        context.write(message, promise);
+    }
+}

@@ -1,0 +1,168 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Scenario;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.target.Server;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Carries out a run's phases. Each call blocks until its phase is over. */
+final class Conductor {
+    private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(40);
+    private static final Duration PROBE_PATIENCE = Duration.ofSeconds(20);
+    private static final Duration PROBE_EVERY = Duration.ofMillis(500);
+    private static final Duration DRAIN_CHECK = Duration.ofMillis(20);
+
+    /** The drain takes this much silence to mean that nothing more will come. */
+    private static final Duration SILENCE = Duration.ofSeconds(3);
+
+    private final Stage stage;
+    private final Settings settings;
+    private final Cast cast;
+    private final Server server;
+    private final Timeline timeline;
+    private final ServerWatch watch;
+    private final LoopLag loopLag;
+    private final boolean measured;
+
+    Conductor(
+            Stage stage,
+            Cast cast,
+            Server server,
+            Timeline timeline,
+            ServerWatch watch,
+            LoopLag loopLag,
+            boolean measured) {
+        this.stage = stage;
+        this.settings = stage.spec.settings();
+        this.cast = cast;
+        this.server = server;
+        this.timeline = timeline;
+        this.watch = watch;
+        this.loopLag = loopLag;
+        this.measured = measured;
+    }
+
+    /** What must be done before a phase's clock starts. */
+    void prepare(Phase phase) {
+        if (measured && phase == Phase.IDLE) {
+            // Collected now, the new clients' objects cause no long pause under load.
+            OwnProcess.collectGarbage();
+            watch.beforeIdle();
+        }
+    }
+
+    void perform(Phase phase) {
+        switch (phase) {
+            case CONNECT -> timed(phase, this::awaitConnections);
+            case WARM_UP -> timed(phase, this::probe);
+            case IDLE -> timed(phase, () -> Waits.pause(settings.time(Setting.IDLE)));
+            case LOAD -> load();
+            case DRAIN -> drain();
+            case AFTER -> timed(phase, () -> Waits.pause(settings.time(Setting.AFTER)));
+        }
+    }
+
+    /** What follows a phase once its clock has stopped. */
+    void conclude(Phase phase) {
+        if (measured) {
+            switch (phase) {
+                case IDLE -> watch.beforeLoad();
+                case DRAIN -> watch.afterDrain();
+                case AFTER -> watch.atEnd();
+                default -> {}
+            }
+        }
+    }
+
+    private void timed(Phase phase, Runnable work) {
+        Timeline.Reading from = timeline.read();
+        work.run();
+        timeline.record(phase, from);
+    }
+
+    private void awaitConnections() {
+        int members = cast.everyone().size();
+        Waits.until(
+                () -> stage.connected.sum() == members || stage.connectFailures.count() > 0,
+                stage.spec.arrivalTime().plus(CONNECT_PATIENCE));
+        if (stage.connected.sum() < members) {
+            throw new LabException("a client could not connect: "
+                    + stage.connectFailures.firstCause().orElse("it timed out"));
+        }
+    }
+
+    private void probe() {
+        long deadline = System.nanoTime()
+                + PROBE_PATIENCE.plus(pollWait().multipliedBy(2)).toNanos();
+        do {
+            boolean hopeless = stage.publishFailures.count() >= 3L * cast.topics.size()
+                    || (!polls() && stage.disconnects.count() > 0);
+            if (System.nanoTime() - deadline > 0 || (hopeless && withoutProbe() > 0)) {
+                Optional<String> cause = stage.publishFailures.firstCause().or(stage.disconnects::firstCause);
+                throw new LabException(withoutProbe() + " subscribers got no message before the load"
+                        + cause.map(text -> ": " + text).orElse(""));
+            }
+            cast.topics.forEach(Topic::probeIfNeeded);
+        } while (!Waits.until(() -> withoutProbe() == 0, PROBE_EVERY));
+    }
+
+    private long withoutProbe() {
+        return cast.topics.stream().mapToLong(Topic::subscribersWithoutProbe).sum();
+    }
+
+    private void load() {
+        // Every publisher must have set its timer by the time the first message is due.
+        boolean arrivals = stage.spec.scenario() == Scenario.CONNECTIONS;
+        long start = System.nanoTime()
+                + (arrivals ? 0 : 20_000_000 + 20_000L * cast.everyone().size());
+        long end = start + stage.spec.loadTime().toNanos();
+        Timeline.Reading from = timeline.read();
+        stage.loadStart.complete(start);
+        loopLag.start(start);
+        long gcNanos = settings.time(Setting.GC_EVERY).toNanos();
+        long nextGc = start + gcNanos;
+        for (long now = System.nanoTime(); end - now > 0 && server.exit() == null; now = System.nanoTime()) {
+            if (gcNanos > 0 && now - nextGc >= 0) {
+                server.actuator().collectGarbage();
+                nextGc += gcNanos;
+            }
+            long wake = Math.min(end - now, 1_000_000_000);
+            Waits.until(now + (gcNanos > 0 ? Math.min(wake, nextGc - now) : wake));
+        }
+        timeline.record(
+                Phase.LOAD,
+                new Timeline.Reading(start, from.received(), from.traffic(), from.server(), from.ownCpuNanos()));
+    }
+
+    /** Goes on while messages keep coming, and waits at least as long as the slowest one took. */
+    private void drain() {
+        Timeline.Reading from = timeline.span(Phase.LOAD).orElseThrow().to();
+        long all = cast.topics.stream().mapToLong(Topic::scheduledDeliveries).sum();
+        long deadline =
+                from.nanoTime() + settings.time(Setting.DRAIN).plus(pollWait()).toNanos();
+        boolean progress = true;
+        for (long seen = stage.received.sum(); seen < all && progress; seen = stage.received.sum()) {
+            Waits.pause(DRAIN_CHECK);
+            long left = deadline - System.nanoTime();
+            long silence =
+                    SILENCE.plus(pollWait()).toNanos() + stage.latency.total().getMaxValue() * 1000;
+            long before = seen;
+            progress = left > 0
+                    && Waits.until(() -> stage.received.sum() > before, Duration.ofNanos(Math.min(left, silence)));
+        }
+        stage.drained = true;
+        timeline.record(Phase.DRAIN, from);
+    }
+
+    private boolean polls() {
+        return stage.spec.transport() == Transport.POLL || stage.spec.transport() == Transport.LONG_POLL;
+    }
+
+    private Duration pollWait() {
+        return stage.spec.transport() == Transport.POLL ? settings.time(Setting.POLL_INTERVAL) : Duration.ZERO;
+    }
+}

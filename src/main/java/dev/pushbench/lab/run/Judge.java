@@ -1,0 +1,87 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Objective;
+import dev.pushbench.lab.result.Sample;
+import dev.pushbench.lab.result.Verdict;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.HdrHistogram.Histogram;
+
+/** Decides a run's verdict, and doubts the generator before it blames the server. */
+final class Judge {
+    /** The generator is blamed only if it took at least this much of the objective's limit for itself. */
+    private static final double OWN_SHARE_OF_LIMIT = 0.25;
+
+    private static final double BACKLOG_GROWTH_MILLIS = 100;
+
+    private Judge() {}
+
+    /**
+     * What a verdict rests on. Histograms are in microseconds.
+     *
+     * @param troubles anything else that fails the run, such as broken connections
+     * @param underLoad the time series of the load phase
+     */
+    record Evidence(
+            Delivery delivery,
+            List<String> troubles,
+            Histogram latency,
+            Histogram lateness,
+            Histogram loopLag,
+            List<Sample> underLoad) {}
+
+    record Ruling(Verdict verdict, List<String> reasons, boolean stressed) {}
+
+    static Ruling rule(Objective objective, Evidence evidence) {
+        List<String> reasons = new ArrayList<>(objective.faults(evidence.delivery));
+        reasons.addAll(evidence.troubles);
+        double measured = objective.measure(evidence.latency);
+        boolean late = measured > objective.limitMs();
+        boolean stressed = late || backlogGrew(evidence.underLoad);
+        if (!late) {
+            return new Ruling(reasons.isEmpty() ? Verdict.PASS : Verdict.FAIL, reasons, stressed);
+        }
+        reasons.add(String.format(
+                Locale.ROOT,
+                "%s is %,.1f ms, over the objective of %s ms",
+                objective.statistic(),
+                measured,
+                BigDecimal.valueOf(objective.limitMs()).stripTrailingZeros().toPlainString()));
+        double own = objective.measure(evidence.lateness) + objective.measure(evidence.loopLag);
+        boolean ownFault = own >= OWN_SHARE_OF_LIMIT * objective.limitMs()
+                && (measured - own <= objective.limitMs() || own >= measured / 2);
+        if (!ownFault) {
+            return new Ruling(Verdict.FAIL, reasons, stressed);
+        }
+        reasons.add(String.format(
+                Locale.ROOT, "the generator itself ran %,.1f ms late; give it more cores or fewer clients", own));
+        // A slow generator explains delay and overflow, but not these.
+        Delivery delivery = evidence.delivery;
+        boolean serverFault = delivery.skipped()
+                                + delivery.duplicated()
+                                + delivery.reordered()
+                                + delivery.corrupted()
+                                + delivery.misrouted()
+                        > 0
+                && !objective.faults(delivery).isEmpty();
+        return new Ruling(serverFault ? Verdict.FAIL : Verdict.INVALID, reasons, stressed);
+    }
+
+    /** Whether the median latency of the load's last third is well above that of its first. */
+    private static boolean backlogGrew(List<Sample> underLoad) {
+        List<Double> medians =
+                underLoad.stream().map(Sample::p50Ms).filter(Objects::nonNull).toList();
+        int third = medians.size() / 3;
+        return third >= 2
+                && middle(medians.subList(medians.size() - third, medians.size()))
+                        > 2 * middle(medians.subList(0, third)) + BACKLOG_GROWTH_MILLIS;
+    }
+
+    private static double middle(List<Double> values) {
+        return values.stream().sorted().toList().get(values.size() / 2);
+    }
+}

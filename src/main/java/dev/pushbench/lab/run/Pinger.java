@@ -1,0 +1,144 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.client.Clients;
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.Receipts;
+import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.client.Traffic;
+import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.result.Latency;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** One more client that times a round trip to the echo route every 50 ms, from when each was due. */
+public final class Pinger {
+    /** Not exactly 50 ms, or every ping would meet the same moment of a publisher's 5 ms beat. */
+    private static final double INTERVAL_MILLIS = 50.137;
+
+    private static final int SIZE = 16;
+
+    private final Stage stage;
+    private final EventLoop loop;
+    private final Sender sender;
+    private final Payloads payloads = new Payloads(0, SIZE, 0, SIZE);
+    private final Schedule schedule = Schedule.steady(1000 / INTERVAL_MILLIS, 0, Duration.ofDays(7));
+
+    /** By the phase in which the pings fell due; the event loop alone changes it. */
+    private final Map<Phase, Window> windows = new EnumMap<>(Phase.class);
+
+    private int due;
+    private int sent;
+    private boolean routeMissing;
+
+    private static final class Window {
+        final Histogram micros = new Histogram(3);
+        final int first;
+        int end = Integer.MAX_VALUE;
+
+        Window(int first) {
+            this.first = first;
+        }
+    }
+
+    Pinger(Stage stage) {
+        this.stage = stage;
+        this.loop = stage.loops.next();
+        Echoes echoes = new Echoes();
+        this.sender = new Clients(stage.site, loop, new Traffic()).echo(stage.spec.transport(), echoes, echoes);
+    }
+
+    /** Pings until the run ends. A server with no echo route just gives no figures. */
+    public CompletableFuture<Void> ping() {
+        loop.execute(() -> sender.open().thenRun(() -> {
+            schedule.startAt(System.nanoTime());
+            tick();
+        }));
+        return stage.audited.thenRunAsync(sender::close, loop);
+    }
+
+    private void tick() {
+        if (stage.drained || routeMissing) {
+            return;
+        }
+        due++;
+        sendDue();
+        loop.schedule(this::tick, schedule.dueAt(due) - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+
+    private void sendDue() {
+        for (; sent < due && sender.isReady(); sent++) {
+            sender.send(payloads.make(0, sent), sent);
+        }
+        sender.flush();
+    }
+
+    void enter(Phase phase) {
+        loop.execute(() -> {
+            windows.values().forEach(window -> window.end = Math.min(window.end, due));
+            windows.put(phase, new Window(due));
+        });
+    }
+
+    /** Only once the stage is sealed. */
+    @Nullable
+    Latency roundTrips(Phase phase) {
+        Window window = windows.get(phase);
+        return window == null
+                ? null
+                : Latency.of(
+                        window.micros,
+                        Math.max(0, Math.min(window.end, due) - window.first - window.micros.getTotalCount()));
+    }
+
+    private final class Echoes implements Inbox, Receipts, Payloads.Finder {
+        @Override
+        public int receive(byte[] bytes, int from, int to) {
+            return stage.sealed ? 0 : payloads.scan(bytes, from, to, this);
+        }
+
+        @Override
+        public void found(int publisher, int sequence, boolean intact) {
+            long micros = Math.max(0, System.nanoTime() - schedule.dueAt(sequence) + 500) / 1000;
+            windows.values().stream()
+                    .filter(window -> sequence >= window.first && sequence < window.end)
+                    .forEach(window -> window.micros.recordValue(micros));
+        }
+
+        @Override
+        public void refused(int ticket, String cause) {
+            routeMissing |= ticket == 0;
+        }
+
+        @Override
+        public void senderReady() {
+            sendDue();
+        }
+
+        // A ping that fails in any other way shows as one that never came back.
+
+        @Override
+        public void gap(long missed) {}
+
+        @Override
+        public void broke(String cause) {}
+
+        @Override
+        public void acknowledged(int ticket) {}
+
+        @Override
+        public void unanswered(int ticket, String cause) {}
+
+        @Override
+        public void carried(int ticket) {}
+
+        @Override
+        public void senderBroke(String cause) {}
+    }
+}

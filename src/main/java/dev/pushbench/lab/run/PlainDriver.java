@@ -1,0 +1,28 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.plan.Scenario;
+import dev.pushbench.lab.result.RunResult;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Drives a run with no Gatling around it, with all clients arriving at once: for warm-ups and for tests. */
+public final class PlainDriver {
+    private PlainDriver() {}
+
+    public static RunResult drive(Run run) {
+        Scenario scenario = run.spec().scenario();
+        Run.phasesBeforeClients(scenario).forEach(run::perform);
+        Stream<CompletableFuture<Void>> members = Stream.concat(run.clients().stream(), run.sources().stream())
+                .map(member -> member.connect()
+                        .exceptionally(countedByTheRun -> null)
+                        .thenCompose(next -> member.publish())
+                        .thenCompose(next -> member.stay())
+                        .thenCompose(next -> member.leave()));
+        CompletableFuture<?>[] everyone =
+                Stream.concat(members, run.pinger().map(Pinger::ping).stream()).toArray(CompletableFuture<?>[]::new);
+        Run.phases(scenario).forEach(run::perform);
+        RunResult result = run.finish();
+        CompletableFuture.allOf(everyone).join();
+        return result;
+    }
+}

@@ -1,0 +1,135 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.client.Receipts;
+import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.measure.PublishLog;
+import dev.pushbench.lab.measure.Ranges;
+import dev.pushbench.lab.measure.Schedule;
+import io.netty.channel.EventLoop;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends stamped messages when they are due. What the sender cannot take yet waits as numbers, not as bytes. */
+final class Publisher implements Receipts {
+    private static final int PROBE_TICKET = -1;
+
+    final int id;
+    final Schedule schedule;
+    final PublishLog log = new PublishLog();
+
+    private final Stage stage;
+    private final EventLoop loop;
+    private final LatencyLog.Writer lateness;
+    private final Ranges waiting = new Ranges();
+    private final CompletableFuture<Void> scheduleEnded = new CompletableFuture<>();
+    private @Nullable Sender sender;
+    private int nextDue;
+
+    Publisher(Stage stage, EventLoop loop, int id, Schedule schedule) {
+        this.stage = stage;
+        this.loop = loop;
+        this.id = id;
+        this.schedule = schedule;
+        this.lateness = stage.lateness.writer(loop);
+    }
+
+    Sender sendThrough(Sender sender) {
+        this.sender = sender;
+        return sender;
+    }
+
+    /** Any thread may call it. Completes when the last message has fallen due. */
+    CompletableFuture<Void> followSchedule(long startNanos) {
+        schedule.startAt(startNanos);
+        loop.execute(this::takeUpDue);
+        return scheduleEnded;
+    }
+
+    private void takeUpDue() {
+        long now = System.nanoTime();
+        for (; nextDue < schedule.count() && now - schedule.dueAt(nextDue) >= 0; nextDue++) {
+            lateness.record(now - schedule.dueAt(nextDue));
+            waiting.add(nextDue);
+        }
+        senderReady();
+        if (nextDue == schedule.count() || stage.drained) {
+            scheduleEnded.complete(null);
+        } else {
+            loop.schedule(this::takeUpDue, schedule.dueAt(nextDue) - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    /** Sends one message outside the schedule. */
+    void answer(int sequence) {
+        waiting.add(sequence);
+        senderReady();
+    }
+
+    /** Any thread may call it. */
+    void probe() {
+        loop.execute(() -> {
+            if (sender != null && sender.isReady()) {
+                sender.send(stage.payloads.make(Payloads.PROBE, 0), PROBE_TICKET);
+                sender.flush();
+            }
+        });
+    }
+
+    @Override
+    public void senderReady() {
+        if (sender == null || waiting.isEmpty() || stage.drained) {
+            return;
+        }
+        while (!waiting.isEmpty() && sender.isReady()) {
+            int sequence = waiting.removeFirst();
+            log.sent(sequence);
+            sender.send(stage.payloads.make(id, sequence), sequence);
+        }
+        sender.flush();
+    }
+
+    @Override
+    public void acknowledged(int ticket) {
+        settle(ticket, log::acknowledged, null);
+    }
+
+    @Override
+    public void carried(int ticket) {
+        settle(ticket, log::carried, null);
+    }
+
+    @Override
+    public void refused(int ticket, String cause) {
+        settle(ticket, log::refused, cause);
+    }
+
+    @Override
+    public void unanswered(int ticket, String cause) {
+        settle(ticket, unknown -> {}, cause);
+    }
+
+    @Override
+    public void senderBroke(String cause) {
+        if (!stage.sealed) {
+            log.connectionBroke();
+            stage.publishFailures.add(cause);
+        }
+    }
+
+    private void settle(int ticket, IntConsumer entry, @Nullable String failure) {
+        if (stage.sealed) {
+            return;
+        }
+        if (failure != null) {
+            stage.publishFailures.add(failure);
+        }
+        if (ticket != PROBE_TICKET) {
+            entry.accept(ticket);
+            stage.observer.published(System.nanoTime() - schedule.dueAt(ticket), failure);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.result.GeneratorLoad;
+import dev.pushbench.lab.result.Latency;
+import dev.pushbench.lab.result.Publishes;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.ServerCost;
+import dev.pushbench.lab.result.Verdict;
+import dev.pushbench.lab.result.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a run gathered into its stored result. */
+public final class Results {
+    private final Stage stage;
+    private final Cast cast;
+    private final Timeline timeline;
+    private final ServerWatch watch;
+    private final @Nullable Pinger pinger;
+
+    Results(Stage stage, Cast cast, Timeline timeline, ServerWatch watch, @Nullable Pinger pinger) {
+        this.stage = stage;
+        this.cast = cast;
+        this.timeline = timeline;
+        this.watch = watch;
+        this.pinger = pinger;
+    }
+
+    /** The result of a run that gave no figures. */
+    public static RunResult unmeasured(RunSpec spec, String error) {
+        return new RunResult(
+                spec.id(),
+                spec.scenario().label(),
+                spec.transport().label(),
+                spec.target(),
+                spec.settings().find(Setting.ENGINES).orElse(null),
+                spec.clients(),
+                spec.variant(),
+                spec.repeat(),
+                spec.ownSettings(),
+                Verdict.FAIL,
+                List.of(error),
+                error,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                List.of());
+    }
+
+    RunResult measured(Histogram loopLag, long generatorHeapBytes) {
+        RunSpec spec = stage.spec;
+        Topic.Audit messages = audit(false);
+        Topic.Audit answers = audit(true);
+        Topic.Audit all = messages.plus(answers);
+        Timeline.Span load = timeline.span(Phase.LOAD).orElseThrow();
+        Histogram latency = stage.latency.total();
+        Histogram lateness = stage.lateness.total();
+        ServerCost cost = watch.cost(timeline, all.delivery().received());
+        Judge.Ruling ruling = Judge.rule(
+                spec.settings().objective(),
+                new Judge.Evidence(
+                        all.delivery(),
+                        troubles(messages, answers, cost),
+                        latency,
+                        lateness,
+                        loopLag,
+                        timeline.seriesUnderLoad()));
+        return new RunResult(
+                spec.id(),
+                spec.scenario().label(),
+                spec.transport().label(),
+                spec.target(),
+                spec.settings().find(Setting.ENGINES).or(watch::engine).orElse(null),
+                spec.clients(),
+                spec.variant(),
+                spec.repeat(),
+                spec.ownSettings(),
+                ruling.verdict(),
+                ruling.reasons(),
+                null,
+                ruling.stressed(),
+                all.delivery(),
+                all.publishes(),
+                load.perSecond(Timeline.Reading::received),
+                Latency.of(latency, messages.neverArrived()),
+                Latency.of(stage.answerLatency.total(), answers.neverArrived()),
+                Latency.of(stage.connectTime.total(), stage.connectFailures.count()),
+                pinger == null ? null : pinger.roundTrips(Phase.IDLE),
+                pinger == null ? null : pinger.roundTrips(Phase.LOAD),
+                wire(all.delivery().received()),
+                cost,
+                new GeneratorLoad(
+                        stage.loops.all().size(),
+                        Figures.round(load.perSecond(Timeline.Reading::ownCpuNanos) / 1e9),
+                        Latency.of(lateness, 0),
+                        Latency.of(loopLag, 0),
+                        generatorHeapBytes),
+                timeline.phases(),
+                timeline.series());
+    }
+
+    private Topic.Audit audit(boolean answers) {
+        return cast.topics.stream()
+                .filter(topic -> topic.answers == answers)
+                .map(Topic::audit)
+                .reduce(Topic.Audit.NONE, Topic.Audit::plus);
+    }
+
+    private Wire wire(long received) {
+        Timeline.Span span = timeline.loadAndDrain();
+        long bytesIn = span.growth(reading -> reading.traffic().bytesIn());
+        long bytesOut = span.growth(reading -> reading.traffic().bytesOut());
+        return new Wire(
+                bytesIn,
+                bytesOut,
+                Figures.ratio((double) (bytesIn + bytesOut), (double) received, 1),
+                span.growth(reading -> reading.traffic().reads()),
+                span.to().traffic().mostOpen(),
+                span.to().traffic().opened(),
+                stage.disconnects.count());
+    }
+
+    private List<String> troubles(Topic.Audit messages, Topic.Audit answers, ServerCost cost) {
+        List<String> troubles = new ArrayList<>();
+        if (cost.exit() != null) {
+            troubles.add("the server " + cost.exit());
+        }
+        Publishes publishes = messages.plus(answers).publishes();
+        // A message that was lost is never answered, which is no fault of its own.
+        long notTaken = publishes.scheduled()
+                - publishes.accepted()
+                - Math.min(answers.publishes().unsent(), messages.neverArrived());
+        add(troubles, notTaken, "publishes were not accepted", stage.publishFailures);
+        add(troubles, stage.connectFailures.count(), "clients could not connect", stage.connectFailures);
+        if (stage.spec.transport() == Transport.WS || stage.spec.transport() == Transport.SSE) {
+            add(troubles, stage.disconnects.count(), "connections broke", stage.disconnects);
+        }
+        return troubles;
+    }
+
+    private static void add(List<String> troubles, long count, String what, Stage.Mishaps mishaps) {
+        if (count > 0) {
+            troubles.add(String.format(
+                    Locale.ROOT,
+                    "%,d %s%s",
+                    count,
+                    what,
+                    mishaps.firstCause().map(cause -> ": " + cause).orElse("")));
+        }
+    }
+}

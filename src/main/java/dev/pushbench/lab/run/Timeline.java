@@ -1,0 +1,165 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.client.Traffic;
+import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.result.PhaseSpan;
+import dev.pushbench.lab.result.Sample;
+import dev.pushbench.lab.target.ProcessTree;
+import dev.pushbench.lab.target.Server;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Samples the server and the clients through a run. However long that is, it keeps a few hundred points. */
+final class Timeline implements AutoCloseable {
+    private static final long SAMPLE_MILLIS = 50;
+    private static final long SHORTEST_STEP_MILLIS = 250;
+    private static final int POINTS = 400;
+
+    private final Stage stage;
+    private final Server server;
+    private final long stepNanos;
+    private final ScheduledExecutorService sampler =
+            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("lab-sampler", true));
+    private final List<Sample> series = new ArrayList<>();
+    private final Map<Phase, Span> spans = new EnumMap<>(Phase.class);
+    private final Reading origin;
+    private Reading lastPoint;
+    private long mostResidentBytes;
+
+    /** The counters at one moment. */
+    record Reading(
+            long nanoTime,
+            long received,
+            Traffic.Counts traffic,
+            ProcessTree.@Nullable Usage server,
+            long ownCpuNanos) {}
+
+    record Span(Reading from, Reading to) {
+        double seconds() {
+            return (to.nanoTime - from.nanoTime) / 1e9;
+        }
+
+        @Nullable
+        Double serverCpuSeconds() {
+            return from.server == null || to.server == null
+                    ? null
+                    : (to.server.cpuNanos() - from.server.cpuNanos()) / 1e9;
+        }
+
+        @Nullable
+        Double serverCpuCores() {
+            Double cpuSeconds = serverCpuSeconds();
+            return cpuSeconds == null ? null : Figures.round(cpuSeconds / seconds());
+        }
+
+        @Nullable
+        Long residentBytesAtEnd() {
+            return to.server == null ? null : to.server.residentBytes();
+        }
+
+        double perSecond(ToLongFunction<Reading> counter) {
+            return Figures.round((double) growth(counter) / seconds());
+        }
+
+        long growth(ToLongFunction<Reading> counter) {
+            return counter.applyAsLong(to) - counter.applyAsLong(from);
+        }
+    }
+
+    Timeline(Stage stage, Server server) {
+        this.stage = stage;
+        this.server = server;
+        this.stepNanos = Math.max(
+                SHORTEST_STEP_MILLIS * 1_000_000, stage.spec.expectedTime().toNanos() / POINTS);
+        this.origin = read();
+        this.lastPoint = origin;
+    }
+
+    void start() {
+        sampler.scheduleAtFixedRate(this::sample, SAMPLE_MILLIS, SAMPLE_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    synchronized Reading read() {
+        ProcessTree.Usage usage = server.usage();
+        if (usage != null && stage.loadStart.isDone()) {
+            mostResidentBytes = Math.max(mostResidentBytes, usage.residentBytes());
+        }
+        return new Reading(
+                System.nanoTime(), stage.received.sum(), stage.traffic.counts(), usage, OwnProcess.cpuNanos());
+    }
+
+    /** Ends a phase now. */
+    synchronized Span record(Phase phase, Reading from) {
+        Span span = new Span(from, read());
+        spans.put(phase, span);
+        return span;
+    }
+
+    private synchronized void sample() {
+        Reading now = read();
+        if (now.nanoTime - lastPoint.nanoTime < stepNanos - SAMPLE_MILLIS * 500_000) {
+            return;
+        }
+        Span step = new Span(lastPoint, now);
+        LatencyLog.Stretch latency = stage.latency.nextStretch();
+        series.add(new Sample(
+                secondsAt(now),
+                now.traffic.open(),
+                step.perSecond(Reading::received),
+                step.perSecond(reading -> reading.traffic.bytesIn()),
+                step.perSecond(reading -> reading.traffic.bytesOut()),
+                latency == null ? null : latency.p50(),
+                latency == null ? null : latency.p99(),
+                step.serverCpuCores(),
+                step.residentBytesAtEnd()));
+        lastPoint = now;
+    }
+
+    private double secondsAt(Reading reading) {
+        return Math.round((reading.nanoTime - origin.nanoTime) / 1e6) / 1000.0;
+    }
+
+    synchronized Optional<Span> span(Phase phase) {
+        return Optional.ofNullable(spans.get(phase));
+    }
+
+    synchronized Span loadAndDrain() {
+        return new Span(span(Phase.LOAD).orElseThrow().from, span(Phase.DRAIN).orElseThrow().to);
+    }
+
+    synchronized @Nullable Long mostResidentBytes() {
+        return mostResidentBytes == 0 ? null : mostResidentBytes;
+    }
+
+    synchronized List<Sample> series() {
+        return List.copyOf(series);
+    }
+
+    synchronized List<Sample> seriesUnderLoad() {
+        Span load = span(Phase.LOAD).orElseThrow();
+        return series.stream()
+                .filter(point -> point.at() > secondsAt(load.from) && point.at() <= secondsAt(load.to))
+                .toList();
+    }
+
+    synchronized List<PhaseSpan> phases() {
+        List<PhaseSpan> phases = new ArrayList<>();
+        spans.forEach((phase, span) -> phases.add(
+                new PhaseSpan(phase.label(), secondsAt(span.from), secondsAt(span.to), span.serverCpuSeconds())));
+        return phases;
+    }
+
+    @Override
+    public void close() {
+        sampler.shutdown();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.Ledger;
+import dev.pushbench.lab.measure.Ranges;
+import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Publishes;
+import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The publishers of one topic and the subscribers that must get all they send. */
+final class Topic {
+    final String name;
+
+    /** Whether it carries answers, which are timed from the message they answer. */
+    final boolean answers;
+
+    private final Stage stage;
+    private final List<Publisher> publishers;
+    private final Schedule[] schedules;
+    private final List<Subscriber> subscribers = new ArrayList<>();
+
+    /**
+     * The settled ledgers of one or more topics.
+     *
+     * @param neverArrived deliveries that were lost, or whose message was held up and never sent
+     */
+    record Audit(Delivery delivery, Publishes publishes, long neverArrived) {
+        static final Audit NONE = new Audit(Delivery.NONE, Publishes.NONE, 0);
+
+        Audit plus(Audit other) {
+            return new Audit(
+                    delivery.plus(other.delivery), publishes.plus(other.publishes), neverArrived + other.neverArrived);
+        }
+    }
+
+    /** The publishers have consecutive numbers. */
+    Topic(Stage stage, String name, List<Publisher> publishers, boolean answers) {
+        this.stage = stage;
+        this.name = name;
+        this.publishers = publishers;
+        this.answers = answers;
+        this.schedules =
+                publishers.stream().map(publisher -> publisher.schedule).toArray(Schedule[]::new);
+    }
+
+    Subscriber addSubscriber(EventLoop loop, @Nullable Publisher answerer) {
+        LatencyLog log = answers ? stage.answerLatency : stage.latency;
+        Subscriber subscriber = new Subscriber(stage, publishers.get(0).id, schedules, log.writer(loop), answerer);
+        subscribers.add(subscriber);
+        return subscriber;
+    }
+
+    long scheduledMessages() {
+        return Stream.of(schedules).mapToLong(Schedule::count).sum();
+    }
+
+    long scheduledDeliveries() {
+        return scheduledMessages() * subscribers.size();
+    }
+
+    long subscribersWithoutProbe() {
+        return subscribers.stream()
+                .filter(subscriber -> !subscriber.hasSeenProbe())
+                .count();
+    }
+
+    void probeIfNeeded() {
+        if (subscribersWithoutProbe() > 0) {
+            publishers.get(0).probe();
+        }
+    }
+
+    /** Only once the stage is sealed. */
+    Audit audit() {
+        List<Ledger> ledgers =
+                subscribers.stream().map(subscriber -> subscriber.ledger).toList();
+        List<Ranges> expected = new ArrayList<>();
+        Publishes publishes = Publishes.NONE;
+        for (Publisher publisher : publishers) {
+            Ranges own = publisher.log.expected(expected.size(), ledgers);
+            expected.add(own);
+            publishes = publishes.plus(publisher.log.summary(publisher.schedule.count(), own));
+        }
+        Delivery delivery = subscribers.stream()
+                .map(subscriber -> subscriber.audit(expected))
+                .reduce(Delivery.NONE, Delivery::plus);
+        long heldUp = (publishes.unsent() + publishes.unknown()) * subscribers.size();
+        return new Audit(delivery, publishes, delivery.lost() + heldUp);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.pushbench.lab.target;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A server process that the lab started and will end. */
+public final class ChildServer implements AutoCloseable {
+    /** How {@link #exit} begins for a server that had too little memory. */
+    public static final String OUT_OF_MEMORY = "ran out of memory";
+
+    private static final int EXIT_ON_OUT_OF_MEMORY = 3;
+    private static final long GRACE_SECONDS = 6;
+
+    private final Process process;
+    private final @Nullable ProcessTree tree;
+    private final String command;
+    private final Cores.Share cores;
+    private final Path log;
+
+    ChildServer(Process process, String command, Cores.Share cores, Path log) {
+        this.process = process;
+        this.command = command;
+        this.cores = cores;
+        this.log = log;
+        this.tree = process.isAlive() ? new ProcessTree(process.pid()) : null;
+    }
+
+    /** The flags that set the terms of a measurement. */
+    public String command() {
+        return command;
+    }
+
+    public Cores.Share cores() {
+        return cores;
+    }
+
+    ProcessTree.@Nullable Usage usage() {
+        return tree == null ? null : tree.sample();
+    }
+
+    @Nullable
+    String exit() {
+        if (process.isAlive()) {
+            return null;
+        }
+        int code = process.exitValue();
+        return (code == EXIT_ON_OUT_OF_MEMORY ? OUT_OF_MEMORY : "ended with exit code " + code) + "; see "
+                + log.getFileName();
+    }
+
+    @Override
+    public void close() {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        process.destroy();
+        try {
+            if (!process.waitFor(GRACE_SECONDS, TimeUnit.SECONDS)) {
+                process.destroyForcibly().waitFor();
+            }
+        } catch (InterruptedException e) {
+            process.destroyForcibly();
+            Thread.currentThread().interrupt();
+        }
+        descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+}

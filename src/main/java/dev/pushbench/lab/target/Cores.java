@@ -1,0 +1,137 @@
+package dev.pushbench.lab.target;
+
+import dev.pushbench.lab.LabException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Divides the machine's cores between the server and the generator. Only Linux can pin them, through taskset. */
+public final class Cores {
+    /** Processor numbers in use, the server's first; empty if nothing is pinned. */
+    private final List<Integer> pinnable;
+
+    private final int total;
+    private final int generatorCount;
+
+    /**
+     * The server's part.
+     *
+     * @param launcher the words that pin a command; empty if it is not pinned
+     */
+    public record Share(int count, List<String> launcher) {
+        public boolean pinned() {
+            return !launcher.isEmpty();
+        }
+    }
+
+    private Cores(List<Integer> pinnable, int total, int generatorCount) {
+        this.pinnable = pinnable;
+        this.total = total;
+        this.generatorCount = generatorCount;
+    }
+
+    /** For a server that the lab does not start. */
+    public static Cores unpinned() {
+        int total = Runtime.getRuntime().availableProcessors();
+        return new Cores(List.of(), total, total);
+    }
+
+    /** The cores a server gets unless the plan says otherwise. */
+    public static int half() {
+        return Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    }
+
+    /** Keeps cores for the server, and moves this JVM to the others if it can. Call it once. */
+    public static Cores reserve(int forServer) {
+        int total = Runtime.getRuntime().availableProcessors();
+        if (forServer > total) {
+            throw new LabException("server-cores is " + forServer + ", and this machine has " + total + "; lower it");
+        }
+        List<Integer> allowed = allowedProcessors().stream().limit(total).toList();
+        boolean pinned = forServer < allowed.size() && pinThisProcess(allowed.subList(forServer, allowed.size()));
+        return new Cores(pinned ? allowed : List.of(), total, Math.max(1, total - forServer));
+    }
+
+    public int generatorCount() {
+        return generatorCount;
+    }
+
+    /** Where nothing is pinned, a server with no stated count may use every core. */
+    Share forServer(OptionalInt stated) {
+        if (pinnable.isEmpty()) {
+            return new Share(stated.orElse(total), List.of());
+        }
+        int count = stated.orElse(Math.max(1, total / 2));
+        return new Share(count, List.of("taskset", "-c", list(pinnable.subList(0, count))));
+    }
+
+    /** The threads of one physical core stand together, so that the two sides share no core. */
+    private static List<Integer> allowedProcessors() {
+        return lines("/proc/self/status")
+                .filter(line -> line.startsWith("Cpus_allowed_list:"))
+                .flatMap(line -> parseList(line.substring(line.indexOf(':') + 1)).stream())
+                .sorted(Comparator.comparing(Cores::firstSibling))
+                .toList();
+    }
+
+    private static int firstSibling(int processor) {
+        return lines("/sys/devices/system/cpu/cpu" + processor + "/topology/thread_siblings_list")
+                .map(line -> parseList(line).get(0))
+                .findFirst()
+                .orElse(processor);
+    }
+
+    static List<Integer> parseList(String list) {
+        return Stream.of(list.strip().split(",", -1))
+                .map(range -> range.split("-", -1))
+                .flatMap(ends -> IntStream.rangeClosed(
+                                Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+                        .boxed())
+                .toList();
+    }
+
+    private static Stream<String> lines(String file) {
+        try {
+            return Files.readAllLines(Path.of(file)).stream();
+        } catch (IOException notLinux) {
+            return Stream.empty();
+        }
+    }
+
+    private static boolean pinThisProcess(List<Integer> processors) {
+        ProcessBuilder taskset = new ProcessBuilder(
+                        "taskset",
+                        "-a",
+                        "-p",
+                        "-c",
+                        list(processors),
+                        String.valueOf(ProcessHandle.current().pid()))
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        try {
+            // It fails if a thread ends under it, and misses one that starts meanwhile; a second pass mends both.
+            taskset.start().onExit().join();
+            return IntStream.range(0, 3).anyMatch(attempt -> succeeds(taskset));
+        } catch (IOException noTaskset) {
+            return false;
+        }
+    }
+
+    private static boolean succeeds(ProcessBuilder command) {
+        try {
+            return command.start().onExit().join().exitValue() == 0;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static String list(List<Integer> processors) {
+        return processors.stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.pushbench.lab.target;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the lab's child JVMs have in common. */
+public final class Jvm {
+    /** Lets a JVM on macOS use the hard limit on open files, where it would otherwise stop at 10,240. */
+    private static final String KEEP_FILE_LIMIT = "-XX:-MaxFDLimit";
+
+    private Jvm() {}
+
+    /** The start of a command line for the JVM that this one runs on. */
+    public static List<String> command() {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        // Elsewhere the flag would keep the JVM from raising a low soft limit.
+        if (System.getProperty("os.name").startsWith("Mac")) {
+            command.add(KEEP_FILE_LIMIT);
+        }
+        return command;
+    }
+}

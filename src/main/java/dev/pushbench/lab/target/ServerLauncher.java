@@ -1,0 +1,141 @@
+package dev.pushbench.lab.target;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.Transport;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Starts pushbench's own server as a child process, on a free loopback port and on its own class path. */
+public final class ServerLauncher {
+    public static final String CLASS_PATH = "pushbench.server-classpath";
+
+    /** A file with the libraries' class path, which follows the one above. */
+    public static final String LIBRARIES_FILE = "pushbench.server-libraries-file";
+
+    private static final String MAIN_CLASS = "dev.pushbench.server.PushbenchServer";
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+    private static final long DEFAULT_MESSAGE_LIMIT = 2 << 20;
+
+    private final Cores cores;
+    private final Path folder;
+    private final List<String> planFlags = new ArrayList<>();
+
+    /** The server is made to fit all the given runs, and logs to the folder. */
+    public ServerLauncher(Cores cores, Path folder, List<RunSpec> runs) {
+        this.cores = cores;
+        this.folder = folder;
+        long longestPollSeconds = runs.stream()
+                .filter(run -> run.transport() == Transport.POLL)
+                .mapToLong(run -> run.settings().time(Setting.POLL_INTERVAL).toSeconds())
+                .max()
+                .orElse(0);
+        // One run's history must be gone before the next run's memory is read.
+        planFlags.add("-Dpushbench.topic-expiry=" + (5 + 2 * longestPollSeconds) + "s");
+        long largest = runs.stream().mapToLong(RunSpec::largestMessage).max().orElse(0);
+        if (largest > DEFAULT_MESSAGE_LIMIT) {
+            planFlags.add("-Dpushbench.max-message-size=" + largest + "B");
+        }
+    }
+
+    public Server start(Settings settings) {
+        boolean coresStated = settings.has(Setting.SERVER_CORES);
+        Cores.Share share = cores.forServer(
+                coresStated ? OptionalInt.of(settings.count(Setting.SERVER_CORES)) : OptionalInt.empty());
+        List<String> terms = new ArrayList<>(planFlags);
+        terms.add("-Dpushbench.engine=" + settings.text(Setting.ENGINES));
+        settings.find(Setting.RETENTION).map(ServerLauncher::retentionFlag).ifPresent(terms::add);
+        if (coresStated && !share.pinned()) {
+            terms.add("-XX:ActiveProcessorCount=" + share.count());
+        }
+        terms.addAll(List.of(settings.text(Setting.SERVER_JVM).split("\\s+", -1)));
+
+        int port = freePort();
+        List<String> command = new ArrayList<>(share.launcher());
+        command.addAll(Jvm.command());
+        command.add("-XX:+ExitOnOutOfMemoryError");
+        command.addAll(terms);
+        command.addAll(List.of(
+                MAIN_CLASS,
+                "--server.address=127.0.0.1",
+                "--server.port=" + port,
+                "--pushbench.gc-endpoint=true",
+                "--pushbench.parent-pid=" + ProcessHandle.current().pid()));
+        Path log = folder.resolve("server.log");
+        ChildServer child = new ChildServer(spawn(command, log), "java " + String.join(" ", terms), share, log);
+        Server server = new Server(URI.create("http://127.0.0.1:" + port), null, child);
+        awaitHealth(server);
+        return server;
+    }
+
+    private static String retentionFlag(String retention) {
+        String kind = retention.endsWith("B") ? "size" : retention.matches("\\d+") ? "messages" : "age";
+        return "-Dpushbench.retention." + kind + "=" + retention;
+    }
+
+    private Process spawn(List<String> command, Path log) {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        // Settings from the environment would change the server without showing in the result.
+        builder.environment().keySet().removeIf(name -> name.matches("(?i)(PUSHBENCH|SERVER|SPRING|MANAGEMENT)_.*"));
+        try {
+            builder.environment().put("CLASSPATH", classPath());
+            return builder.start();
+        } catch (IOException e) {
+            throw new LabException("cannot start the server: " + e, e);
+        }
+    }
+
+    private static String classPath() throws IOException {
+        String classes = System.getProperty(CLASS_PATH);
+        if (classes == null) {
+            throw new LabException(
+                    "the lab does not know where the server is; start it through Maven or bin/pushbench, or give url");
+        }
+        String libraries = System.getProperty(LIBRARIES_FILE);
+        return libraries == null
+                ? classes
+                : classes
+                        + File.pathSeparator
+                        + Files.readString(Path.of(libraries)).strip();
+    }
+
+    private static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new LabException("cannot find a free port for the server: " + LabException.describe(e), e);
+        }
+    }
+
+    private void awaitHealth(Server server) {
+        long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
+        while (!server.actuator().isHealthy()) {
+            String exit = server.exit();
+            if (exit != null || System.nanoTime() - deadline > 0) {
+                server.close();
+                throw new LabException("the server did not start: it "
+                        + requireNonNullElse(exit, "was not healthy after two minutes; see server.log") + " in "
+                        + folder);
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.pushbench.lab.client;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
+import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import java.io.ByteArrayOutputStream;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+
+/** The clients must see the same messages wherever the network cuts the bytes. */
+class StreamParsingTest {
+    private static final String[] LINE_ENDS = {"\n", "\r\n", "\r"};
+
+    @Provide
+    Arbitrary<List<String>> messages() {
+        return Arbitraries.of("a", " ", "\n", ":", "data:", "é", "😀", "\0", "x".repeat(200))
+                .list()
+                .ofMaxSize(6)
+                .map(parts -> String.join("", parts))
+                .list()
+                .ofMaxSize(8);
+    }
+
+    @Property(seed = "5", tries = 500)
+    void eventStream(@ForAll("messages") List<String> messages, @ForAll long seed) {
+        Random random = new Random(seed);
+        String end = LINE_ENDS[random.nextInt(3)];
+        StringBuilder stream = new StringBuilder(random.nextBoolean() ? "\uFEFF" : "");
+        for (String message : messages) {
+            for (String line : message.split("\n", -1)) {
+                boolean bare = line.isEmpty() && random.nextBoolean();
+                stream.append(
+                                bare
+                                        ? "data"
+                                        : line.startsWith(" ") || random.nextBoolean()
+                                                ? "data: " + line
+                                                : "data:" + line)
+                        .append(end);
+            }
+            stream.append(String.join(end, "id: 7", "database: no", "", ": heartbeat", "", ""));
+        }
+        stream.append("data: never finished").append(end);
+        ByteArrayOutputStream http = new ByteArrayOutputStream();
+        http.writeBytes("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n".getBytes(US_ASCII));
+        for (byte[] chunk : cut(stream.toString().getBytes(UTF_8), random)) {
+            http.writeBytes((Integer.toHexString(chunk.length) + "\r\n").getBytes(US_ASCII));
+            http.writeBytes(chunk);
+            http.writeBytes("\r\n".getBytes(US_ASCII));
+        }
+        Collector inbox = new Collector();
+        EmbeddedChannel channel = new EmbeddedChannel(new HttpResponseDecoder());
+        channel.pipeline().addLast(new EventStreamClient(dialer(channel), "/", inbox));
+
+        feed(channel, http.toByteArray(), random);
+
+        assertThat(inbox.seen).isEqualTo(messages);
+    }
+
+    @Property(seed = "6", tries = 300)
+    void webSocket(@ForAll("messages") List<String> messages, @ForAll long seed) {
+        Random random = new Random(seed);
+        EmbeddedChannel server = new EmbeddedChannel(new WebSocket13FrameEncoder(false));
+        for (String message : messages) {
+            server.writeOutbound(new TextWebSocketFrame(false, 0, ""));
+            for (byte[] fragment : cut(message.getBytes(UTF_8), random)) {
+                server.writeOutbound(
+                        new ContinuationWebSocketFrame(false, 0, Unpooled.wrappedBuffer(fragment)),
+                        new PongWebSocketFrame());
+            }
+            server.writeOutbound(new ContinuationWebSocketFrame(true, 0, ""));
+        }
+        ByteArrayOutputStream wire = new ByteArrayOutputStream();
+        for (ByteBuf written = server.readOutbound(); written != null; written = server.readOutbound()) {
+            wire.writeBytes(ByteBufUtil.getBytes(written));
+            written.release();
+        }
+        Collector inbox = new Collector();
+        EmbeddedChannel channel = new EmbeddedChannel(
+                new WebSocket13FrameDecoder(false, false, 1 << 20), new WebSocketFrameAggregator(1 << 20));
+        channel.pipeline().addLast(new WebSocketClient(dialer(channel), "/", inbox, null));
+
+        feed(channel, wire.toByteArray(), random);
+
+        assertThat(inbox.seen).isEqualTo(messages);
+    }
+
+    @Test
+    void aPollsCursorAndGapAreFoundWhereverTheyStand() {
+        byte[] reply = """
+                {"gap": {"notice": "gap", "missed": 3, "cursor": "a-3"},
+                 "messages": [{"id": "a-4", "data": "\\"cursor\\":\\"a-9\\""}], "cursor": "a-4"}""".getBytes(UTF_8);
+        Collector inbox = new Collector();
+
+        Envelopes.announceGapOfReply(reply, reply.length, inbox);
+
+        assertThat(inbox.seen).containsExactly("gap of 3");
+        assertThat(Envelopes.cursorOfReply(reply, reply.length)).isEqualTo("a-4");
+    }
+
+    private static Dialer dialer(EmbeddedChannel channel) {
+        return new Dialer(Site.of(URI.create("http://127.0.0.1:1"), null, false), channel.eventLoop(), new Traffic());
+    }
+
+    private static void feed(EmbeddedChannel channel, byte[] bytes, Random random) {
+        cut(bytes, random).forEach(piece -> channel.writeInbound(Unpooled.wrappedBuffer(piece)));
+        channel.finishAndReleaseAll();
+    }
+
+    private static List<byte[]> cut(byte[] bytes, Random random) {
+        int longest = 1 << random.nextInt(10);
+        List<byte[]> pieces = new ArrayList<>();
+        for (int at = 0; at < bytes.length; at += pieces.get(pieces.size() - 1).length) {
+            pieces.add(Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + 1 + random.nextInt(longest))));
+        }
+        return pieces;
+    }
+
+    private static final class Collector implements Inbox {
+        final List<String> seen = new ArrayList<>();
+
+        @Override
+        public int receive(byte[] bytes, int from, int to) {
+            seen.add(new String(bytes, from, to - from, UTF_8));
+            return 0;
+        }
+
+        @Override
+        public void gap(long missed) {
+            seen.add("gap of " + missed);
+        }
+
+        @Override
+        public void broke(String cause) {}
+    }
+}

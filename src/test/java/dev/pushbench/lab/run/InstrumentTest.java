@@ -1,0 +1,197 @@
+package dev.pushbench.lab.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
+
+import dev.pushbench.lab.ScriptedServer;
+import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Publishes;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Verdict;
+import dev.pushbench.lab.target.Server;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The lab against a server whose faults are known. */
+@Timeout(120)
+class InstrumentTest {
+    private static final String BROADCAST =
+            "scenario=broadcast clients=3 rate=50 duration=1s poll-interval=50ms objective=p99=1m";
+    private static final Loops LOOPS = new Loops(2);
+
+    @AfterAll
+    static void stopLoops() {
+        LOOPS.close();
+    }
+
+    private static RunResult measure(ScriptedServer.Script script, String... options) {
+        try (ScriptedServer server = new ScriptedServer(script)) {
+            return PlainDriver.drive(
+                    Run.measured(Specs.run(options), Server.reach(server.url(), null), LOOPS, Observer.NONE));
+        }
+    }
+
+    private static void faithful(int n, ScriptedServer.Feed feed) {
+        feed.deliver(n);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void countsEveryKindOfFaultExactly(Transport transport) {
+        RunResult run = measure(
+                (n, feed) -> {
+                    switch (n) {
+                        case 5, 6, 17, 12, 30, 49 -> {}
+                        case 9 -> IntStream.of(9, 9, 9).forEach(feed::deliver);
+                        case 13 -> IntStream.of(13, 12).forEach(feed::deliver);
+                        case 20 -> feed.deliverCorrupted(n);
+                        case 31 -> feed.announceGap(2);
+                        default -> feed.deliver(n);
+                    }
+                },
+                BROADCAST,
+                "transports=" + transport.label());
+
+        assertThat(run.delivery()).isEqualTo(new Delivery(150, 132, 18, 6, 3, 3, 0, 9, 6, 3));
+        assertThat(run.verdict()).isEqualTo(Verdict.FAIL);
+        assertThat(run.reasons()).containsExactly("18 lost", "6 duplicated", "3 reordered", "3 corrupted");
+        assertThat(run.latencyMs().p50()).isNotNull();
+        assertThat(run.latencyMs().p99()).as("p99 falls among the lost").isNull();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void passesAFaithfulChatAndInventsNoFigures(Transport transport) {
+        RunResult run =
+                measure(InstrumentTest::faithful, BROADCAST, "scenario=chat rate=10 transports=" + transport.label());
+
+        assertThat(run.delivery()).isEqualTo(new Delivery(90, 90, 0, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(run.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(run.wire().connections()).isEqualTo(transport == Transport.WS ? 3 : 6);
+        assertThat(run.loadPingMs()).isNull();
+        assertThat(run.server().cpuMicrosPerDelivery()).isNull();
+        assertThat(run.server().residentBytes()).isNull();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void reportsAKnownDelay(Transport transport) {
+        RunResult run = measure(
+                (n, feed) -> feed.deliverAfter(Duration.ofMillis(800), n),
+                BROADCAST,
+                "transports=" + transport.label());
+
+        assertThat(run.delivery().lost()).isZero();
+        assertThat(run.latencyMs().decode().getMinValue()).isGreaterThanOrEqualTo(799_000);
+        assertThat(run.latencyMs().p50()).isBetween(800.0, 1599.0);
+    }
+
+    /** A POST publisher is held up by the freeze; timing from the actual send would show one slow message. */
+    @ParameterizedTest
+    @ValueSource(strings = {"scenario=broadcast transports=ws", "scenario=chat transports=sse"})
+    void aOneSecondFreezeShowsInThePercentiles(String shape) {
+        RunResult run = measure(
+                (n, feed) -> {
+                    feed.freeze(Duration.ofSeconds(n == 100 ? 1 : 0));
+                    feed.deliver(n);
+                },
+                "clients=1 rate=100 duration=3s objective=p99=900ms",
+                shape);
+
+        assertThat(run.delivery().lost()).isZero();
+        assertThat(run.latencyMs().p99()).isGreaterThanOrEqualTo(965);
+        assertThat(run.latencyMs().p90()).isGreaterThanOrEqualTo(695);
+        assertThat(run.verdict()).isNotEqualTo(Verdict.PASS);
+        assertThat(run.stressed()).isTrue();
+    }
+
+    @Test
+    void aStalledGeneratorMakesTheRunInvalid() {
+        RunResult run = measure(
+                (n, feed) -> {
+                    if (n == 5) {
+                        LOOPS.all().forEach(loop -> loop.execute(() -> Waits.pause(Duration.ofSeconds(1))));
+                    }
+                    feed.deliver(n);
+                },
+                BROADCAST,
+                "transports=ws duration=2s objective=p99=200ms");
+
+        assertThat(run.verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(run.reasons()).last(STRING).startsWith("the generator itself ran");
+    }
+
+    @Test
+    void aRefusedPublishIsCountedAndNotExpected() {
+        RunResult run = measure(
+                (n, feed) -> {
+                    if (n == 3 || n == 4) {
+                        feed.refuse();
+                    } else {
+                        feed.deliver(n);
+                    }
+                },
+                BROADCAST,
+                "scenario=chat transports=sse clients=2 rate=5");
+
+        assertThat(run.publishes()).isEqualTo(new Publishes(10, 8, 2, 0, 0));
+        assertThat(run.delivery()).isEqualTo(new Delivery(16, 16, 0, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(run.reasons()).containsExactly("2 publishes were not accepted: the server answered 503");
+    }
+
+    @Test
+    void whatComesAfterTheDrainStaysLost() {
+        RunResult run = measure(
+                (n, feed) -> feed.deliverAfter(Duration.ofMillis(n < 40 ? 0 : 3000), n),
+                BROADCAST,
+                "transports=ws drain=1s after=3s");
+
+        assertThat(run.delivery()).isEqualTo(new Delivery(150, 120, 30, 0, 0, 0, 0, 0, 0, 30));
+    }
+
+    @Test
+    void countsTheBytesOnTheWire() {
+        RunResult run = measure(InstrumentTest::faithful, BROADCAST, "transports=ws clients=1 rate=5 size=50");
+
+        // Five frames each way: a masked header of 6 bytes up, and one of 2 plus {"id":"e-N","data":""} down.
+        assertThat(run.wire().bytesFromClients()).isEqualTo(5 * (6 + 50));
+        assertThat(run.wire().bytesToClients()).isBetween(5L * (2 + 22 + 50), 5L * (2 + 23 + 50));
+    }
+
+    @Test
+    void answersAreAuditedAndTimedFromTheMessageTheyAnswer() {
+        RunResult run = measure(
+                (n, feed) -> feed.deliverAfter(Duration.ofMillis(200), n),
+                BROADCAST,
+                "scenario=iot answers=true transports=sse rate=4");
+
+        assertThat(run.delivery()).isEqualTo(new Delivery(24, 24, 0, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(run.latencyMs().count()).isEqualTo(12);
+        assertThat(run.answerMs().decode().getMinValue()).isGreaterThanOrEqualTo(399_000);
+    }
+
+    @Test
+    void roomsKeepToThemselves() {
+        RunResult run = measure(
+                InstrumentTest::faithful, BROADCAST, "scenario=rooms transports=ws clients=7 room-size=3 rate=2");
+
+        assertThat(run.delivery()).isEqualTo(new Delivery(38, 38, 0, 0, 0, 0, 0, 0, 0, 0));
+    }
+
+    @Test
+    void aMissingRouteIsAnErrorWithNoFigures() {
+        RunResult run = measure(InstrumentTest::faithful, "scenario=echo clients=2");
+
+        assertThat(run.error()).isEqualTo("a client could not connect: the server answered 404");
+        assertThat(run.delivery()).isNull();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.pushbench.lab.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Objective;
+import dev.pushbench.lab.result.Sample;
+import dev.pushbench.lab.result.Verdict;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JudgeTest {
+    private static final Objective P99_100MS = new Objective("p99", 100, 0, 0, 0);
+
+    private static Histogram allAt(int millis) {
+        Histogram micros = new Histogram(3);
+        micros.recordValueWithCount(millis * 1000L, 100);
+        return micros;
+    }
+
+    private static Judge.Ruling rule(
+            Objective objective, Delivery delivery, int latency, int own, List<Sample> series) {
+        return Judge.rule(
+                objective, new Judge.Evidence(delivery, List.of(), allAt(latency), allAt(own), allAt(0), series));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"90, 80, PASS", "102, 5, FAIL", "120, 30, INVALID", "900, 500, INVALID", "900, 60, FAIL"})
+    void blamesTheGeneratorOnlyForAMissThatItExplains(int latency, int own, Verdict verdict) {
+        assertThat(rule(P99_100MS, Delivery.NONE, latency, own, List.of()).verdict())
+                .isEqualTo(verdict);
+    }
+
+    @Test
+    void aSlowGeneratorExcusesNoDuplicate() {
+        assertThat(rule(P99_100MS, new Delivery(9, 9, 0, 1, 0, 0, 0, 0, 0, 0), 900, 800, List.of())
+                        .verdict())
+                .isEqualTo(Verdict.FAIL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, PASS", "11, FAIL"})
+    void allowsTheStatedShareOfLoss(int lost, Verdict verdict) {
+        Delivery delivery = new Delivery(1000, 1000 - lost, lost, 0, 0, 0, 0, lost, 0, 0);
+
+        assertThat(rule(new Objective("mean", 100, 0.01, 0, 0), delivery, 5, 0, List.of())
+                        .verdict())
+                .isEqualTo(verdict);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, false", "40, true"})
+    void aGrowingBacklogIsStressEvenWithinTheObjective(double growth, boolean stressed) {
+        List<Sample> series = IntStream.range(0, 12)
+                .mapToObj(i -> new Sample(i, 1, 1, 1, 1, 5 + i * growth, null, null, null))
+                .toList();
+
+        assertThat(rule(new Objective("p99", 1000, 0, 0, 0), Delivery.NONE, 450, 0, series))
+                .isEqualTo(new Judge.Ruling(Verdict.PASS, List.of(), stressed));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.pushbench.lab.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class MetersTest {
+    private static final Meters BEFORE = Meters.parse("""
+            # HELP writes_total Flushes 7
+            writes_total{transport="ws"} 10.0
+            writes_total{transport="a } b"} 5 1700000000
+            cpu_ns_total 1.5E9
+            lag NaN
+            """);
+
+    @Test
+    void sumsAMetricOverItsLabels() {
+        assertThat(BEFORE.sums()).isEqualTo(Map.of("writes_total", 15.0, "cpu_ns_total", 1.5e9));
+    }
+
+    @Test
+    void aCounterThatWasResetOrIsMissingHasNoGrowth() {
+        Meters after = Meters.parse("writes_total 18\ncpu_ns_total 3\nnew_total 1\n");
+
+        assertThat(after.since(BEFORE, "writes_total")).isEqualTo(3);
+        assertThat(after.since(BEFORE, "cpu_ns_total")).isNull();
+        assertThat(after.since(BEFORE, "new_total")).isNull();
+    }
+}
