@@ -1,0 +1,129 @@
+package dev.pushbench.gatling;
+
+import static io.gatling.javaapi.core.CoreDsl.exec;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.experiment.Experiment;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.run.Member;
+import dev.pushbench.lab.run.Phase;
+import dev.pushbench.lab.run.Pinger;
+import dev.pushbench.lab.run.Run;
+import io.gatling.javaapi.core.ChainBuilder;
+import io.gatling.javaapi.core.Session;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+
+/**
+ * The actions of one run. Gatling's own WebSocket and SSE actions keep whole milliseconds and drop unread messages,
+ * so these drive the lab's clients instead, one for each virtual user.
+ */
+final class PushProtocol {
+    private static final String MEMBER = "member";
+    private static final CompletableFuture<Void> NOTHING_TO_DO = CompletableFuture.completedFuture(null);
+
+    /** Phases block, which Gatling's threads must not. */
+    private static final Executor CONDUCTOR = Executors.newSingleThreadExecutor(work -> {
+        Thread thread = new Thread(work, "lab-conductor");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private final Experiment experiment;
+    private final RunSpec spec;
+    private final String name;
+
+    /** Empty before and after the run, so that a long plan holds one run's clients at a time. */
+    private volatile Optional<Run> run = Optional.empty();
+
+    PushProtocol(Experiment experiment, RunSpec spec) {
+        this.experiment = experiment;
+        this.spec = spec;
+        this.name = spec.title().replace("#{", "# {");
+    }
+
+    /** Gets the server ready, and the clients. */
+    ChainBuilder begin() {
+        return exec(Step.silent((session, log) ->
+                conduct(() -> run = experiment.begin(spec, new SampledEntries(spec, name, log)))));
+    }
+
+    ChainBuilder perform(List<Phase> phases) {
+        return exec(Step.silent(
+                (session, log) -> conduct(() -> run.ifPresent(current -> phases.forEach(current::perform)))));
+    }
+
+    /** Settles the ledgers and saves the run's result. */
+    ChainBuilder audit() {
+        return exec(
+                Step.silent((session, log) -> conduct(() -> run.map(Run::finish).ifPresent(experiment::record))));
+    }
+
+    ChainBuilder release() {
+        return exec(session -> {
+            run = Optional.empty();
+            return session;
+        });
+    }
+
+    /** Makes each virtual user the next of the run's clients. */
+    ChainBuilder asClient() {
+        return as(Run::clients);
+    }
+
+    ChainBuilder asSource() {
+        return as(Run::sources);
+    }
+
+    private ChainBuilder as(Function<Run, List<Member>> group) {
+        AtomicInteger taken = new AtomicInteger();
+        return exec(session -> run.map(
+                        current -> session.set(MEMBER, group.apply(current).get(taken.getAndIncrement())))
+                .orElse(session));
+    }
+
+    ChainBuilder connect() {
+        return exec(Step.request(name + ": connect", session -> reported(session, Member::connect)));
+    }
+
+    ChainBuilder publishOnSchedule() {
+        return exec(Step.silent((session, log) -> silently(session, Member::publish)));
+    }
+
+    ChainBuilder listen() {
+        return exec(Step.silent((session, log) -> silently(session, Member::stay)));
+    }
+
+    ChainBuilder checkCompleteness() {
+        return exec(Step.request(name + ": complete", session -> reported(session, Member::checkCompleteness)));
+    }
+
+    ChainBuilder leave() {
+        return exec(Step.silent((session, log) -> silently(session, Member::leave)));
+    }
+
+    ChainBuilder pingThroughout() {
+        return exec(Step.silent(
+                (session, log) -> run.flatMap(Run::pinger).map(Pinger::ping).orElse(NOTHING_TO_DO)));
+    }
+
+    private static CompletableFuture<Void> silently(Session session, Function<Member, CompletableFuture<Void>> step) {
+        Member member = session.get(MEMBER);
+        return member == null ? NOTHING_TO_DO : step.apply(member);
+    }
+
+    private static CompletableFuture<Void> reported(Session session, Function<Member, CompletableFuture<Void>> step) {
+        return session.contains(MEMBER)
+                ? silently(session, step)
+                : CompletableFuture.failedFuture(new LabException("there was no server"));
+    }
+
+    static CompletableFuture<Void> conduct(Runnable work) {
+        return CompletableFuture.runAsync(work, CONDUCTOR);
+    }
+}

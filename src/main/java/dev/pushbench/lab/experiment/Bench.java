@@ -1,0 +1,126 @@
+package dev.pushbench.lab.experiment;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.target.Cores;
+import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.target.ServerLauncher;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The clients' event loops, and one warm server at a time. */
+final class Bench implements AutoCloseable {
+    private static final Duration SERVER_START = Duration.ofSeconds(6);
+
+    private final List<List<RunSpec>> sittings;
+    private final Loops loops;
+    private final @Nullable ServerLauncher launcher;
+    private final Consumer<String> status;
+    private volatile @Nullable Server server;
+    private volatile boolean closed;
+    private List<RunSpec> sitting = List.of();
+
+    Bench(List<RunSpec> runs, Path folder, Consumer<String> status) {
+        this.sittings = sittings(runs);
+        this.status = status;
+        boolean external = runs.get(0).settings().has(Setting.URL);
+        Cores cores = external ? Cores.unpinned() : Cores.reserve(mostServerCores(runs));
+        this.launcher = external ? null : new ServerLauncher(cores, folder, runs);
+        this.loops = new Loops(cores.generatorCount());
+    }
+
+    private static int mostServerCores(List<RunSpec> runs) {
+        return runs.stream()
+                .mapToInt(run -> run.settings().has(Setting.SERVER_CORES)
+                        ? run.settings().count(Setting.SERVER_CORES)
+                        : Cores.half())
+                .max()
+                .orElseThrow();
+    }
+
+    /** Groups consecutive runs that share a server. Repeats never do, so that their spread includes the JVM's. */
+    private static List<List<RunSpec>> sittings(List<RunSpec> runs) {
+        List<List<RunSpec>> sittings = new ArrayList<>();
+        RunSpec previous = null;
+        for (RunSpec run : runs) {
+            boolean shares = previous != null
+                    && run.serverSettings().equals(previous.serverSettings())
+                    && (run.settings().has(Setting.URL)
+                            || (run.repeat() == previous.repeat()
+                                    && !run.settings().flag(Setting.FRESH_SERVER)));
+            if (!shares) {
+                sittings.add(new ArrayList<>());
+            }
+            sittings.get(sittings.size() - 1).add(run);
+            previous = run;
+        }
+        return sittings;
+    }
+
+    static Duration expectedTime(List<RunSpec> runs) {
+        Stream<Duration> starts = sittings(runs).stream()
+                .map(sitting -> sitting.get(0).settings())
+                .map(settings ->
+                        settings.time(Setting.WARM_UP).plus(settings.has(Setting.URL) ? Duration.ZERO : SERVER_START));
+        return Stream.concat(starts, runs.stream().map(RunSpec::expectedTime)).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    Loops loops() {
+        return loops;
+    }
+
+    /** The run's server, started and warmed first if need be. */
+    Server serverFor(RunSpec spec) {
+        Server current = server;
+        if (current != null && current.exit() == null && sitting.contains(spec)) {
+            return current;
+        }
+        retireServer();
+        status.accept(launcher == null ? "reaching the server" : "starting the server");
+        Server next = launcher == null
+                ? Server.reach(URI.create(spec.settings().text(Setting.URL)), token())
+                : launcher.start(spec.serverSettings());
+        server = next;
+        if (closed) {
+            retireServer();
+            throw new LabException("the plan was interrupted");
+        }
+        List<RunSpec> together = sittings.stream()
+                .filter(runs -> runs.contains(spec))
+                .findFirst()
+                .orElseThrow();
+        status.accept("warming up for " + spec.settings().text(Setting.WARM_UP));
+        WarmUp.perform(together, next, loops);
+        sitting = together;
+        return next;
+    }
+
+    private static @Nullable String token() {
+        String token = System.getenv("PUSHBENCH_TOKEN");
+        return token == null || token.isEmpty() ? null : token;
+    }
+
+    /** Ends the server, so that the next run gets a new one. */
+    void retireServer() {
+        Server current = server;
+        server = null;
+        if (current != null) {
+            current.close();
+        }
+    }
+
+    /** Any thread may call it. The loops are daemons, and are left to clients that may still be using them. */
+    @Override
+    public void close() {
+        closed = true;
+        retireServer();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.pushbench.lab.experiment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.target.Jvm;
+import dev.pushbench.lab.target.ServerLauncher;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Starts the simulation in a JVM of its own, on this JVM's class path. */
+public final class GatlingFork {
+    /** Names one step of a search: the index of the search, the clients and the attempt. */
+    static final String STEP = "pushbench.step";
+
+    private GatlingFork() {}
+
+    /** Runs a plan with this process's console. Returns 0, 2 if results fail the build, or 1 for any other failure. */
+    public static int run(Options options) {
+        return run(options, List.of(), ProcessBuilder::inheritIO);
+    }
+
+    static int step(Options options, int search, RunSpec spec, Path log) {
+        return run(
+                options,
+                List.of("-D" + STEP + "=" + search + ":" + spec.clients() + ":" + spec.attempt()),
+                builder -> builder.redirectErrorStream(true).redirectOutput(log.toFile()));
+    }
+
+    private static int run(Options options, List<String> flags, UnaryOperator<ProcessBuilder> console) {
+        try {
+            Path scratch = Files.createTempDirectory("pushbench-gatling");
+            return await(console.apply(command(options, flags, scratch)).start(), scratch);
+        } catch (IOException e) {
+            throw new LabException("cannot start the simulation: " + e, e);
+        }
+    }
+
+    /** Gatling keeps its own log in the scratch folder. */
+    static ProcessBuilder command(Options options, List<String> flags, Path scratch) throws IOException {
+        List<String> command = new ArrayList<>(Jvm.command());
+        try (InputStream in = GatlingFork.class.getResourceAsStream("/gatling-jvm.args")) {
+            if (in == null) {
+                throw new LabException(
+                        "the simulations are not on the class path; use mvn gatling:test or bin/pushbench");
+            }
+            new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("-"))
+                    .forEach(command::add);
+        }
+        command.addAll(flags);
+        for (String name : List.of(ServerLauncher.CLASS_PATH, ServerLauncher.LIBRARIES_FILE)) {
+            Optional.ofNullable(System.getProperty(name)).ifPresent(value -> command.add("-D" + name + "=" + value));
+        }
+        options.values().forEach((name, value) -> command.add("-D" + name + "=" + value));
+        command.addAll(List.of("io.gatling.app.Gatling", "--simulation", "dev.pushbench.gatling.PlanSimulation"));
+        command.addAll(List.of("--no-reports", "--results-folder", scratch.toString()));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        return builder;
+    }
+
+    private static int await(Process simulation, Path scratch) {
+        Runnable cleanUp = () -> {
+            simulation.destroy();
+            simulation.onExit().join();
+            deleteTree(scratch);
+        };
+        Thread onInterrupt = new Thread(cleanUp);
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
+        int exitCode = simulation.onExit().join().exitValue();
+        try {
+            Runtime.getRuntime().removeShutdownHook(onInterrupt);
+            cleanUp.run();
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is already cleaning up.
+        }
+        return exitCode;
+    }
+
+    private static void deleteTree(Path root) {
+        try (Stream<Path> paths = Files.walk(root)) {
+            paths.sorted(Comparator.reverseOrder())
+                    .forEach(path -> path.toFile().delete());
+        } catch (IOException leftToTheSystem) {
+            // It is a temporary folder.
+        }
+    }
+}

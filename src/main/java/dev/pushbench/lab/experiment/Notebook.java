@@ -1,0 +1,139 @@
+package dev.pushbench.lab.experiment;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.Plan;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.ResultFile;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.target.ThisMachine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** A plan's result folder. Every change is on disk before the call returns. */
+final class Notebook {
+    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
+
+    private final Path folder;
+    private Result result;
+
+    private Notebook(Path folder, Result result) {
+        this.folder = folder;
+        this.result = result;
+    }
+
+    /** Takes up the folder's result if it is this plan, unfinished. Any other result there is set aside, and kept. */
+    static Notebook open(Plan plan, Options options, Consumer<String> notices) {
+        Path folder =
+                options.out().orElseGet(() -> newFolder(plan)).toAbsolutePath().normalize();
+        Result fresh = new Result(
+                Result.FORMAT,
+                Build.version(),
+                Build.commit(),
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                false,
+                Commands.of(options),
+                plan.info(),
+                ThisMachine.describe(),
+                List.of(),
+                List.of(),
+                null);
+        if (Files.exists(folder.resolve(ResultFile.NAME))) {
+            Result earlier = ResultFile.read(folder);
+            Optional<String> obstacle = obstacleToResuming(earlier, fresh);
+            if (obstacle.isEmpty()) {
+                return new Notebook(folder, earlier);
+            }
+            notices.accept("The result in " + folder + " " + obstacle.get() + ", so it is kept as "
+                    + setAside(folder, earlier) + ".");
+        }
+        ResultFile.write(folder, fresh);
+        return new Notebook(folder, fresh);
+    }
+
+    /** The folder of a search that another process is conducting. */
+    static Notebook join(Plan plan, Path folder) {
+        Result result = ResultFile.read(folder);
+        if (!result.plan().fingerprint().equals(plan.info().fingerprint())) {
+            throw new LabException("the plan was changed during the search; change it back to resume");
+        }
+        return new Notebook(folder, result);
+    }
+
+    private static Optional<String> obstacleToResuming(Result earlier, Result fresh) {
+        if (earlier.complete()) {
+            return Optional.of("is finished");
+        }
+        if (!earlier.plan().fingerprint().equals(fresh.plan().fingerprint())) {
+            return Optional.of("is of another plan");
+        }
+        boolean sameBuild =
+                earlier.version().equals(fresh.version()) && Objects.equals(earlier.commit(), fresh.commit());
+        return sameBuild && earlier.machine().equals(fresh.machine())
+                ? Optional.empty()
+                : Optional.of("is from another build or machine");
+    }
+
+    private static Path newFolder(Plan plan) {
+        String name = plan.name().replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", "");
+        return unused(
+                Path.of("results"),
+                STAMP.format(LocalDateTime.now(ZoneId.systemDefault())) + "-"
+                        + name.substring(0, Math.min(40, name.length())),
+                "");
+    }
+
+    private static Path setAside(Path folder, Result earlier) {
+        Path kept =
+                unused(folder, "result-" + STAMP.format(earlier.startedAt().atZone(ZoneId.systemDefault())), ".json");
+        try {
+            return Files.move(folder.resolve(ResultFile.NAME), kept).getFileName();
+        } catch (IOException e) {
+            throw new LabException("cannot write to " + folder + " (" + e + "); choose another folder with out", e);
+        }
+    }
+
+    private static Path unused(Path parent, String name, String ending) {
+        Path path = parent.resolve(name + ending);
+        for (int copy = 2; Files.exists(path); copy++) {
+            path = parent.resolve(name + "-" + copy + ending);
+        }
+        return path;
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    synchronized Result result() {
+        return result;
+    }
+
+    synchronized Optional<RunResult> find(RunSpec spec) {
+        String id = spec.id();
+        return result.runs().stream().filter(run -> run.id().equals(id)).findFirst();
+    }
+
+    synchronized void update(UnaryOperator<Result> change) {
+        result = change.apply(result);
+        ResultFile.write(folder, result);
+    }
+
+    /** Takes in what another process added. */
+    synchronized void reload() {
+        result = ResultFile.read(folder);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.pushbench.lab.experiment;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import oshi.util.ExecutingCommand;
+
+/**
+ * What this machine lets the generator do. A server that the lab starts inherits the same limit on files.
+ *
+ * @param files open files for one process
+ * @param ports ephemeral ports towards one server
+ */
+record Preflight(long files, long ports, long heapBytes) {
+    /** For jars, logs, selectors and the ping client. */
+    private static final int SPARE_FILES = 300;
+
+    private static final int SPARE_PORTS = 100;
+    private static final int USUAL_PORTS = 16_384;
+    private static final int HEAP_BYTES_PER_CONNECTION = 8192;
+    private static final String OS = System.getProperty("os.name");
+
+    static Preflight ofThisMachine() {
+        long files = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                ? unix.getMaxFileDescriptorCount()
+                : -1;
+        return new Preflight(
+                files > 0 ? files : Long.MAX_VALUE,
+                ephemeralPorts(),
+                Runtime.getRuntime().maxMemory());
+    }
+
+    /** What to change before the run's sockets can be opened. */
+    Optional<String> socketObstacle(RunSpec spec) {
+        int needed = spec.connections();
+        if (needed + SPARE_FILES > files) {
+            String macOs = OS.startsWith("Mac") ? " and set JAVA_TOOL_OPTIONS=-XX:-MaxFDLimit" : "";
+            return Optional.of(String.format(
+                    Locale.ROOT,
+                    "%s needs %,d open files and the limit is %,d; run 'ulimit -n %d'%s first, or lower clients",
+                    spec.title(),
+                    needed + SPARE_FILES,
+                    files,
+                    needed + SPARE_FILES,
+                    macOs));
+        }
+        if (needed + SPARE_PORTS > ports) {
+            return Optional.of(String.format(
+                    Locale.ROOT,
+                    "%s needs %,d ephemeral ports and there are %,d; widen them with '%s', or lower clients",
+                    spec.title(),
+                    needed + SPARE_PORTS,
+                    ports,
+                    widerPorts()));
+        }
+        return Optional.empty();
+    }
+
+    /** What to change before the run's ledgers fit in the generator. */
+    Optional<String> memoryObstacle(RunSpec spec) {
+        long publishersEach = switch (spec.scenario()) {
+            case CHAT -> spec.clients();
+            case ROOMS -> spec.settings().count(Setting.ROOM_SIZE);
+            default -> 1;
+        };
+        long needed = spec.subscribers() * publishersEach * Integer.BYTES
+                + (long) spec.connections() * HEAP_BYTES_PER_CONNECTION;
+        return needed < heapBytes * 2 / 3
+                ? Optional.empty()
+                : Optional.of(String.format(
+                        Locale.ROOT,
+                        "%s needs about %,d MB for its clients and the generator has %,d MB; lower clients",
+                        spec.title(),
+                        needed >> 20,
+                        (heapBytes * 2 / 3) >> 20));
+    }
+
+    Optional<String> obstacle(RunSpec spec) {
+        return socketObstacle(spec).or(() -> memoryObstacle(spec));
+    }
+
+    private static String widerPorts() {
+        if (OS.startsWith("Windows")) {
+            return "netsh int ipv4 set dynamicport tcp start=10000 num=55535";
+        }
+        return OS.startsWith("Mac")
+                ? "sudo sysctl -w net.inet.ip.portrange.first=10000"
+                : "sudo sysctl -w net.ipv4.ip_local_port_range=\"1024 65535\"";
+    }
+
+    private static long ephemeralPorts() {
+        if (OS.startsWith("Windows")) {
+            List<Long> startAndCount = numbers(
+                    ExecutingCommand.runNative(new String[] {"netsh", "int", "ipv4", "show", "dynamicport", "tcp"}));
+            return startAndCount.size() == 2 ? startAndCount.get(1) : USUAL_PORTS;
+        }
+        List<Long> ends = numbers(
+                OS.startsWith("Linux")
+                        ? oshi.util.FileUtil.readFile("/proc/sys/net/ipv4/ip_local_port_range", false)
+                        : ExecutingCommand.runNative(new String[] {
+                            "sysctl", "-n", "net.inet.ip.portrange.first", "net.inet.ip.portrange.last"
+                        }));
+        return ends.size() == 2 ? ends.get(1) - ends.get(0) + 1 : USUAL_PORTS;
+    }
+
+    private static List<Long> numbers(List<String> lines) {
+        return Pattern.compile("\\d{1,9}")
+                .matcher(String.join(" ", lines))
+                .results()
+                .map(found -> Long.valueOf(found.group()))
+                .toList();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.pushbench.lab.experiment;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Scenario;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.run.PlainDriver;
+import dev.pushbench.lab.run.Run;
+import dev.pushbench.lab.target.Server;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * Unmeasured traffic that lets the JIT compilers of server and generator settle. It is small and frequent, since
+ * compilers count calls, and comes in rounds, so that connecting and leaving are compiled too.
+ */
+final class WarmUp {
+    private static final Duration ROUND = Duration.ofSeconds(5);
+
+    private WarmUp() {}
+
+    /** Warms every transport and way of publishing that the runs use. Fails if no client gets through at all. */
+    static void perform(List<RunSpec> runs, Server server, Loops loops) {
+        Duration total = runs.get(0).settings().time(Setting.WARM_UP);
+        if (total.toMillis() < 100) {
+            return;
+        }
+        long rounds = Math.max(1, total.dividedBy(ROUND));
+        Map<List<Object>, RunSpec> kinds = new LinkedHashMap<>();
+        runs.forEach(run -> kinds.putIfAbsent(List.of(kindOf(run.scenario()), run.transport()), run));
+        ExecutorService conductors = Executors.newCachedThreadPool();
+        try {
+            for (int round = 0; round < rounds; round++) {
+                List<CompletableFuture<RunResult>> traffic = kinds.values().stream()
+                        .map(run -> Run.unmeasured(
+                                miniature(run, total.dividedBy(rounds)),
+                                new Server(server.url(), server.token(), null),
+                                loops))
+                        .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
+                        .toList();
+                List<RunResult> results =
+                        traffic.stream().map(CompletableFuture::join).toList();
+                if (results.stream().allMatch(result -> result.error() != null)) {
+                    throw new LabException("the warm-up against " + server.url() + " failed: "
+                            + results.get(0).error());
+                }
+                server.actuator().meters();
+                server.usage();
+            }
+        } finally {
+            conductors.shutdown();
+        }
+    }
+
+    private static Scenario kindOf(Scenario scenario) {
+        return switch (scenario) {
+            case BROADCAST, IOT -> scenario;
+            case CHAT, ROOMS -> Scenario.CHAT;
+            case ECHO, CONNECTIONS -> Scenario.ECHO;
+        };
+    }
+
+    private static RunSpec miniature(RunSpec run, Duration length) {
+        Scenario kind = kindOf(run.scenario());
+        Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
+        return new RunSpec(run.settings().only(setting -> !shapes.contains(setting)), "", 1, 1)
+                .with(Setting.SCENARIO, kind.label())
+                .with(Setting.CLIENTS, kind == Scenario.CHAT ? "5" : "10")
+                .with(
+                        Setting.RATE,
+                        switch (kind) {
+                            case BROADCAST -> run.transport() == Transport.LONG_POLL ? "200" : "1000";
+                            case CHAT -> "40";
+                            default -> "100";
+                        })
+                .with(Setting.SIZE, String.valueOf(Math.min(1024, run.settings().count(Setting.SIZE))))
+                .with(Setting.POLL_INTERVAL, "10ms")
+                .with(Setting.DURATION, length.toMillis() + "ms")
+                .with(Setting.IDLE, "0s")
+                .with(Setting.DRAIN, "200ms")
+                .with(Setting.AFTER, "0s")
+                .with(Setting.GC_EVERY, "0s");
+    }
+}

@@ -1,0 +1,208 @@
+package dev.pushbench.lab.report;
+
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Latency;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.ServerCost;
+import dev.pushbench.lab.result.Verdict;
+import dev.pushbench.lab.result.Wire;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+
+/** The table that a plan ends on: one row for each contender and size, with its repeats taken together. */
+public final class ConsoleTable {
+    private static final String ABSENT = "-";
+    private static final double MEGABYTE = 1 << 20;
+    private static final int MOST_NOTES = 12;
+
+    private record Column(String name, String unit, Function<List<RunResult>, String> cell) {}
+
+    private static final List<Column> FIGURES = List.of(
+            new Column("clients", "", runs -> whole(runs.get(0).clients())),
+            new Column("p50", "ms", runs -> percentile(runs, 50)),
+            new Column("p99", "ms", runs -> percentile(runs, 99)),
+            new Column(
+                    "max",
+                    "ms",
+                    runs -> latencies(runs)
+                            .map(Latency::max)
+                            .max(Double::compare)
+                            .map(ConsoleTable::figure)
+                            .orElse(ABSENT)),
+            new Column(
+                    "deliveries",
+                    "a second",
+                    runs -> mean(runs, run -> Optional.ofNullable(run.deliveriesPerSecond()))),
+            new Column("lost", "", runs -> sum(runs, Delivery::lost)),
+            new Column("dup", "", runs -> sum(runs, Delivery::duplicated)),
+            new Column("reord", "", runs -> sum(runs, Delivery::reordered)),
+            new Column("CPU", "cores", runs -> mean(runs, run -> server(run).map(ServerCost::cpuCores))),
+            new Column(
+                    "CPU us/",
+                    "delivery",
+                    runs -> mean(runs, run -> server(run).map(ServerCost::cpuMicrosPerDelivery))),
+            new Column("msgs/", "write", runs -> mean(runs, run -> server(run).map(ServerCost::messagesPerWrite))),
+            new Column(
+                    "heap",
+                    "MB",
+                    runs -> mean(
+                            runs, run -> server(run).map(ServerCost::heapBytes).map(bytes -> bytes / MEGABYTE))),
+            new Column(
+                    "RSS",
+                    "MB",
+                    runs -> mean(
+                            runs,
+                            run -> server(run).map(ServerCost::residentBytes).map(bytes -> bytes / MEGABYTE))),
+            new Column(
+                    "bytes/",
+                    "delivery",
+                    runs -> mean(runs, run -> Optional.ofNullable(run.wire()).map(Wire::bytesPerDelivery))),
+            new Column(
+                    "TCP",
+                    "conns",
+                    runs -> runs.stream()
+                            .map(RunResult::wire)
+                            .filter(Objects::nonNull)
+                            .map(Wire::connections)
+                            .max(Integer::compare)
+                            .map(ConsoleTable::whole)
+                            .orElse(ABSENT)),
+            new Column("verdict", "", ConsoleTable::verdict));
+
+    private ConsoleTable() {}
+
+    public static List<String> lines(Result result) {
+        boolean severalEngines = result.runs().stream()
+                        .map(RunResult::engine)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .count()
+                > 1;
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(row("", FIGURES.stream().map(Column::name)));
+        rows.add(row("", FIGURES.stream().map(Column::unit)));
+        group(result.runs(), run -> (run.scenario() + " " + run.variant()).strip())
+                .forEach((section, runs) -> {
+                    rows.add(List.of(section));
+                    List<RunResult> bySize = runs.stream()
+                            .sorted(Comparator.comparingInt(RunResult::clients))
+                            .toList();
+                    for (List<RunResult> repeats : group(bySize, run -> List.of(run.clients(), run.contender()))
+                            .values()) {
+                        RunResult first = repeats.get(0);
+                        String name = "  " + first.transport()
+                                + (severalEngines && first.engine() != null ? " " + first.engine() : "");
+                        rows.add(row(name, FIGURES.stream().map(column -> column.cell.apply(measurable(repeats)))));
+                    }
+                });
+        List<String> lines = new ArrayList<>(align(rows));
+        List<RunResult> notPassed = result.runs().stream()
+                .filter(run -> run.verdict() != Verdict.PASS)
+                .toList();
+        notPassed.stream()
+                .limit(MOST_NOTES)
+                .forEach(run -> lines.add(run.id() + ": " + String.join("; ", run.reasons())));
+        if (notPassed.size() > MOST_NOTES) {
+            lines.add("... and " + (notPassed.size() - MOST_NOTES) + " more runs that did not pass.");
+        }
+        return lines;
+    }
+
+    /** Invalid repeats say nothing about the server, so they are left out where there are others. */
+    private static List<RunResult> measurable(List<RunResult> repeats) {
+        List<RunResult> valid =
+                repeats.stream().filter(run -> run.verdict() != Verdict.INVALID).toList();
+        return valid.isEmpty() ? repeats : valid;
+    }
+
+    private static <K> Map<K, List<RunResult>> group(List<RunResult> runs, Function<RunResult, K> key) {
+        return runs.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    private static List<String> row(String name, Stream<String> cells) {
+        return Stream.concat(Stream.of(name), cells).toList();
+    }
+
+    /** A row of one cell is a heading, and may be wider than its column. */
+    private static List<String> align(List<List<String>> rows) {
+        int[] widths = new int[FIGURES.size() + 1];
+        rows.stream()
+                .filter(row -> row.size() > 1)
+                .forEach(row -> Arrays.setAll(
+                        widths, i -> Math.max(widths[i], row.get(i).length())));
+        return rows.stream()
+                .map(row -> IntStream.range(0, row.size())
+                        .mapToObj(i -> String.format("%" + (i == 0 ? "-" : "") + widths[i] + "s", row.get(i)))
+                        .collect(Collectors.joining("  "))
+                        .stripTrailing())
+                .toList();
+    }
+
+    private static String percentile(List<RunResult> runs, double percentile) {
+        Histogram merged = new Histogram(3);
+        latencies(runs).map(Latency::decode).forEach(merged::add);
+        long missing = runs.stream()
+                .mapToLong(run -> run.latencyMs() != null
+                        ? run.latencyMs().missing()
+                        : run.delivery() == null ? 0 : run.delivery().lost())
+                .sum();
+        Double millis = Latency.percentile(merged, missing, percentile);
+        return millis != null ? figure(millis) : missing > 0 ? "lost" : ABSENT;
+    }
+
+    private static Stream<Latency> latencies(List<RunResult> runs) {
+        return runs.stream().map(RunResult::latencyMs).filter(Objects::nonNull);
+    }
+
+    private static Optional<ServerCost> server(RunResult run) {
+        return Optional.ofNullable(run.server());
+    }
+
+    private static String mean(List<RunResult> runs, Function<RunResult, Optional<Double>> figure) {
+        OptionalDouble mean = runs.stream()
+                .map(figure)
+                .flatMap(Optional::stream)
+                .mapToDouble(Double::doubleValue)
+                .average();
+        return mean.isPresent() ? figure(mean.getAsDouble()) : ABSENT;
+    }
+
+    private static String sum(List<RunResult> runs, ToLongFunction<Delivery> count) {
+        return runs.stream()
+                .map(RunResult::delivery)
+                .filter(Objects::nonNull)
+                .reduce(Delivery::plus)
+                .map(all -> whole(count.applyAsLong(all)))
+                .orElse(ABSENT);
+    }
+
+    private static String verdict(List<RunResult> runs) {
+        long failed = runs.stream().filter(run -> run.verdict() == Verdict.FAIL).count();
+        return failed == 0 || failed == runs.size()
+                ? runs.get(0).verdict().label()
+                : "fail " + failed + "/" + runs.size();
+    }
+
+    private static String figure(double value) {
+        return String.format(Locale.ROOT, value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f", value);
+    }
+
+    private static String whole(long value) {
+        return String.format(Locale.ROOT, "%,d", value);
+    }
+}

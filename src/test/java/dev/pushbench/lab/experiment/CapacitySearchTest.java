@@ -1,0 +1,108 @@
+package dev.pushbench.lab.experiment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Latency;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Verdict;
+import dev.pushbench.lab.run.Results;
+import dev.pushbench.lab.target.ChildServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+class CapacitySearchTest {
+    private static final JsonMapper JSON = new JsonMapper();
+    private static final Preflight ROOMY = new Preflight(1 << 20, 1 << 20, 1L << 40);
+    private static final RunSpec FIRST = Specs.run("scenario=broadcast search=500..20000 objective=p99=100ms");
+
+    private final List<String> steps = new ArrayList<>();
+
+    private Capacity search(Preflight machine, Function<RunSpec, RunResult> server) {
+        return new CapacitySearch(
+                        spec -> {
+                            steps.add(spec.clients() + (spec.attempt() == 1 ? "" : " again"));
+                            return server.apply(spec);
+                        },
+                        machine)
+                .find(FIRST, 20_000);
+    }
+
+    private static RunResult step(RunSpec spec, Verdict verdict, int p99Millis, double cpuCores) {
+        Histogram micros = new Histogram(3);
+        micros.recordValue(p99Millis * 1000L);
+        ObjectNode run = JSON.valueToTree(Results.unmeasured(spec, "too slow"));
+        run.put("verdict", verdict.label()).putNull("error").set("latencyMs", JSON.valueToTree(Latency.of(micros, 0)));
+        run.putObject("server").put("cores", 1).put("pinned", true).put("cpuCores", cpuCores);
+        return JSON.treeToValue(run, RunResult.class);
+    }
+
+    private static Function<RunSpec, RunResult> holding(int clients, Verdict beyond, double cpuCores) {
+        return spec -> spec.clients() <= clients ? step(spec, Verdict.PASS, 10, 1) : step(spec, beyond, 900, cpuCores);
+    }
+
+    @Test
+    void doublesAndThenHalvesUntilWithinThePrecision() {
+        Capacity capacity = search(ROOMY, holding(3100, Verdict.FAIL, 0.99));
+
+        assertThat(steps).containsExactly("500", "1000", "2000", "4000", "3000", "3500", "3250");
+        assertThat(capacity.clients()).isEqualTo(3000);
+        assertThat(capacity.run()).isEqualTo("broadcast ws x3000 #1");
+        assertThat(capacity.detail()).isEqualTo("at 3,250 clients: too slow");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "3100, FAIL, 0.99, 3000, false, SERVER_CPU",
+        "3100, FAIL, 0.3, 3000, false, OTHER",
+        "3100, INVALID, 0.99, 3000, true, GENERATOR",
+        "99999, FAIL, 1, 20000, true, SEARCH_RANGE",
+        "0, FAIL, 0.1, 0, false, OTHER"
+    })
+    void saysWhatGaveOut(
+            int holds, Verdict beyond, double cpuCores, int clients, boolean atLeast, Capacity.Limit limit) {
+        assertThat(search(ROOMY, holding(holds, beyond, cpuCores)))
+                .extracting(Capacity::clients, Capacity::atLeast, Capacity::limit)
+                .containsExactly(clients, atLeast, limit);
+    }
+
+    @Test
+    void stopsAtTheLimitOnOpenFiles() {
+        assertThat(search(new Preflight(4096, 1 << 20, 1L << 40), holding(99_999, Verdict.FAIL, 1)))
+                .extracting(Capacity::clients, Capacity::atLeast, Capacity::limit)
+                .containsExactly(3795, true, Capacity.Limit.FILE_LIMIT);
+    }
+
+    @Test
+    void aServerThatDiesOfMemoryIsTheLimit() {
+        Capacity capacity = search(
+                ROOMY,
+                spec -> spec.clients() <= 1000
+                        ? step(spec, Verdict.PASS, 1, 1)
+                        : Results.unmeasured(spec, "the server " + ChildServer.OUT_OF_MEMORY));
+
+        assertThat(capacity)
+                .extracting(Capacity::clients, Capacity::limit)
+                .containsExactly(1000, Capacity.Limit.SERVER_MEMORY);
+    }
+
+    @Test
+    void aNearMissGetsASecondTry() {
+        search(
+                ROOMY,
+                spec -> spec.clients() == 1000 && spec.attempt() == 1
+                        ? step(spec, Verdict.FAIL, 120, 1)
+                        : step(spec, Verdict.PASS, 10, 1));
+
+        assertThat(steps).startsWith("500", "1000", "1000 again", "2000");
+    }
+}

@@ -1,0 +1,70 @@
+package dev.pushbench.lab.experiment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.Planner;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.ResultFile;
+import dev.pushbench.lab.run.Results;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NotebookTest {
+    @TempDir
+    Path folder;
+
+    private final List<String> notices = new ArrayList<>();
+
+    private Notebook open(String... words) {
+        Options options = Specs.options(words).with(Options.OUT, folder.toString());
+        return Notebook.open(Planner.plan(options), options, notices::add);
+    }
+
+    private Notebook withOneRun() {
+        Notebook notebook = open();
+        notebook.update(
+                result -> result.withRun(Results.unmeasured(Specs.plan().runs().get(0), "no luck")));
+        return notebook;
+    }
+
+    @Test
+    void anUnfinishedPlanIsTakenUpAgain() {
+        Result stored = withOneRun().result();
+
+        assertThat(open().result()).isEqualTo(stored);
+        assertThat(notices).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"clients=5, false, is of another plan", "clients=100, true, is finished"})
+    void anyOtherResultIsKeptBesideTheNewOne(String option, boolean finished, String reason) {
+        Notebook earlier = withOneRun();
+        if (finished) {
+            earlier.update(Result::completed);
+        }
+
+        assertThat(open(option).result().runs()).isEmpty();
+
+        assertThat(notices).singleElement().asString().contains(reason);
+        String kept = notices.get(0).replaceAll(".* kept as |\\.$", "");
+        assertThat(ResultFile.read(folder.resolve(kept))).isEqualTo(earlier.result());
+    }
+
+    @Test
+    void aFileThatIsNoResultIsLeftAlone() throws IOException {
+        Path foreign = Files.writeString(folder.resolve(ResultFile.NAME), "{\"mine\": true}");
+
+        assertThatThrownBy(this::open).hasMessageContaining("is not a pushbench result");
+        assertThat(foreign).hasContent("{\"mine\": true}");
+    }
+}

@@ -1,0 +1,204 @@
+package dev.pushbench.lab.experiment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pushbench.lab.ScriptedServer;
+import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.PhaseSpan;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.ResultFile;
+import dev.pushbench.lab.result.RunResult;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The simulation in a JVM of its own, as users run it. */
+@Timeout(400)
+class SimulationIT {
+    private static final String BRIEF =
+            "scenario=broadcast transports=ws clients=3 duration=1s warm-up=0s idle=0s after=0s objective=p99=1m";
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    @TempDir
+    Path folder;
+
+    private final List<ProcessHandle> started = new ArrayList<>();
+
+    @AfterEach
+    void endProcesses() {
+        started.stream()
+                .flatMap(process -> Stream.concat(process.descendants(), Stream.of(process)))
+                .forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private Path out() {
+        return folder.resolve("my results");
+    }
+
+    private Process start(String... options) throws IOException {
+        Process process = GatlingFork.command(
+                        Specs.options(options).with(Options.OUT, out().toString()), List.of(), folder)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("console.txt").toFile())
+                .start();
+        started.add(process.toHandle());
+        return process;
+    }
+
+    private void runToExit(int exitCode, String... options) throws IOException, InterruptedException {
+        int actual = start(options).waitFor();
+        assertThat(actual).as(console()).isEqualTo(exitCode);
+    }
+
+    private String console() throws IOException {
+        return Files.readString(folder.resolve("console.txt"));
+    }
+
+    @Test
+    void fiveHundredClientsLoseNothingOnAnyTransport() throws Exception {
+        runToExit(0, BRIEF, "transports=ws,sse,long-poll,poll clients=500 rate=200 duration=2s warm-up=2s idle=600ms");
+
+        Result result = ResultFile.read(out());
+        assertThat(result.complete()).isTrue();
+        assertThat(result.runs()).hasSize(4).allSatisfy(run -> {
+            assertThat(run.delivery()).isEqualTo(new Delivery(200_000, 200_000, 0, 0, 0, 0, 0, 0, 0, 0));
+            assertThat(run.server().cpuMicrosPerDelivery()).isPositive();
+            assertThat(run.server().heapBytes())
+                    .isPositive()
+                    .isLessThan(run.server().residentBytes());
+            assertThat(run.server().messagesPerWrite()).isGreaterThan(0.99);
+            assertThat(run.idlePingMs().count()).isPositive();
+            assertThat(run.wire().connections()).isEqualTo(501);
+            assertThat(run.phases())
+                    .extracting(PhaseSpan::phase)
+                    .containsExactly("connect", "warm-up", "idle", "load", "drain", "after");
+        });
+        assertThat(console()).containsPattern("\n  long-poll +500 .* pass\n");
+        assertThat(out().resolve("report.html")).isNotEmptyFile();
+    }
+
+    @Test
+    void clientsArriveInGrowingWavesAndLeave() throws Exception {
+        runToExit(
+                0,
+                BRIEF,
+                "scenario=connections,echo clients=6 wave=2 wave-growth=2 wave-every=3s hold=2s rate=3 grow-by=100KB");
+
+        List<RunResult> runs = ResultFile.read(out()).runs();
+        assertThat(runs.get(0).delivery().received()).isEqualTo(2 + 4 + 6);
+        assertThat(runs.get(0).wire().connectionsOpened()).isEqualTo(12);
+        assertThat(runs.get(0).wire().connections()).isLessThan(12);
+        assertThat(runs.get(1).delivery().received()).isEqualTo(18);
+        assertThat(runs.get(1).wire().bytesToClients()).isGreaterThan(6 * 300 * 1024);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"fail-on=delivery, 2", "objective.duplicates=1%, 0"})
+    void oneDuplicateFailsTheBuildUnlessThePlanAllowsIt(String option, int exitCode) throws Exception {
+        try (ScriptedServer server = new ScriptedServer(
+                (n, feed) -> IntStream.range(0, n == 7 ? 2 : 1).forEach(copy -> feed.deliver(n)))) {
+            runToExit(exitCode, BRIEF, "url=" + server.url(), option);
+        }
+
+        assertThat(ResultFile.read(out()).runs().get(0).delivery().duplicated()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "clients=lots, option clients: 'lots'",
+        "url=http://127.0.0.1:PORT, cannot reach http://127.0.0.1:",
+        "server-cores=999, server-cores is 999"
+    })
+    void aMistakeStopsItWithOneLine(String option, String cause) throws Exception {
+        // A bound socket that does not listen keeps the port ours, and refuses connections.
+        try (Socket closedPort = new Socket()) {
+            closedPort.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            runToExit(1, BRIEF, option.replace("PORT", String.valueOf(closedPort.getLocalPort())));
+        }
+
+        assertThat(console().lines().toList()).last().asString().startsWith("pushbench: " + cause);
+        assertThat(console()).doesNotContain("Exception");
+    }
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Process.destroy runs no shutdown hook there")
+    void anInterruptedPlanLeavesNoProcessAndResumes() throws Exception {
+        String[] plan = {BRIEF, "transports=ws,sse,long-poll duration=2s"};
+        Process first = start(plan);
+        await().atMost(PATIENCE).until(() -> console().contains("sse x3 #1 ..."));
+        List<ProcessHandle> servers = first.descendants().toList();
+
+        first.destroy();
+        first.waitFor();
+
+        assertThat(servers).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+        Result interrupted = ResultFile.read(out());
+        assertThat(interrupted.complete()).isFalse();
+        assertThat(console()).contains("To resume it:");
+
+        runToExit(0, plan);
+
+        Result resumed = ResultFile.read(out());
+        assertThat(resumed.runs())
+                .startsWith(interrupted.runs().get(0))
+                .extracting(RunResult::transport)
+                .containsExactly("ws", "sse", "long-poll");
+        assertThat(resumed.complete()).isTrue();
+    }
+
+    @Test
+    void theServerEndsEvenIfTheSimulationIsKilled() throws Exception {
+        Process simulation = start(BRIEF, "duration=2m");
+        await().atMost(PATIENCE).until(() -> console().contains("ws x3 #1 ..."));
+        List<ProcessHandle> servers = simulation.descendants().toList();
+        started.addAll(servers);
+
+        simulation.destroyForcibly();
+
+        assertThat(servers).isNotEmpty();
+        // An orphan that nobody reaps counts as alive, but has no command any more.
+        await().atMost(PATIENCE)
+                .until(() -> servers.stream()
+                        .noneMatch(server ->
+                                server.isAlive() && server.info().command().isPresent()));
+    }
+
+    @Test
+    void aSearchForksItsStepsAndFindsWhereTheServerGivesOut() throws Exception {
+        // A chat of n clients at one message each publishes n, and this server drops all but the first two.
+        try (ScriptedServer server = new ScriptedServer(
+                (n, feed) -> IntStream.of(n).filter(first -> first < 2).forEach(feed::deliver))) {
+            runToExit(
+                    0,
+                    "scenario=chat transports=ws rate=1 duration=1s warm-up=0s idle=0s objective=p99=1m search=2..8 url="
+                            + server.url());
+        }
+
+        Result result = ResultFile.read(out());
+        assertThat(result.runs()).extracting(RunResult::clients).containsExactly(2, 4, 3);
+        assertThat(result.capacities())
+                .singleElement()
+                .extracting(Capacity::clients, Capacity::atLeast)
+                .containsExactly(2, false);
+    }
+}
