@@ -1,0 +1,15 @@
+# Build from the project's root, after `mvn package`:
+#   docker build -f docker/Dockerfile -t pushbench .
+ARG BASE=eclipse-temurin:17-jre
+FROM ${BASE}
+
+COPY target/pushbench.jar /opt/pushbench/pushbench.jar
+USER 10001:10001
+ENV SERVER_ADDRESS=0.0.0.0
+EXPOSE 8080
+
+# Bash can open a socket, so the check needs no HTTP client in the image.
+HEALTHCHECK --interval=3s --timeout=3s --start-period=120s CMD ["bash", "-c", \
+  "exec 3<>/dev/tcp/127.0.0.1/${SERVER_PORT:-8080} && printf 'GET /actuator/health HTTP/1.0\\r\\n\\r\\n' >&3 && read -r _ status _ <&3 && [ $status = 200 ]"]
+
+ENTRYPOINT ["java", "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/pushbench/pushbench.jar"]
