@@ -1,11 +1,11 @@
 package dev.pushbench.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.experiment.Build;
 import dev.pushbench.lab.report.Text;
 import java.util.List;
 import org.slf4j.LoggerFactory;
@@ -22,12 +22,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Pushbench.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {ServeCommand.class, ReportCommand.class, CompareCommand.class, MonitorCommand.class},
+        subcommands = {
+            ServeCommand.class,
+            RunCommand.class,
+            PlansCommand.class,
+            ReportCommand.class,
+            CompareCommand.class,
+            MonitorCommand.class
+        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done; for compare, no regression",
             "1:A run failed, the server did not start, or compare found a regression or new loss",
-            "2:A bad option or file, or something else that one line explains",
+            "2:A bad option or file, or a plan that could not go on",
             "3:Too noisy or incomplete for compare to tell",
             "70:A fault in pushbench itself",
             "130:Stopped with Ctrl-C"
@@ -78,10 +85,7 @@ public final class Pushbench {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {
-                "pushbench "
-                        + requireNonNullElse(Pushbench.class.getPackage().getImplementationVersion(), "(not packaged)")
-            };
+            return new String[] {"pushbench " + Build.version()};
         }
     }
 }

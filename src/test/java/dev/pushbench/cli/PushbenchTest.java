@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.plan.BuiltInPlans;
+import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.ResultFile;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -98,6 +100,9 @@ class PushbenchTest {
             report nowhere                       | there is no result at nowhere
             compare a                            | Missing required parameter
             compare a b --tolerance p99=20       | must be a share such as 20%
+            run --clients many                   | option clients
+            run --transport ws                   | did you mean --transports
+            plans chatt                          | chat
             comprae                              | did you mean compare
             monitor --pid 2147483647             | there is no process with id 2147483647
             monitor --pid 1 --interval 5         | must be a time from 50ms
@@ -111,6 +116,14 @@ class PushbenchTest {
     void helpTellsTheExitCodesAndTheDefaultTolerances() {
         assertThat(run("compare", "--help")).isZero();
         assertThat(out.toString()).contains("Exit codes:", "p99=20%,", "p50=10%+1ms");
+    }
+
+    @Test
+    void listsEveryPlanAndEveryOption() {
+        assertThat(run("plans")).isZero();
+        assertThat(out.toString()).hasLineCount(BuiltInPlans.NAMES.size());
+        assertThat(run("run", "--help")).isZero();
+        assertThat(Setting.values()).allMatch(setting -> out.toString().contains("--" + setting.key()));
     }
 
     private static MadeResult ws(double... millis) {

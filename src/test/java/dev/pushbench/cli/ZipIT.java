@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pushbench.lab.result.ResultFile;
+import dev.pushbench.lab.result.Verdict;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -117,6 +119,63 @@ class ZipIT {
         server.toHandle().destroy();
         server.waitFor();
         assertThat(output("serve")).contains("Graceful shutdown complete");
+    }
+
+    @Test
+    void runsAPlanOfTheUsersOwnThenReportsAndComparesIt() throws Exception {
+        Files.writeString(work.resolve("my plan.yaml"), finish(0, "plans", "rooms"));
+
+        String console = finish(
+                0,
+                "run",
+                "--plan",
+                "my plan.yaml",
+                "--quick",
+                "--transports",
+                "ws,long-poll",
+                "--clients",
+                "10",
+                "--duration",
+                "1s",
+                "--idle",
+                "0s",
+                "--after",
+                "0s",
+                "--warm-up",
+                "0s",
+                "--objective",
+                "p99=60s",
+                "--out",
+                "my result");
+
+        assertThat(console).contains("arrived, once and in order", "report.html");
+        assertThat(ResultFile.read(work.resolve("my result")).runs())
+                .hasSize(2)
+                .allMatch(run -> run.verdict() == Verdict.PASS && run.delivery().received() > 0);
+        finish(0, "report", "my result", "--out", "again");
+        assertThat(work.resolve("again/report.html")).hasSameBinaryContentAs(work.resolve("my result/report.html"));
+        assertThat(finish(0, "compare", "my result", "my result")).contains("No regression");
+    }
+
+    @Test
+    void aMissedObjectiveHasItsOwnExitCode() throws Exception {
+        finish(
+                1,
+                "run",
+                "--scenario",
+                "broadcast",
+                "--transports",
+                "poll",
+                "--clients",
+                "2",
+                "--duration",
+                "1s",
+                "--warm-up",
+                "0s",
+                "--objective",
+                "p99=1ms",
+                "--fail-on",
+                "objective");
     }
 
     private static List<String> entries(Path archive) throws IOException {

@@ -1,0 +1,80 @@
+package dev.pushbench.cli;
+
+import dev.pushbench.lab.experiment.GatlingFork;
+import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.Planner;
+import dev.pushbench.lab.plan.Setting;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "run",
+        description = "Runs a plan. Options override it, and most take a list to sweep, as in --clients 50,500.",
+        abbreviateSynopsis = true,
+        sortOptions = false,
+        modelTransformer = RunCommand.PlanOptions.class)
+@SuppressWarnings("NullAway.Init") // picocli sets the field.
+final class RunCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Override
+    public Integer call() {
+        Map<String, String> values = new HashMap<>();
+        for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
+            values.put(option.longestName().substring(2), option.getValue());
+        }
+        Options options = new Options(values);
+        // A mistake is told at once, without waiting for the simulation's JVM.
+        Planner.plan(options);
+        return switch (GatlingFork.run(options)) {
+            case 0 -> Exit.OK;
+            case 1 -> Exit.BAD_INPUT;
+            case 2 -> Exit.FAILED;
+            default -> Exit.BUG;
+        };
+    }
+
+    /** One option for each key of a plan, so that the two cannot drift apart. */
+    static final class PlanOptions implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            command.addOption(option(
+                    Options.PLAN,
+                    "NAME|FILE",
+                    "A built-in plan or a YAML file. Without one, broadcast and chat run on all transports."));
+            command.addOption(flag(Options.QUICK, "The plan's short form."));
+            command.addOption(option(
+                    Options.OUT,
+                    "DIR",
+                    "Where to write; a new folder under results if not set. An unfinished plan there resumes."));
+            for (Setting setting : Setting.values()) {
+                String help = setting.help()
+                        + (setting.defaultValue() == null ? "" : " Default: " + setting.defaultValue() + ".");
+                command.addOption(setting.isFlag() ? flag(setting.key(), help) : option(setting.key(), "VALUE", help));
+            }
+            return command;
+        }
+
+        private static OptionSpec flag(String name, String help) {
+            return option(name, "true|false", help).toBuilder()
+                    .arity("0..1")
+                    .fallbackValue("true")
+                    .build();
+        }
+
+        private static OptionSpec option(String name, String label, String help) {
+            return OptionSpec.builder("--" + name)
+                    .type(String.class)
+                    .paramLabel(label)
+                    .description(help.replace("%", "%%"))
+                    .build();
+        }
+    }
+}
