@@ -3,6 +3,7 @@ package dev.pushbench.lab.analysis;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,9 +33,12 @@ public record Sizing(
 
     /** Takes one contender's cells at one workload, by rising size. Null if none that passed can serve. */
     static @Nullable Sizing of(int audience, List<Cell> cells, @Nullable Headroom search) {
+        // A search gives a near miss a second try, so a size that it held may have a failed run too.
         List<Cell> passed = cells.stream()
-                .filter(cell -> cell.passed() && cell.clients() > 0)
-                .filter(cell -> search == null || cell.clients() <= search.least())
+                .filter(cell -> cell.clients() > 0)
+                .filter(cell -> search == null
+                        ? cell.passed()
+                        : cell.clients() <= search.least() && cell.count(Verdict.PASS) > 0)
                 .toList();
         // Only the nearest size may vouch for the audience: a pass further up does not undo a failure there.
         Cell covering = cells.stream()

@@ -27,7 +27,7 @@ record Chart(
         }
 
         static Axis of(Unit unit) {
-            return new Axis("", unit == Unit.MILLISECONDS, List.of());
+            return new Axis(unit.symbol(), unit == Unit.MILLISECONDS, List.of());
         }
     }
 

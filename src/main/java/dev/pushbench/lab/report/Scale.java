@@ -1,5 +1,6 @@
 package dev.pushbench.lab.report;
 
+import dev.pushbench.lab.analysis.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,7 +35,12 @@ final class Scale {
             low = Math.floor(least);
             high = Math.max(Math.ceil(most), low + 1);
             for (int power = (int) low; power <= high; power++) {
-                addTick(Math.pow(10, power));
+                double value = Math.pow(10, power);
+                if (axis.label().equals(Unit.MILLISECONDS.symbol())) {
+                    ticks.add(new Chart.Tick(value, time(value)));
+                } else {
+                    addTick(value);
+                }
             }
         } else {
             low = Math.min(0, least);
@@ -65,6 +71,12 @@ final class Scale {
                 ? Text.number(value / 1e6) + "M"
                 : value >= 1e4 ? Text.number(value / 1e3) + "k" : Text.number(value);
         ticks.add(new Chart.Tick(value, label));
+    }
+
+    private static String time(double millis) {
+        return millis >= 100
+                ? Text.number(millis / 1000) + " s"
+                : millis >= 1 ? Text.number(millis) + " ms" : Text.number(millis * 1000) + " µs";
     }
 
     private static double roundStep(double least) {

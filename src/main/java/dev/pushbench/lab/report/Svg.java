@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Draws a chart. Series differ in marker and dashes as well as in colour. */
 final class Svg {
     private static final int WIDTH = 420;
-    private static final int LEFT = 46;
+    private static final int LEFT = 52;
     private static final int RIGHT = 410;
     private static final int TOP = 54;
     private static final int BOTTOM = 240;

@@ -61,9 +61,10 @@ class SizingTest {
     }
 
     @Test
-    void restsOnWhatEverySearchHeld() {
+    void restsOnWhatEverySearchHeldEvenAtTheSecondTry() {
         Sizing sizing = sizing(new MadeResult()
                 .audience(3000)
+                .with(MadeRun.of("ws", 2000).late())
                 .with(MadeRun.of("ws", 2000))
                 .with(MadeRun.of("ws", 2500).late())
                 .with(MadeRun.of("ws", 3000).repeat(2))

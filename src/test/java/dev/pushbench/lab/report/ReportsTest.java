@@ -38,6 +38,7 @@ class ReportsTest {
                         "Under load, 300 clients",
                         "Under stress, 500 clients",
                         ">0.1 s<",
+                        ">10 ms<",
                         ">1 s<",
                         ">load<",
                         "by percentile",
