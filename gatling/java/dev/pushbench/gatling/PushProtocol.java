@@ -6,6 +6,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.Experiment;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.run.Member;
+import dev.pushbench.lab.run.Observer;
 import dev.pushbench.lab.run.Phase;
 import dev.pushbench.lab.run.Pinger;
 import dev.pushbench.lab.run.Run;
@@ -37,6 +38,7 @@ final class PushProtocol {
     private final Experiment experiment;
     private final RunSpec spec;
     private final String name;
+    private final Observer observer;
 
     /** Empty before and after the run, so that a long plan holds one run's clients at a time. */
     private volatile Optional<Run> run = Optional.empty();
@@ -44,13 +46,13 @@ final class PushProtocol {
     PushProtocol(Experiment experiment, RunSpec spec) {
         this.experiment = experiment;
         this.spec = spec;
+        this.observer = Observer.of(spec);
         this.name = spec.title().replace("#{", "# {");
     }
 
     /** Gets the server ready, and the clients. */
     ChainBuilder begin() {
-        return exec(Step.silent((session, log) ->
-                conduct(() -> run = experiment.begin(spec, new SampledEntries(spec, name, log)))));
+        return exec(Step.silent((session, log) -> conduct(() -> run = experiment.begin(spec, observer))));
     }
 
     ChainBuilder perform(List<Phase> phases) {
@@ -58,10 +60,18 @@ final class PushProtocol {
                 (session, log) -> conduct(() -> run.ifPresent(current -> phases.forEach(current::perform)))));
     }
 
-    /** Settles the ledgers and saves the run's result. */
+    /** Settles the ledgers, saves the run's result and enters its sample in Gatling's report. */
     ChainBuilder audit() {
-        return exec(
-                Step.silent((session, log) -> conduct(() -> run.map(Run::finish).ifPresent(experiment::record))));
+        return exec(Step.silent((session, log) -> conduct(() -> {
+            run.map(Run::finish).ifPresent(experiment::record);
+            enter(log, "publish", observer.publishes());
+            enter(log, "delivery", observer.deliveries());
+        })));
+    }
+
+    private void enter(Step.Log log, String what, Observer.Kind kind) {
+        String entry = name + ": " + what + (kind.isSample() ? " (sample)" : "");
+        kind.take().forEach(event -> log.add(entry, event));
     }
 
     ChainBuilder release() {

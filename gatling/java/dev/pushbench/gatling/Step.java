@@ -1,6 +1,7 @@
 package dev.pushbench.gatling;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.run.Observer;
 import io.gatling.commons.stats.KO$;
 import io.gatling.commons.stats.OK$;
 import io.gatling.core.action.Action;
@@ -22,8 +23,12 @@ final class Step implements ActionBuilder {
 
     /** Adds an entry to Gatling's report. Any thread may use it. */
     interface Log {
+        void add(String name, Observer.Event event);
+
         /** An entry that ends now; it failed if there is a failure. */
-        void add(String name, long nanos, @Nullable String failure);
+        default void add(String name, long nanos, @Nullable String failure) {
+            add(name, new Observer.Event(System.nanoTime(), nanos, failure));
+        }
     }
 
     private Step(BiFunction<Session, Log, CompletableFuture<?>> work) {
@@ -72,17 +77,17 @@ final class Step implements ActionBuilder {
 
         @Override
         public void execute(io.gatling.core.session.Session session) {
-            Log log = (name, nanos, failure) -> {
-                long now = clock.getAsLong();
+            Log log = (name, event) -> {
+                long end = clock.getAsLong() - (System.nanoTime() - event.nanoTime()) / 1_000_000;
                 stats.logResponse(
                         session.scenario(),
                         session.groups(),
                         name,
-                        now - Math.round(nanos / 1e6),
-                        now,
-                        failure == null ? OK$.MODULE$ : KO$.MODULE$,
+                        end - Math.round(event.nanos() / 1e6),
+                        end,
+                        event.failure() == null ? OK$.MODULE$ : KO$.MODULE$,
                         Option.empty(),
-                        Option.apply(failure));
+                        Option.apply(event.failure()));
             };
             CompletableFuture.completedFuture(new Session(session))
                     .thenCompose(user -> work.apply(user, log))

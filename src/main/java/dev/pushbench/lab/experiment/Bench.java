@@ -69,7 +69,7 @@ final class Bench implements AutoCloseable {
         Stream<Duration> starts = sittings(runs).stream()
                 .map(sitting -> sitting.get(0).settings())
                 .map(settings ->
-                        settings.time(Setting.WARM_UP).plus(settings.has(Setting.URL) ? Duration.ZERO : SERVER_START));
+                        WarmUp.expectedTime(settings).plus(settings.has(Setting.URL) ? Duration.ZERO : SERVER_START));
         return Stream.concat(starts, runs.stream().map(RunSpec::expectedTime)).reduce(Duration.ZERO, Duration::plus);
     }
 
@@ -97,7 +97,7 @@ final class Bench implements AutoCloseable {
                 .filter(runs -> runs.contains(spec))
                 .findFirst()
                 .orElseThrow();
-        status.accept("warming up for " + spec.settings().text(Setting.WARM_UP));
+        status.accept("warming up for at most " + spec.settings().text(Setting.WARM_UP));
         WarmUp.perform(together, next, loops);
         sitting = together;
         return next;

@@ -1,16 +1,22 @@
 package dev.pushbench.lab.experiment;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.run.PlainDriver;
 import dev.pushbench.lab.run.Run;
+import dev.pushbench.lab.target.Meters;
 import dev.pushbench.lab.target.Server;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +33,30 @@ import java.util.concurrent.Executors;
 final class WarmUp {
     private static final Duration ROUND = Duration.ofSeconds(5);
 
+    /** Code is compiled fully only after many thousand calls, so an early lull proves nothing. */
+    private static final int FEWEST_ROUNDS = 3;
+
+    /** How long the compilers have worked so far. A server that does not say is taken to have settled. */
+    private record Compiling(Meters server, long ownMillis) {
+        static Compiling now(Server server) {
+            return new Compiling(
+                    server.actuator().meters(),
+                    ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
+        }
+
+        boolean hasSettledSince(Compiling earlier) {
+            double serverMillis =
+                    requireNonNullElse(server.since(earlier.server, "jvm_compilation_time_ms_total"), 0.0);
+            return serverMillis < 0.1 * ROUND.toMillis() && ownMillis - earlier.ownMillis < 0.2 * ROUND.toMillis();
+        }
+    }
+
     private WarmUp() {}
+
+    /** The time that a warm-up usually takes. */
+    static Duration expectedTime(Settings settings) {
+        return Collections.min(List.of(settings.time(Setting.WARM_UP), ROUND.multipliedBy(FEWEST_ROUNDS + 1)));
+    }
 
     /** Warms every transport and way of publishing that the runs use. Fails if no client gets through at all. */
     static void perform(List<RunSpec> runs, Server server, Loops loops) {
@@ -40,12 +69,10 @@ final class WarmUp {
         runs.forEach(run -> kinds.putIfAbsent(List.of(kindOf(run.scenario()), run.transport()), run));
         ExecutorService conductors = Executors.newCachedThreadPool();
         try {
-            for (int round = 0; round < rounds; round++) {
+            Compiling before = Compiling.now(server);
+            for (int round = 1; round <= rounds; round++) {
                 List<CompletableFuture<RunResult>> traffic = kinds.values().stream()
-                        .map(run -> Run.unmeasured(
-                                miniature(run, total.dividedBy(rounds)),
-                                new Server(server.url(), server.token(), null),
-                                loops))
+                        .map(run -> Run.unmeasured(miniature(run, total.dividedBy(rounds)), server, loops))
                         .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
                         .toList();
                 List<RunResult> results =
@@ -54,8 +81,11 @@ final class WarmUp {
                     throw new LabException("the warm-up against " + server.url() + " failed: "
                             + results.get(0).error());
                 }
-                server.actuator().meters();
-                server.usage();
+                Compiling after = Compiling.now(server);
+                if (round >= FEWEST_ROUNDS && after.hasSettledSince(before)) {
+                    return;
+                }
+                before = after;
             }
         } finally {
             conductors.shutdown();

@@ -24,7 +24,7 @@ public final class Planner {
     private static final long MOST_MESSAGES_EACH = 100_000_000;
     private static final int MOST_WAVES = 200;
     private static final Layer QUICK = Layer.of(Map.of(
-            Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "10s", Setting.FRESH_SERVER, "false"));
+            Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "15s", Setting.FRESH_SERVER, "false"));
     private static final Set<Setting> NAMED_APART =
             EnumSet.of(Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.CLIENTS);
 

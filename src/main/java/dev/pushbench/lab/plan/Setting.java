@@ -62,7 +62,7 @@ public enum Setting {
             "A server that is already running, to measure in place of starting one."),
     REPEATS(Scope.PLAN, count(1, 100), "1", "How often each run is made; intervals need two or more."),
     SEED(Scope.PLAN, count(0, Integer.MAX_VALUE), "1", "Fixes the phases of polling clients."),
-    WARM_UP(Scope.PLAN, time("0s", "10m"), "20s", "Unmeasured traffic before a server's first run."),
+    WARM_UP(Scope.PLAN, time("0s", "10m"), "40s", "The most unmeasured traffic before a server's first run."),
     FRESH_SERVER(Scope.PLAN, Syntax.FLAG, "false", "Whether each run gets a new server; each repeat always does."),
     OBJECTIVE(
             Scope.PLAN, new Syntax.LatencyLimit(), "p99=1s", "The latency a run must meet: a percentile or the mean."),

@@ -1,18 +1,99 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Scenario;
+import dev.pushbench.lab.plan.Setting;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Told of a run's single publishes and deliveries, on the clients' threads. */
-public interface Observer {
-    Observer NONE = new Observer() {
-        @Override
-        public void published(long nanosSinceDue, @Nullable String failure) {}
+/**
+ * Keeps a random sample of a run's single publishes and deliveries, to be read once the run is over. Handing them to a
+ * report as they happen would take time from the clients.
+ */
+public final class Observer {
+    /** For runs whose sample nobody reads. It samples all the same, so that a warm-up compiles the code as it will run. */
+    public static final Observer NONE = new Observer(100, 100);
 
-        @Override
-        public void delivered(long nanosSinceDue) {}
-    };
+    private static final int WANTED = 2000;
+    private static final int MOST = 4 * WANTED;
 
-    void published(long nanosSinceDue, @Nullable String failure);
+    private final Kind publishes;
+    private final Kind deliveries;
 
-    void delivered(long nanosSinceDue);
+    /**
+     * Something that took {@code nanos} from when it was due, and ended at {@code nanoTime}.
+     *
+     * @param failure null if it went well
+     */
+    public record Event(long nanoTime, long nanos, @Nullable String failure) {}
+
+    /** Events of one kind. */
+    public static final class Kind {
+        private final int oneIn;
+        private Deque<Event> events = new ArrayDeque<>();
+
+        private Kind(long oneIn) {
+            this.oneIn = (int) Math.max(1, Math.min(Integer.MAX_VALUE, oneIn));
+        }
+
+        private void offer(long nanos, @Nullable String failure) {
+            if (ThreadLocalRandom.current().nextDouble() * oneIn < 1) {
+                keep(new Event(System.nanoTime(), nanos, failure));
+            }
+        }
+
+        private synchronized void keep(Event event) {
+            if (events.size() == MOST) {
+                events.removeFirst();
+            }
+            events.addLast(event);
+        }
+
+        /** False if every event was kept. */
+        public boolean isSample() {
+            return oneIn > 1;
+        }
+
+        /** Hands the events over and forgets them. */
+        public synchronized List<Event> take() {
+            List<Event> taken = List.copyOf(events);
+            events = new ArrayDeque<>();
+            return taken;
+        }
+    }
+
+    private Observer(long onePublishIn, long oneDeliveryIn) {
+        publishes = new Kind(onePublishIn);
+        deliveries = new Kind(oneDeliveryIn);
+    }
+
+    /** Keeps about 2,000 of each kind. */
+    public static Observer of(RunSpec spec) {
+        long messages = (spec.scenario() == Scenario.BROADCAST ? 1 : spec.subscribers()) * spec.messagesEach();
+        long audience = switch (spec.scenario()) {
+            case BROADCAST, CHAT -> spec.clients();
+            case ROOMS -> spec.settings().count(Setting.ROOM_SIZE);
+            case IOT, ECHO, CONNECTIONS -> 1;
+        };
+        return new Observer(messages / WANTED, messages * audience / WANTED);
+    }
+
+    void published(long nanosSinceDue, @Nullable String failure) {
+        publishes.offer(nanosSinceDue, failure);
+    }
+
+    void delivered(long nanosSinceDue) {
+        deliveries.offer(nanosSinceDue, null);
+    }
+
+    public Kind publishes() {
+        return publishes;
+    }
+
+    public Kind deliveries() {
+        return deliveries;
+    }
 }

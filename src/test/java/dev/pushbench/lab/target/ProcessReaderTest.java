@@ -1,0 +1,24 @@
+package dev.pushbench.lab.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.data.Percentage.withPercentage;
+
+import org.junit.jupiter.api.Test;
+
+class ProcessReaderTest {
+    @Test
+    void agreesWithOshiAndWithTheJvm() {
+        ProcessReader reader = new ProcessReader();
+        ProcessHandle self = ProcessHandle.current();
+        ProcessTree.Usage byOshi = reader.readAnywhere(self.pid());
+
+        long before = self.info().totalCpuDuration().orElseThrow().toMillis();
+        ProcessTree.Usage usage = reader.read(self.pid());
+        long after = self.info().totalCpuDuration().orElseThrow().toMillis();
+
+        assertThat(usage.cpuNanos() / 1_000_000).isBetween(before - 20, after + 20);
+        assertThat(usage.cpuNanos()).isGreaterThanOrEqualTo(byOshi.cpuNanos());
+        assertThat(usage.residentBytes()).isCloseTo(byOshi.residentBytes(), withPercentage(30));
+        assertThat(usage.threads()).isCloseTo(byOshi.threads(), withPercentage(50));
+    }
+}
