@@ -1,6 +1,7 @@
 package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
@@ -97,7 +98,7 @@ final class Conductor {
 
     private void probe() {
         long deadline = System.nanoTime()
-                + PROBE_PATIENCE.plus(pollWait().multipliedBy(2)).toNanos();
+                + PROBE_PATIENCE.plus(pollWait(stage.spec).multipliedBy(2)).toNanos();
         do {
             boolean hopeless = stage.publishFailures.count() >= 3L * cast.topics.size()
                     || (!polls() && stage.disconnects.count() > 0);
@@ -142,14 +143,14 @@ final class Conductor {
     private void drain() {
         Timeline.Reading from = timeline.span(Phase.LOAD).orElseThrow().to();
         long all = cast.topics.stream().mapToLong(Topic::scheduledDeliveries).sum();
-        long deadline =
-                from.nanoTime() + settings.time(Setting.DRAIN).plus(pollWait()).toNanos();
+        long deadline = from.nanoTime()
+                + settings.time(Setting.DRAIN).plus(pollWait(stage.spec)).toNanos();
         boolean progress = true;
         for (long seen = stage.received.sum(); seen < all && progress; seen = stage.received.sum()) {
             Waits.pause(DRAIN_CHECK);
             long left = deadline - System.nanoTime();
-            long silence =
-                    SILENCE.plus(pollWait()).toNanos() + stage.latency.total().getMaxValue() * 1000;
+            long silence = SILENCE.plus(pollWait(stage.spec)).toNanos()
+                    + stage.latency.total().getMaxValue() * 1000;
             long before = seen;
             progress = left > 0
                     && Waits.until(() -> stage.received.sum() > before, Duration.ofNanos(Math.min(left, silence)));
@@ -162,7 +163,8 @@ final class Conductor {
         return stage.spec.transport() == Transport.POLL || stage.spec.transport() == Transport.LONG_POLL;
     }
 
-    private Duration pollWait() {
-        return stage.spec.transport() == Transport.POLL ? settings.time(Setting.POLL_INTERVAL) : Duration.ZERO;
+    /** The longest that a message waits for a poll. */
+    static Duration pollWait(RunSpec spec) {
+        return spec.transport() == Transport.POLL ? spec.settings().time(Setting.POLL_INTERVAL) : Duration.ZERO;
     }
 }

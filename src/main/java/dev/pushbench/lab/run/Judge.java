@@ -5,6 +5,7 @@ import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Sample;
 import dev.pushbench.lab.result.Verdict;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +26,7 @@ final class Judge {
      *
      * @param troubles anything else that fails the run, such as broken connections
      * @param underLoad the time series of the load phase
+     * @param pollWait how much latency swings from polling alone
      */
     record Evidence(
             Delivery delivery,
@@ -32,7 +34,8 @@ final class Judge {
             Histogram latency,
             Histogram lateness,
             Histogram loopLag,
-            List<Sample> underLoad) {}
+            List<Sample> underLoad,
+            Duration pollWait) {}
 
     record Ruling(Verdict verdict, List<String> reasons, boolean stressed) {}
 
@@ -41,7 +44,7 @@ final class Judge {
         reasons.addAll(evidence.troubles);
         double measured = objective.measure(evidence.latency);
         boolean late = measured > objective.limitMs();
-        boolean stressed = late || backlogGrew(evidence.underLoad);
+        boolean stressed = late || backlogGrew(evidence.underLoad, evidence.pollWait);
         if (!late) {
             return new Ruling(reasons.isEmpty() ? Verdict.PASS : Verdict.FAIL, reasons, stressed);
         }
@@ -72,13 +75,13 @@ final class Judge {
     }
 
     /** Whether the median latency of the load's last third is well above that of its first. */
-    private static boolean backlogGrew(List<Sample> underLoad) {
+    private static boolean backlogGrew(List<Sample> underLoad, Duration pollWait) {
         List<Double> medians =
                 underLoad.stream().map(Sample::p50Ms).filter(Objects::nonNull).toList();
         int third = medians.size() / 3;
         return third >= 2
                 && middle(medians.subList(medians.size() - third, medians.size()))
-                        > 2 * middle(medians.subList(0, third)) + BACKLOG_GROWTH_MILLIS;
+                        > 2 * middle(medians.subList(0, third)) + BACKLOG_GROWTH_MILLIS + pollWait.toMillis();
     }
 
     private static double middle(List<Double> values) {

@@ -80,7 +80,8 @@ public final class Results {
                         latency,
                         lateness,
                         loopLag,
-                        timeline.seriesUnderLoad()));
+                        timeline.seriesUnderLoad(),
+                        Conductor.pollWait(spec)));
         return new RunResult(
                 spec.id(),
                 spec.scenario().label(),

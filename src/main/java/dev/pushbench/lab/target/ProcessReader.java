@@ -52,7 +52,7 @@ final class ProcessReader {
         }
         long ticks = Long.parseLong(fields[USER_TICKS]) + Long.parseLong(fields[KERNEL_TICKS]);
         return new ProcessTree.Usage(
-                ticks * (1_000_000_000 / linux.getHz()),
+                LinuxCpuClock.nanos(pid).orElse(ticks * (1_000_000_000 / linux.getHz())),
                 Long.parseLong(fields[RESIDENT_PAGES]) * linux.getPageSize(),
                 Integer.parseInt(fields[THREADS]),
                 1);

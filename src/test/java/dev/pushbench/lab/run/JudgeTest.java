@@ -6,6 +6,7 @@ import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Sample;
 import dev.pushbench.lab.result.Verdict;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
@@ -24,8 +25,21 @@ class JudgeTest {
 
     private static Judge.Ruling rule(
             Objective objective, Delivery delivery, int latency, int own, List<Sample> series) {
+        return rule(objective, delivery, latency, own, series, 0);
+    }
+
+    private static Judge.Ruling rule(
+            Objective objective, Delivery delivery, int latency, int own, List<Sample> series, int pollMillis) {
         return Judge.rule(
-                objective, new Judge.Evidence(delivery, List.of(), allAt(latency), allAt(own), allAt(0), series));
+                objective,
+                new Judge.Evidence(
+                        delivery,
+                        List.of(),
+                        allAt(latency),
+                        allAt(own),
+                        allAt(0),
+                        series,
+                        Duration.ofMillis(pollMillis)));
     }
 
     @ParameterizedTest
@@ -53,13 +67,13 @@ class JudgeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, false", "40, true"})
-    void aGrowingBacklogIsStressEvenWithinTheObjective(double growth, boolean stressed) {
+    @CsvSource({"0, 0, false", "40, 0, true", "40, 500, false"})
+    void aGrowingBacklogIsStressEvenWithinTheObjective(double growth, int pollMillis, boolean stressed) {
         List<Sample> series = IntStream.range(0, 12)
                 .mapToObj(i -> new Sample(i, 1, 1, 1, 1, 5 + i * growth, null, null, null))
                 .toList();
 
-        assertThat(rule(new Objective("p99", 1000, 0, 0, 0), Delivery.NONE, 450, 0, series))
+        assertThat(rule(new Objective("p99", 1000, 0, 0, 0), Delivery.NONE, 450, 0, series, pollMillis))
                 .isEqualTo(new Judge.Ruling(Verdict.PASS, List.of(), stressed));
     }
 }

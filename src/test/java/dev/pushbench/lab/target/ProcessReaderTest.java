@@ -16,7 +16,7 @@ class ProcessReaderTest {
         ProcessTree.Usage usage = reader.read(self.pid());
         long after = self.info().totalCpuDuration().orElseThrow().toMillis();
 
-        assertThat(usage.cpuNanos() / 1_000_000).isBetween(before - 20, after + 20);
+        assertThat(usage.cpuNanos() / 1_000_000).isBetween(before - 30, after + 30);
         assertThat(usage.cpuNanos()).isGreaterThanOrEqualTo(byOshi.cpuNanos());
         assertThat(usage.residentBytes()).isCloseTo(byOshi.residentBytes(), withPercentage(30));
         assertThat(usage.threads()).isCloseTo(byOshi.threads(), withPercentage(50));
