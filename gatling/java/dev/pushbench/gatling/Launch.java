@@ -4,25 +4,25 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.Experiment;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.report.Progress;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The life of a simulation's JVM: its options, and every way it can end. */
 final class Launch {
-    /** The Maven plugin passes each character outside ASCII in this form. */
-    private static final Pattern ESCAPED = Pattern.compile("\\\\u([0-9a-fA-F]{4})");
-
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|[btnfr\"'\\\\])");
     private static final long PARENT_CHECK_MILLIS = 500;
 
     private Launch() {}
 
     static Experiment openExperiment() {
         try {
-            Experiment experiment = Experiment.open(Options.from(properties()), Progress.onConsole());
+            Experiment experiment = Experiment.open(options(), Progress.onConsole());
             // Gatling prints after its last hook, and skips that hook on a crash or on Ctrl-C.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> close(experiment)));
             endWithParent();
@@ -48,19 +48,20 @@ final class Launch {
         }
     }
 
-    private static Properties properties() {
-        if (System.getProperty("sun.java.command", "").contains("gatlingbooter")) {
-            for (String name : System.getProperties().stringPropertyNames()) {
-                if (!name.matches("(java|jdk|sun|user|env|maven)\\..*")) {
-                    System.setProperty(
-                            name,
-                            ESCAPED.matcher(System.getProperty(name))
-                                    .replaceAll(code -> Matcher.quoteReplacement(
-                                            Character.toString(Integer.parseInt(code.group(1), 16)))));
-                }
-            }
-        }
-        return System.getProperties();
+    private static Options options() {
+        Options options = Options.from(System.getProperties());
+        return System.getProperty("sun.java.command", "").contains("gatlingbooter") ? unescaped(options) : options;
+    }
+
+    /** The Maven plugin hands each value on as the inside of a Java string literal. */
+    private static Options unescaped(Options options) {
+        Map<String, String> values = new HashMap<>(options.values());
+        values.replaceAll((name, value) -> ESCAPE.matcher(value)
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        escape.group(1) == null
+                                ? escape.group().translateEscapes()
+                                : Character.toString(Integer.parseInt(escape.group(1), 16)))));
+        return new Options(values);
     }
 
     /** Maven leaves its fork running if it is killed alone. */
@@ -70,8 +71,7 @@ final class Launch {
                     () -> {
                         while (parent.isAlive()
                                 && ProcessHandle.current().parent().equals(Optional.of(parent))) {
-                            java.util.concurrent.locks.LockSupport.parkNanos(
-                                    TimeUnit.MILLISECONDS.toNanos(PARENT_CHECK_MILLIS));
+                            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PARENT_CHECK_MILLIS));
                         }
                         System.exit(1);
                     },

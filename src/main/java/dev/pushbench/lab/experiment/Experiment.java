@@ -99,6 +99,7 @@ public final class Experiment {
                 bench = opened;
                 opened.serverFor(batch.get(0));
             }
+            progress.pause();
         } catch (LabException e) {
             save(result -> result.stoppedBy(LabException.describe(e)));
             throw e;

@@ -4,6 +4,7 @@ import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.Console;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,10 +40,10 @@ public final class Progress {
 
     @SuppressWarnings("SystemConsoleNull") // Java 22 and later may have a console that is no terminal, and say so.
     private static boolean isTerminal() {
-        java.io.Console console = System.console();
+        Console console = System.console();
         try {
             return console != null
-                    && (boolean) java.io.Console.class.getMethod("isTerminal").invoke(console);
+                    && (boolean) Console.class.getMethod("isTerminal").invoke(console);
         } catch (ReflectiveOperationException beforeJava22) {
             return true;
         }
@@ -69,6 +70,12 @@ public final class Progress {
         } else {
             line(counter(done + 1) + status + " ...");
         }
+    }
+
+    /** Takes the bar away until the next status, so that another writer's line starts clean. */
+    public synchronized void pause() {
+        status = "";
+        clearBar();
     }
 
     public synchronized void finished(RunResult run) {
@@ -119,7 +126,7 @@ public final class Progress {
     }
 
     private synchronized void drawBar() {
-        if (ticker.isShutdown()) {
+        if (ticker.isShutdown() || status.isEmpty()) {
             return;
         }
         Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
