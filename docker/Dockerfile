@@ -1,9 +1,17 @@
-# Build from the project's root, after `mvn package`:
+# Build from the project's root:
 #   docker build -f docker/Dockerfile -t pushbench .
+# With --build-arg PREBUILT=true it takes target/pushbench.jar as it is, and compiles nothing.
+ARG BUILDER=maven:3.9-eclipse-temurin-17
 ARG BASE=eclipse-temurin:17-jre
-FROM ${BASE}
 
-COPY target/pushbench.jar /opt/pushbench/pushbench.jar
+FROM ${BUILDER} AS build
+ARG PREBUILT=false
+WORKDIR /src
+COPY . .
+RUN [ "$PREBUILT" = true ] || mvn -B -q -DskipLint clean compile jar:jar spring-boot:repackage
+
+FROM ${BASE}
+COPY --from=build /src/target/pushbench.jar /opt/pushbench/pushbench.jar
 USER 10001:10001
 ENV SERVER_ADDRESS=0.0.0.0
 EXPOSE 8080

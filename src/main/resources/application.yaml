@@ -14,6 +14,10 @@ spring:
   web.resources.add-mappings: false
 
 management:
+  endpoint.health:
+    group.readiness.include: readinessState, redis
+    # There is a "redis" only when pushbench.redis.url is set.
+    validate-group-membership: false
   endpoints.web.exposure.include: health, info, metrics, prometheus, gc
   # A timer around every request would be a cost that only the polling transports pay.
   observations.enable.http.server.requests: false

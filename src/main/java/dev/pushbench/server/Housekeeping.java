@@ -3,6 +3,7 @@ package dev.pushbench.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.pushbench.server.config.Settings;
+import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,16 +33,19 @@ final class Housekeeping implements DisposableBean {
     });
     private final Settings settings;
     private final Topics topics;
+    private final Store store;
 
-    Housekeeping(Settings settings, Topics topics) {
+    Housekeeping(Settings settings, Topics topics, Store store) {
         this.settings = settings;
         this.topics = topics;
+        this.store = store;
     }
 
     @EventListener
     void start(ApplicationReadyEvent ready) {
         long tidyMillis = Math.max(10, Math.min(1000, settings.topicExpiry().toMillis() / 4));
         timer.scheduleWithFixedDelay(topics::tidy, tidyMillis, tidyMillis, TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(store::tidy, tidyMillis, tidyMillis, TimeUnit.MILLISECONDS);
         Long pid = settings.parentPid();
         if (pid != null) {
             // A handle remembers its process's start time, so a reused pid does not fool it.

@@ -1,18 +1,25 @@
 package dev.pushbench.server;
 
+import dev.pushbench.server.cluster.RedisStore;
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.cursor.CursorEngine;
 import dev.pushbench.server.engine.reactor.ReactorEngine;
 import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.store.MemoryStore;
+import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.Retention;
 import dev.pushbench.server.topic.Topics;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.springframework.boot.actuate.info.InfoContributor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.registry.HealthContributorRegistry;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.client.ReactorResourceFactory;
@@ -31,6 +38,17 @@ class ServerConfiguration {
         Retention retention =
                 new Retention(history.messages(), history.size().toBytes(), history.age(), total, ceiling);
         return new Topics(settings.maxTopics(), settings.topicExpiry(), retention, System::nanoTime);
+    }
+
+    @Bean
+    Store store(Settings settings, Topics topics, MeterRegistry meters, HealthContributorRegistry health) {
+        if (settings.redis().url() == null) {
+            return new MemoryStore(settings.idempotency(), System::nanoTime);
+        }
+        RedisStore redis = new RedisStore(settings, topics, meters);
+        health.registerContributor(
+                "redis", (HealthIndicator) () -> (redis.isUp() ? Health.up() : Health.down()).build());
+        return redis;
     }
 
     @Bean

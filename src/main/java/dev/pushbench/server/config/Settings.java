@@ -18,6 +18,8 @@ import org.springframework.util.unit.DataSize;
  * @param maxSubscribers Most open streams and parked polls, all transports together.
  * @param retention How much history is kept.
  * @param topicExpiry How long a topic with no subscriber, poll or publish is remembered.
+ * @param idempotency How long a publish's Idempotency-Key is remembered.
+ * @param redis Where nodes share their topics.
  * @param heartbeat Longest silence on a stream before a ping or a comment is sent.
  * @param stallTimeout How long a client may take none of its bytes, or leave a ping unanswered.
  * @param allowedOrigins Origins besides the service's own whose pages may use it, or * for all.
@@ -34,6 +36,8 @@ public record Settings(
         @DefaultValue("200000") int maxSubscribers,
         @DefaultValue History retention,
         @DefaultValue("5m") Duration topicExpiry,
+        @DefaultValue Idempotency idempotency,
+        @DefaultValue Redis redis,
         @DefaultValue("15s") Duration heartbeat,
         @DefaultValue("30s") Duration stallTimeout,
         @DefaultValue List<String> allowedOrigins,
@@ -77,7 +81,42 @@ public record Settings(
         }
     }
 
+    /**
+     * Upper bounds on the memory of repeated publishes.
+     *
+     * @param keys Most keys remembered, for all topics together.
+     * @param age Longest time a key is remembered.
+     */
+    public record Idempotency(
+            @DefaultValue("100000") int keys,
+            @DefaultValue("2m") Duration age) {
+        public Idempotency {
+            requirePositive("idempotency.keys", keys);
+            requireSensible("idempotency.age", age);
+        }
+    }
+
+    /**
+     * The Redis that a cluster shares.
+     *
+     * @param url Address such as redis://host:6379. By default there is none, and topics live in this process.
+     * @param timeout How long Redis may stay silent before it counts as away.
+     */
+    public record Redis(
+            @Nullable String url, @DefaultValue("3s") Duration timeout) {
+        public Redis {
+            if (url != null && url.isEmpty()) {
+                url = null;
+            }
+            requireSensible("redis.timeout", timeout);
+        }
+    }
+
     public Settings {
+        require(
+                redis.url() == null || engine == EngineName.CURSOR,
+                "engine",
+                "be cursor when pushbench.redis.url is set, since no other engine can use Redis");
         if (eventLoops != null) {
             require(eventLoops >= 1 && eventLoops <= 1024, "event-loops", "be from 1 to 1024, not " + eventLoops);
         }

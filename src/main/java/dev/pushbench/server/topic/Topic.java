@@ -12,10 +12,16 @@ public final class Topic {
     /** Hears of each message in log order, on the publisher's thread, while other publishers wait. */
     public interface Listener {
         void appended(Message message);
+
+        /** The log has passed over messages or changed its epoch, which only a copy of a shared log does. */
+        default void skipped() {
+            throw new UnsupportedOperationException("This listener cannot follow a shared log");
+        }
     }
 
     private static final int FORGOTTEN = -1;
 
+    private final String name;
     private final TopicLog log;
     private final HistoryBudget budget;
     private final LongAdder published;
@@ -23,13 +29,19 @@ public final class Topic {
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final AtomicInteger users = new AtomicInteger();
     private volatile long lastUsedNanos;
+    private volatile boolean forgotten;
 
-    Topic(TopicLog log, HistoryBudget budget, LongAdder published, LongSupplier nanoClock) {
+    Topic(String name, TopicLog log, HistoryBudget budget, LongAdder published, LongSupplier nanoClock) {
+        this.name = name;
         this.log = log;
         this.budget = budget;
         this.published = published;
         this.nanoClock = nanoClock;
         this.lastUsedNanos = nanoClock.getAsLong();
+    }
+
+    public String name() {
+        return name;
     }
 
     public TopicLog log() {
@@ -43,14 +55,35 @@ public final class Topic {
      */
     public Message publish(byte[] utf8) {
         budget.requireRoom();
-        Message message = appendAndTell(JsonText.escape(utf8));
+        Message message = appendOwn(JsonText.escape(utf8));
         budget.enforce();
         return message;
     }
 
-    private synchronized Message appendAndTell(byte[] escapedData) {
+    private synchronized Message appendOwn(byte[] escapedData) {
         published.increment();
-        Message message = log.append(escapedData);
+        return appendAndTell(escapedData, 0);
+    }
+
+    /** Appends the next message of a log that is kept elsewhere, where it was published {@code ageNanos} ago. */
+    public void copy(byte[] utf8, long ageNanos) {
+        byte[] escapedData = JsonText.escape(utf8);
+        synchronized (this) {
+            if (!forgotten) {
+                appendAndTell(escapedData, ageNanos);
+            }
+        }
+        budget.enforce();
+    }
+
+    /** Follows a log that is kept elsewhere to a later cursor or another epoch. Readers get a gap. */
+    public synchronized void skipTo(Cursor cursor) {
+        log.skipTo(cursor);
+        listeners.forEach(Listener::skipped);
+    }
+
+    private Message appendAndTell(byte[] escapedData, long ageNanos) {
+        Message message = log.append(escapedData, ageNanos);
         for (Listener listener : listeners) {
             listener.appended(message);
         }
@@ -76,6 +109,14 @@ public final class Topic {
         users.decrementAndGet();
     }
 
+    public boolean isForgotten() {
+        return forgotten;
+    }
+
+    boolean wasUsedSince(long nanos) {
+        return users.get() > 0 || lastUsedNanos - nanos >= 0;
+    }
+
     boolean tryAcquire() {
         return users.getAndUpdate(count -> count == FORGOTTEN ? count : count + 1) != FORGOTTEN;
     }
@@ -89,7 +130,10 @@ public final class Topic {
             users.set(0);
             return false;
         }
-        log.clear();
+        synchronized (this) {
+            forgotten = true;
+            log.clear();
+        }
         return true;
     }
 

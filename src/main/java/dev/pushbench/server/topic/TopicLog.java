@@ -6,13 +6,22 @@ import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The retained messages of one topic, numbered without holes. Any thread may call any method. */
+/**
+ * The retained messages of one topic, numbered without holes. Any thread may call any method.
+ *
+ * <p>A <em>position</em> is a message's number plus an offset that grows when the epoch changes. Positions thus only
+ * ever rise, and one comparison tells a reader whether there is news of any kind.
+ */
 public final class TopicLog {
-    private final String epoch;
+    /** No epoch is this short, so reading from here gives a reset. */
+    private static final Start IN_AN_EARLIER_EPOCH = new Start.After(new Cursor("0", 0));
+
     private final Retention retention;
     private final HistoryBudget budget;
     private final LongSupplier nanoClock;
     private final MessageRing ring = new MessageRing();
+    private String epoch;
+    private long offset;
     private long bytes;
     private volatile long head;
 
@@ -23,46 +32,72 @@ public final class TopicLog {
         this.nanoClock = nanoClock;
     }
 
-    /** The number of the newest message, read without a lock. */
+    /** The position of the newest message, read without a lock. */
     public long head() {
         return head;
     }
 
-    public Start after(long n) {
-        return new Start.After(new Cursor(epoch, n));
+    public synchronized Cursor headCursor() {
+        return new Cursor(epoch, head - offset);
+    }
+
+    public synchronized Start after(long position) {
+        return position < offset ? IN_AN_EARLIER_EPOCH : new Start.After(new Cursor(epoch, position - offset));
+    }
+
+    /** A cursor of another epoch lies before every position. */
+    public synchronized long positionOf(Cursor cursor) {
+        return cursor.epoch().equals(epoch) ? offset + cursor.n() : -1;
+    }
+
+    /** Whether this is a cursor that can be read from without a gap. */
+    public synchronized boolean holds(Start start) {
+        return start instanceof Start.After after && gapAfter(after.cursor(), head - offset - ring.size()) == null;
     }
 
     /** Reads at most {@code maxMessages}, stopping after the one that takes their JSON past {@code maxBytes}. */
     public synchronized Slice read(Start start, int maxMessages, long maxBytes) {
         dropAged();
-        long floor = head - ring.size();
+        long newest = head - offset;
+        long floor = newest - ring.size();
         Cursor from = start instanceof Start.After after
                 ? after.cursor()
-                : new Cursor(epoch, start instanceof Start.Oldest ? floor : head);
+                : new Cursor(epoch, start instanceof Start.Oldest ? floor : newest);
         Gap gap = gapAfter(from, floor);
-        long position = gap == null ? from.n() : floor;
-        int count = (int) Math.min(maxMessages, head - position);
+        long n = gap == null ? from.n() : floor;
+        int count = (int) Math.min(maxMessages, newest - n);
         List<Message> messages = new ArrayList<>(Math.min(count, 64));
-        for (long jsonBytes = 0; messages.size() < count && jsonBytes <= maxBytes; position++) {
-            Message message = ring.get((int) (position - floor));
+        for (long jsonBytes = 0; messages.size() < count && jsonBytes <= maxBytes; n++) {
+            Message message = ring.get((int) (n - floor));
             messages.add(message);
             jsonBytes += message.json().length;
         }
-        return new Slice(from, gap, messages, new Cursor(epoch, position));
+        return new Slice(from, gap, messages, new Cursor(epoch, n), offset + n);
     }
 
     private @Nullable Gap gapAfter(Cursor cursor, long floor) {
-        if (!cursor.epoch().equals(epoch) || cursor.n() > head) {
+        if (!cursor.epoch().equals(epoch) || cursor.n() > head - offset) {
             return new Gap.Reset(new Cursor(epoch, floor));
         }
         return cursor.n() < floor ? new Gap.Expired(floor - cursor.n(), new Cursor(epoch, floor)) : null;
     }
 
-    synchronized Message append(byte[] escapedData) {
-        long n = head + 1;
-        Message message = new Message(new Cursor(epoch, n), escapedData, nanoClock.getAsLong());
+    /** Drops all history and goes on after a cursor that is ahead of the log or of another epoch. */
+    synchronized void skipTo(Cursor cursor) {
+        clear();
+        if (!cursor.epoch().equals(epoch)) {
+            epoch = cursor.epoch();
+            offset = head + 1;
+        }
+        head = offset + cursor.n();
+    }
+
+    synchronized Message append(byte[] escapedData, long ageNanos) {
+        long position = head + 1;
+        Message message =
+                new Message(new Cursor(epoch, position - offset), escapedData, nanoClock.getAsLong() - ageNanos);
         ring.addLast(message);
-        head = n;
+        head = position;
         account(message.retainedBytes());
         if (ring.size() == 2) {
             budget.markTrimmable(this);

@@ -1,6 +1,7 @@
 package dev.pushbench.server.topic;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -44,7 +45,7 @@ public final class Topics {
      */
     public Topic acquire(String name) {
         while (true) {
-            Topic topic = byName.computeIfAbsent(name, unused -> create());
+            Topic topic = byName.computeIfAbsent(name, this::create);
             if (topic.tryAcquire()) {
                 return topic;
             }
@@ -54,6 +55,23 @@ public final class Topics {
 
     public long published() {
         return published.sum();
+    }
+
+    /** Counts publishes that went to a log kept elsewhere. */
+    public void countPublished(long messages) {
+        published.add(messages);
+    }
+
+    /** Throws a {@link CapacityException} if there is no memory for one more message. */
+    public void requireRoom() {
+        budget.requireRoom();
+    }
+
+    public List<String> namesUsedSince(long nanos) {
+        return byName.values().stream()
+                .filter(topic -> topic.wasUsedSince(nanos))
+                .map(Topic::name)
+                .toList();
     }
 
     public long retainedBytes() {
@@ -72,11 +90,11 @@ public final class Topics {
         });
     }
 
-    private Topic create() {
+    private Topic create(String name) {
         if (count.getAndUpdate(n -> Math.min(n, maxTopics - 1) + 1) == maxTopics) {
             throw new CapacityException("All " + maxTopics + " topics are in use; raise pushbench.max-topics");
         }
         String epoch = Long.toString(ThreadLocalRandom.current().nextLong(SMALLEST_EPOCH, SMALLEST_EPOCH * 36), 36);
-        return new Topic(new TopicLog(epoch, retention, budget, nanoClock), budget, published, nanoClock);
+        return new Topic(name, new TopicLog(epoch, retention, budget, nanoClock), budget, published, nanoClock);
     }
 }

@@ -55,7 +55,8 @@ final class AccessPolicy {
         HttpHeaders headers = call.response().getHeaders();
         headers.set(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, "GET, POST");
         headers.set(
-                HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS, "Authorization, Cache-Control, Content-Type, Last-Event-ID");
+                HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS,
+                "Authorization, Cache-Control, Content-Type, Idempotency-Key, Last-Event-ID");
         headers.setAccessControlMaxAge(Duration.ofHours(1));
         call.response().setStatusCode(HttpStatus.NO_CONTENT);
         return true;

@@ -10,7 +10,6 @@ import dev.pushbench.server.metrics.TransportMeters;
 import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
-import dev.pushbench.server.topic.TopicLog;
 import dev.pushbench.server.topic.Topics;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.stereotype.Component;
@@ -66,9 +65,11 @@ final class Admission {
 
         /** Fixes the head now, so that a client misses nothing that it publishes on seeing the response's headers. */
         Subscription subscription(Start start, Link link) {
-            TopicLog log = topic.log();
             return new Subscription(
-                    topic, start instanceof Start.Head ? log.after(log.head()) : start, link, transport);
+                    topic,
+                    start instanceof Start.Head ? new Start.After(topic.log().headCursor()) : start,
+                    link,
+                    transport);
         }
 
         void release() {

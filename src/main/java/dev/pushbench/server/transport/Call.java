@@ -9,6 +9,7 @@ import dev.pushbench.server.topic.Topics;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.NettyDataBufferFactory;
@@ -19,11 +20,13 @@ import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 
 /** One request, with its parameters parsed on demand. Bad ones throw a {@link Refusal} that names them. */
 record Call(ServerWebExchange exchange, Link link) {
     private static final Pattern DIGITS = Pattern.compile("[0-9]{1,9}");
+    private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("\\p{Print}{1,255}");
 
     static Call of(ServerWebExchange exchange) {
         Connection connection = ServerHttpRequestDecorator.getNativeRequest(exchange.getRequest());
@@ -80,6 +83,24 @@ record Call(ServerWebExchange exchange, Link link) {
     private static Start after(String rule, String text) {
         return new Start.After(Cursor.parse(text)
                 .orElseThrow(() -> Refusal.badRequest(rule + " a cursor such as k3f9a1-42, not '" + text + "'")));
+    }
+
+    @Nullable
+    String idempotencyKey() {
+        String key = header("Idempotency-Key");
+        if (key != null && !IDEMPOTENCY_KEY.matcher(key).matches()) {
+            throw Refusal.badRequest("Idempotency-Key must be 1 to 255 printable ASCII characters");
+        }
+        return key;
+    }
+
+    /** Signals on this request's event loop, to which its link and response are confined. */
+    <T> Mono<T> await(CompletableFuture<T> result) {
+        if (result.isDone() && !result.isCompletedExceptionally()) {
+            return Mono.justOrEmpty(result.join());
+        }
+        return Mono.fromFuture(result, true)
+                .publishOn(Schedulers.fromExecutor(link.channel().eventLoop()));
     }
 
     int number(String name, int byDefault, int min, int max) {

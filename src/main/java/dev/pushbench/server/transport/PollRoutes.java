@@ -19,12 +19,14 @@ import reactor.core.publisher.Mono;
 @Component
 final class PollRoutes {
     private final Topics topics;
+    private final CatchUp catchUp;
     private final Admission admission;
     private final Engine engine;
     private final Meters meters;
 
-    PollRoutes(Topics topics, Admission admission, Engine engine, Meters meters) {
+    PollRoutes(Topics topics, CatchUp catchUp, Admission admission, Engine engine, Meters meters) {
         this.topics = topics;
+        this.catchUp = catchUp;
         this.admission = admission;
         this.engine = engine;
         this.meters = meters;
@@ -42,6 +44,16 @@ final class PollRoutes {
         String topicName = call.topicName();
         Start start = call.start();
         int limit = call.number("limit", 1000, 1, 10_000);
+        return catchUp.before(
+                call,
+                topicName,
+                start,
+                timeoutSeconds > 0,
+                () -> read(call, transport, topicName, start, limit, timeoutSeconds));
+    }
+
+    private Mono<Void> read(
+            Call call, Transport transport, String topicName, Start start, int limit, int timeoutSeconds) {
         Topic topic = topics.acquire(topicName);
         try {
             Slice slice = WireFormat.POLL.read(topic.log(), start, limit);

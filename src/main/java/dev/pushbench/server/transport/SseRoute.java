@@ -25,10 +25,12 @@ import reactor.netty.http.server.HttpServerResponse;
 /** {@code GET /topics/{topic}/sse}. */
 @Component
 final class SseRoute {
+    private final CatchUp catchUp;
     private final Admission admission;
     private final Engine engine;
 
-    SseRoute(Admission admission, Engine engine) {
+    SseRoute(CatchUp catchUp, Admission admission, Engine engine) {
+        this.catchUp = catchUp;
         this.admission = admission;
         this.engine = engine;
     }
@@ -45,11 +47,12 @@ final class SseRoute {
             // Reactor Netty would send chunks, which HTTP/1.0 does not have. nginx proxies with it by default.
             http.chunkedTransfer(false);
         }
-        return Mono.<Void>create(response -> {
-                    Admission.Seat seat = admission.admit(topicName, Transport.SSE);
-                    new EventStream(call.link(), seat, response)
-                            .open(engine.streamEvents(seat.subscription(start, call.link()), call.response()));
-                })
+        Mono<Void> stream = Mono.create(response -> {
+            Admission.Seat seat = admission.admit(topicName, Transport.SSE);
+            new EventStream(call.link(), seat, response)
+                    .open(engine.streamEvents(seat.subscription(start, call.link()), call.response()));
+        });
+        return catchUp.before(call, topicName, start, true, () -> stream)
                 .onErrorResume(CapacityException.class, full -> busy(call, full));
     }
 

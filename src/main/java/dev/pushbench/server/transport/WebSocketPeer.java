@@ -108,11 +108,24 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
         }
     }
 
+    /** Whether so much that the client sent is still being worked on that no more should be read. */
+    boolean isBehind() {
+        return false;
+    }
+
+    final void resumeReadingIfAble() {
+        if (link.channel().isWritable() && !isBehind()) {
+            link.channel().config().setAutoRead(true);
+        }
+    }
+
+    final boolean hasEnded() {
+        return delivery.isDisposed();
+    }
+
     @Override
     public final void channelWritabilityChanged(ChannelHandlerContext ctx) {
-        if (ctx.channel().isWritable()) {
-            ctx.channel().config().setAutoRead(true);
-        }
+        resumeReadingIfAble();
         ctx.fireChannelWritabilityChanged();
     }
 

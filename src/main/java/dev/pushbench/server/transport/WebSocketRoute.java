@@ -1,17 +1,10 @@
 package dev.pushbench.server.transport;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
-import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Transport;
-import dev.pushbench.server.topic.CapacityException;
-import dev.pushbench.server.topic.Message;
+import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.Start;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -20,14 +13,24 @@ import reactor.core.publisher.Mono;
 @Component
 final class WebSocketRoute {
     private final WebSocketUpgrade upgrade;
+    private final CatchUp catchUp;
     private final Admission admission;
     private final MessageRules rules;
+    private final Store store;
     private final Engine engine;
 
-    WebSocketRoute(WebSocketUpgrade upgrade, Admission admission, MessageRules rules, Engine engine) {
+    WebSocketRoute(
+            WebSocketUpgrade upgrade,
+            CatchUp catchUp,
+            Admission admission,
+            MessageRules rules,
+            Store store,
+            Engine engine) {
         this.upgrade = upgrade;
+        this.catchUp = catchUp;
         this.admission = admission;
         this.rules = rules;
+        this.store = store;
         this.engine = engine;
     }
 
@@ -37,46 +40,18 @@ final class WebSocketRoute {
         boolean receive = call.flag("receive", true);
         boolean ack = call.flag("ack", false);
         upgrade.check(call);
+        return receive
+                ? catchUp.before(call, topicName, start, true, () -> open(call, topicName, start, true, ack))
+                : open(call, topicName, start, false, ack);
+    }
+
+    private Mono<Void> open(Call call, String topicName, Start start, boolean receive, boolean ack) {
         Admission.Seat seat = admission.admit(topicName, Transport.WS);
         Subscription subscription = seat.subscription(start, call.link());
         call.response().getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-store");
         return upgrade.open(
                 call,
-                new TopicPeer(call.link(), rules, seat, ack),
+                new TopicPeer(call.link(), rules, store, seat, ack),
                 session -> receive ? engine.streamFrames(subscription, session) : Mono.never());
-    }
-
-    private static final class TopicPeer extends WebSocketPeer {
-        private final Admission.Seat seat;
-        private final boolean ack;
-
-        TopicPeer(Link link, MessageRules rules, Admission.Seat seat, boolean ack) {
-            super(link, rules);
-            this.seat = seat;
-            this.ack = ack;
-        }
-
-        @Override
-        void onText(byte[] utf8) {
-            try {
-                Message message = seat.topic().publish(utf8);
-                if (ack) {
-                    reply(new TextWebSocketFrame("{\"notice\":\"ack\",\"id\":\"" + message.id() + "\"}"));
-                }
-            } catch (CapacityException full) {
-                close(WebSocketCloseStatus.TRY_AGAIN_LATER, requireNonNull(full.getMessage()), Disconnect.ERROR);
-            }
-        }
-
-        @Override
-        void onBinary(byte[] bytes) {
-            close(WebSocketCloseStatus.INVALID_MESSAGE_TYPE, "A topic takes only text", Disconnect.BAD_INPUT);
-        }
-
-        @Override
-        public void ended() {
-            super.ended();
-            seat.release();
-        }
     }
 }

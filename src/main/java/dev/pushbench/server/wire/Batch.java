@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A slice as bytes for one write. Whoever holds a batch must release its bytes or hand them to a socket.
  *
- * @param position the number of the last message that a receiver then has, or was told it cannot have
+ * @param position the log position of the last message that a receiver then has, or was told it cannot have
  * @param arrivalNanos when its oldest message was published; meaningless without messages
  */
 public record Batch(ByteBuf bytes, int messages, @Nullable Gap gap, long position, long arrivalNanos) {

@@ -67,7 +67,7 @@ public enum WireFormat {
             case POLL -> writeReply(out, slice.cursor(), notices, messages);
         }
         long arrivalNanos = messages.isEmpty() ? 0 : messages.get(0).arrivalNanos();
-        return new Batch(out, messages.size(), slice.gap(), slice.cursor().n(), arrivalNanos);
+        return new Batch(out, messages.size(), slice.gap(), slice.position(), arrivalNanos);
     }
 
     private static void writeFrames(ByteBuf out, List<Notice> notices, List<Message> messages) {

@@ -35,6 +35,8 @@ class SettingsTest {
                         200_000,
                         history,
                         Duration.ofMinutes(5),
+                        new Settings.Idempotency(100_000, Duration.ofMinutes(2)),
+                        new Settings.Redis(null, Duration.ofSeconds(3)),
                         Duration.ofSeconds(15),
                         Duration.ofSeconds(30),
                         List.of(),
@@ -58,6 +60,9 @@ class SettingsTest {
         "retention.age,999999d",
         "retention.total-size,0",
         "topic-expiry,-1s",
+        "idempotency.keys,0",
+        "idempotency.age,0",
+        "redis.timeout,0",
         "heartbeat,0",
         "stall-timeout,0",
         "allowed-origins,example.com",
@@ -67,6 +72,13 @@ class SettingsTest {
     })
     void aBadValueIsRefusedByName(String name, String value) {
         assertThatThrownBy(() -> bind(Map.of("pushbench." + name, value))).hasStackTraceContaining("pushbench." + name);
+    }
+
+    @Test
+    void anEngineThatCannotUseRedisIsRefused() {
+        assertThatThrownBy(
+                        () -> bind(Map.of("pushbench.engine", "reactor", "pushbench.redis.url", "redis://127.0.0.1")))
+                .hasStackTraceContaining("pushbench.engine must be cursor when pushbench.redis.url is set");
     }
 
     @Test

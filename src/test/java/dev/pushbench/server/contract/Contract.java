@@ -9,11 +9,11 @@ import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs a class of tests once for each engine, against one service with the class's settings. */
 @ParameterizedClass(name = "{0}")
-@EnumSource(EngineName.class)
+@MethodSource("engines")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class Contract {
     @Parameter
@@ -28,9 +28,17 @@ abstract class Contract {
         this.settings = settings;
     }
 
+    List<EngineName> engines() {
+        return List.of(EngineName.values());
+    }
+
+    String[] settings() {
+        return settings;
+    }
+
     @BeforeParameterizedClassInvocation
     void startService() {
-        service = EmbeddedService.start(engine, settings);
+        service = EmbeddedService.start(engine, settings());
     }
 
     @BeforeEach

@@ -53,6 +53,13 @@ final class EmbeddedService extends Service implements AutoCloseable {
         return new EmbeddedService(new SpringApplicationBuilder(PushbenchServer.class).run(arguments), leaks);
     }
 
+    /** Takes the warnings that contain this text off the list, and fails if there is none. */
+    void expectWarning(String text) {
+        assertThat(complaints.removeIf(complaint -> complaint.contains(text)))
+                .as("a warning: %s", text)
+                .isTrue();
+    }
+
     void shutDown() {
         context.close();
     }

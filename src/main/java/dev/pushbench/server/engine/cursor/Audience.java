@@ -23,9 +23,18 @@ final class Audience extends Chore implements Topic.Listener {
         this.loop = loop;
     }
 
-    /** The one method that other threads call. */
     @Override
     public void appended(Message message) {
+        wake();
+    }
+
+    @Override
+    public void skipped() {
+        wake();
+    }
+
+    /** The one way in for other threads. */
+    private void wake() {
         if (loop.inEventLoop()) {
             startLap();
         } else if (!wakePending.getAndSet(true)) {

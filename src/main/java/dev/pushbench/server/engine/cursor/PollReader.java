@@ -15,7 +15,7 @@ final class PollReader extends Reader {
         super(sweeper, subscription);
         this.limit = limit;
         this.reply = reply;
-        this.position = ((Start.After) subscription.start()).cursor().n();
+        this.position = log.positionOf(((Start.After) subscription.start()).cursor());
     }
 
     @Override

@@ -10,7 +10,7 @@ abstract class Reader extends Chore {
     final Link link;
     final TopicLog log;
 
-    /** The number of the last message that the client has been sent. */
+    /** The log position of the last message that the client has been sent. */
     long position;
 
     Reader next = this;
