@@ -17,5 +17,6 @@ audience: 20000
 
 quick:
   transports: ws
-  search: 1000..16000
+  search: 1000..8000
   search-precision: 50%
+  warm-up: 10s

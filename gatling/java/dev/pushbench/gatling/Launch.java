@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 /** The life of a simulation's JVM: its options, and every way it can end. */
 final class Launch {
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|[btnfr\"'\\\\])");
+    private static final int EXIT_ON_BUG = 70;
     private static final long PARENT_CHECK_MILLIS = 500;
 
     private Launch() {}
@@ -27,7 +28,7 @@ final class Launch {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> close(experiment)));
             endWithParent();
             return experiment;
-        } catch (LabException e) {
+        } catch (RuntimeException e) {
             throw exit(e);
         }
     }
@@ -35,7 +36,7 @@ final class Launch {
     static void start(Experiment experiment) {
         try {
             experiment.start();
-        } catch (LabException e) {
+        } catch (RuntimeException e) {
             throw exit(e);
         }
     }
@@ -98,7 +99,7 @@ final class Launch {
         } else {
             cause.printStackTrace(System.err);
         }
-        System.exit(1);
+        System.exit(cause instanceof LabException ? 1 : EXIT_ON_BUG);
         return new IllegalStateException(cause);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pushbench.lab.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.Change.Outcome;
 import dev.pushbench.lab.analysis.Tolerances.Gate;
@@ -180,8 +182,29 @@ public final class Comparison {
         }
     }
 
-    /** An "at least" may stand for any larger number, so nothing is clearly above it. */
-    private static Change discountLowerBounds(Change change, Headroom old, Headroom now) {
+    /** A capacity is the last size that held: the truth is up to a step higher, and for an "at least" any higher. */
+    private Change discountLowerBounds(Change change, Headroom old, Headroom now) {
+        double was = old.clients().mean();
+        double is = now.clients().mean();
+        if (change.outcome() != Outcome.WORSE && old.atLeast() && !now.atLeast() && is < was) {
+            return new Change.Fact(
+                    change.where(),
+                    Outcome.UNCLEAR,
+                    "the server now gives out below a size that was only a lower bound");
+        }
+        double precision = Double.parseDouble(after.result()
+                        .plan()
+                        .settings()
+                        .getOrDefault("search-precision", "0%")
+                        .replace("%", ""))
+                / 100;
+        if (change.outcome() == Outcome.WORSE
+                && is * (1 + precision) >= was - requireNonNullElse(tolerances.allowance(Gate.CAPACITY, was), 0.0)) {
+            return new Change.Fact(
+                    change.where(),
+                    Outcome.UNCLEAR,
+                    "the new search held fewer clients, but its steps are too coarse to tell; lower search-precision");
+        }
         if (change.outcome() == Outcome.WORSE && now.atLeast()) {
             return new Change.Fact(
                     change.where(),

@@ -164,15 +164,13 @@ public final class Metric {
     }
 
     private static Metric traffic(String key, String label, ToLongFunction<Wire> bytes) {
-        return wire(
-                key,
-                label,
-                Unit.MEGABITS_PER_SECOND,
-                (run, wire) -> run.phases().stream()
-                        .filter(span -> span.phase().equals("load") && span.to() > span.from())
-                        .findFirst()
-                        .map(load -> bytes.applyAsLong(wire) * 8 / 1e6 / (load.to() - load.from()))
-                        .orElse(null));
+        return wire(key, label, Unit.MEGABITS_PER_SECOND, (run, wire) -> {
+            double seconds = run.phases().stream()
+                    .filter(span -> span.phase().equals("load") || span.phase().equals("drain"))
+                    .mapToDouble(span -> span.to() - span.from())
+                    .sum();
+            return seconds > 0 ? bytes.applyAsLong(wire) * 8 / 1e6 / seconds : null;
+        });
     }
 
     private static @Nullable Double lostPercent(RunResult run) {

@@ -27,9 +27,11 @@ public record Sizing(
         @Nullable Double megabits,
         List<String> method) {
 
-    private static final String TRAFFIC =
-            "the load phase's mean traffic to the clients, plus 66 bytes of Ethernet, IP and TCP"
-                    + " headers for each packet, which loopback hides. TLS and acknowledgements come on top.";
+    /** A failure further above the largest pass than this says little about where the limit lies. */
+    private static final double NEAR = 1.25;
+
+    private static final String TRAFFIC = "the mean traffic to the clients, plus 66 bytes of Ethernet, IP and TCP"
+            + " headers for each packet, which loopback hides. TLS and acknowledgements come on top.";
 
     /** Takes one contender's cells at one workload, by rising size. Null if none that passed can serve. */
     static @Nullable Sizing of(int audience, List<Cell> cells, @Nullable Headroom search) {
@@ -56,7 +58,9 @@ public record Sizing(
         int largest = below.get(below.size() - 1).clients();
         boolean limitFound = search != null
                 ? !search.atLeast()
-                : cells.stream().anyMatch(cell -> cell.clients() > largest && cell.failed());
+                : cells.stream()
+                        .anyMatch(
+                                cell -> cell.clients() > largest && cell.clients() <= largest * NEAR && cell.failed());
         return extrapolated(audience, below, limitFound);
     }
 
@@ -124,7 +128,7 @@ public record Sizing(
                 "Cores: that multiple of the " + occupied + " that the server occupied."
                         + (limitFound
                                 ? ""
-                                : " Its limit was not reached, so it may need far fewer; a capacity search that reaches it tells how many."));
+                                : " Its limit was not found, so it may need far fewer; a capacity search that reaches it tells how many."));
         return Math.ceil(occupied * work);
     }
 
@@ -155,6 +159,14 @@ public record Sizing(
                     perClient * 1000,
                     live ? "live heap and direct buffers" : "resident memory"));
             return resident + perClient * (audience - basis.clients());
+        }
+        if (live) {
+            double used = requireNonNullElse(value(basis, Metric.HEAP), 0.0)
+                    + requireNonNullElse(value(basis, Metric.DIRECT), 0.0);
+            method.add(
+                    "Memory: that size's peak resident memory, with its live heap and direct buffers in proportion to the clients."
+                            + " This overstates their growth, which the runs do not tell from their fixed part.");
+            return resident + used * ((double) audience / basis.clients() - 1);
         }
         method.add(
                 "Memory: peak resident memory in proportion to the clients, as for copies of that server. This overstates"

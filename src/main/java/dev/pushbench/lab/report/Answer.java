@@ -1,5 +1,7 @@
 package dev.pushbench.lab.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Headroom;
@@ -67,7 +69,7 @@ public final class Answer {
         sizings.forEach(sizing -> sentences.add(sizing(sizing)));
         if (sizings.stream().anyMatch(sizing -> sizing.ceiling() && !sizing.measured())) {
             sentences.add(
-                    "\"At most\" can be far too high: no run reached the server's limit. A capacity search that does gives a firm figure.");
+                    "\"At most\" can be far too high: the runs did not find the server's limit. A capacity search that does gives a firm figure.");
         }
         if (sizings.isEmpty() && analysis.result().plan().audience() != null) {
             sentences.add("No size passed that the audience could be sized from.");
@@ -265,10 +267,35 @@ public final class Answer {
         if (broken > 0) {
             caveats.add(Text.count(broken, "run") + " broke and left no figures.");
         }
+        long unaccepted = result.runs().stream()
+                .map(RunResult::publishes)
+                .filter(Objects::nonNull)
+                .mapToLong(publishes -> publishes.scheduled() - publishes.accepted())
+                .sum();
+        if (unaccepted > 0) {
+            caveats.add("Not published, and so not expected to arrive: " + Text.count(unaccepted, "scheduled message")
+                    + ".");
+        }
+        long cold = result.runs().stream().filter(Answer::wasStillCompiling).count();
+        if (cold > 0) {
+            caveats.add(
+                    "In " + cold + " of " + Text.count(result.runs().size(), "run")
+                            + " the server's JIT compiler took over a quarter of its CPU, so those read high. Raise warm-up or duration.");
+        }
         if (result.plan().repeats() < 2 && !result.runs().isEmpty()) {
             caveats.add("One repeat gives no interval, so a difference may be chance. Set repeats to 3 or more.");
         }
         return caveats;
+    }
+
+    private static boolean wasStillCompiling(RunResult run) {
+        Double jitMs = run.server() == null ? null : run.server().jitMs();
+        double cpuMs = 1000
+                * run.phases().stream()
+                        .filter(span -> span.phase().equals("load"))
+                        .mapToDouble(span -> requireNonNullElse(span.serverCpuSeconds(), Double.NaN))
+                        .sum();
+        return jitMs != null && jitMs > cpuMs / 4 && cpuMs > 0;
     }
 
     private static Delivery total(List<Cell> cells) {

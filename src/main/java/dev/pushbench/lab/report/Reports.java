@@ -7,6 +7,7 @@ import dev.pushbench.lab.result.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Writes a result's report and its exports. */
 public final class Reports {
@@ -16,6 +17,7 @@ public final class Reports {
     public static Path write(Result result, Path folder) {
         Analysis analysis = new Analysis(result);
         Document document = Outline.of(analysis);
+        clear(folder);
         Path page = save(folder.resolve("report.html"), Html.of(document));
         Path export = folder.resolve("export");
         save(export.resolve("report.md"), Markdown.of(document));
@@ -32,6 +34,31 @@ public final class Reports {
             }
         }
         return page;
+    }
+
+    /** Removes what {@link #write} made of an earlier result, and leaves any other file alone. */
+    public static void clear(Path folder) {
+        Map<String, String> made = Map.of(
+                "",
+                "report.html",
+                "export",
+                "{report.md,runs.csv,summary.csv,timeline.csv}",
+                "export/figures",
+                "*.svg",
+                "export/histograms",
+                "*.hlog");
+        made.forEach((subfolder, glob) -> {
+            if (Files.isDirectory(folder.resolve(subfolder))) {
+                try (var files = Files.newDirectoryStream(folder.resolve(subfolder), glob)) {
+                    for (Path file : files) {
+                        Files.delete(file);
+                    }
+                } catch (IOException e) {
+                    throw new LabException(
+                            "cannot write to " + folder + " (" + e + "); choose another folder with out", e);
+                }
+            }
+        });
     }
 
     static void saveFigures(Document document, Path folder) {

@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of the things that a plan compares.
  *
- * @param engine absent for a server that is not pushbench
+ * @param engine absent unless the lab chose it
  */
-public record Contender(String target, @Nullable String engine, String transport) {}
+public record Contender(String target, @Nullable String engine, String transport) {
+    public Contender {
+        // Another server tells its engine only to runs that reach it, and those that do not are the same contender.
+        engine = target.equals("pushbench") ? engine : null;
+    }
+}

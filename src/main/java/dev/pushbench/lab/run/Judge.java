@@ -44,7 +44,9 @@ final class Judge {
         reasons.addAll(evidence.troubles);
         double measured = objective.measure(evidence.latency);
         boolean late = measured > objective.limitMs();
-        boolean stressed = late || backlogGrew(evidence.underLoad, evidence.pollWait);
+        boolean fellBehind =
+                evidence.delivery.pending() + evidence.delivery.announced() > 0 || !evidence.troubles.isEmpty();
+        boolean stressed = late || fellBehind || backlogGrew(evidence.underLoad, evidence.pollWait);
         if (!late) {
             return new Ruling(reasons.isEmpty() ? Verdict.PASS : Verdict.FAIL, reasons, stressed);
         }

@@ -23,6 +23,8 @@ public final class Member {
     private final @Nullable Publisher publisher;
     private final @Nullable Subscriber subscriber;
     private volatile boolean connected;
+    private volatile long arrivedNanos;
+    private volatile long connectedNanos;
 
     /** The publisher is one that follows a schedule. */
     Member(
@@ -49,7 +51,7 @@ public final class Member {
     }
 
     private CompletableFuture<Void> timedOpen() {
-        long begun = System.nanoTime();
+        arrivedNanos = System.nanoTime();
         CompletableFuture<Void> open =
                 CompletableFuture.supplyAsync(this::openAll, loop).thenCompose(all -> all);
         return open.orTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS)
@@ -62,7 +64,8 @@ public final class Member {
                                 stage.connectFailures.add(cause);
                                 throw new LabException(cause, failure);
                             }
-                            stage.connectTime.writer(loop).record(System.nanoTime() - begun);
+                            connectedNanos = System.nanoTime();
+                            stage.connectTime.writer(loop).record(connectedNanos - arrivedNanos);
                             connected = true;
                             stage.connected.increment();
                             return null;
@@ -78,14 +81,16 @@ public final class Member {
                 connections.stream().map(Connection::open).toArray(CompletableFuture<?>[]::new));
     }
 
-    /** Publishes on schedule from the start of the load. */
+    /** Publishes on schedule from the start of the load, or from its own arrival if it came under load. */
     public CompletableFuture<Void> publish() {
         if (publisher == null || !connected) {
             return CompletableFuture.completedFuture(null);
         }
         Publisher scheduled = publisher;
         return stage.loadStart
-                .thenCompose(start -> scheduled.followSchedule(arrivesUnderLoad() ? System.nanoTime() : start))
+                .thenCompose(start -> arrivesUnderLoad()
+                        ? scheduled.followSchedule(arrivedNanos, connectedNanos)
+                        : scheduled.followSchedule(start, start))
                 .exceptionally(runGivenUp -> null);
     }
 

@@ -28,6 +28,7 @@ final class Publisher implements Receipts {
     private final CompletableFuture<Void> scheduleEnded = new CompletableFuture<>();
     private @Nullable Sender sender;
     private int nextDue;
+    private long ableNanos;
 
     Publisher(Stage stage, EventLoop loop, int id, Schedule schedule) {
         this.stage = stage;
@@ -42,8 +43,13 @@ final class Publisher implements Receipts {
         return sender;
     }
 
-    /** Any thread may call it. Completes when the last message has fallen due. */
-    CompletableFuture<Void> followSchedule(long startNanos) {
+    /**
+     * Any thread may call it. Completes when the last message has fallen due.
+     *
+     * @param ableNanos when the server let the publisher begin; a wait before that is not the generator's lateness
+     */
+    CompletableFuture<Void> followSchedule(long startNanos, long ableNanos) {
+        this.ableNanos = ableNanos;
         schedule.startAt(startNanos);
         loop.execute(this::takeUpDue);
         return scheduleEnded;
@@ -52,7 +58,7 @@ final class Publisher implements Receipts {
     private void takeUpDue() {
         long now = System.nanoTime();
         for (; nextDue < schedule.count() && now - schedule.dueAt(nextDue) >= 0; nextDue++) {
-            lateness.record(now - schedule.dueAt(nextDue));
+            lateness.record(Math.min(now - schedule.dueAt(nextDue), now - ableNanos));
             waiting.add(nextDue);
         }
         senderReady();

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** What the lab's child JVMs have in common. */
 public final class Jvm {
-    /** Lets a JVM on macOS use the hard limit on open files, where it would otherwise stop at 10,240. */
+    /** Keeps the inherited limit on open files, which a JVM on macOS would set to 10,240. */
     private static final String KEEP_FILE_LIMIT = "-XX:-MaxFDLimit";
 
     private Jvm() {}

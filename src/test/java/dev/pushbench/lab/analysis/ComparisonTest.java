@@ -90,6 +90,8 @@ class ComparisonTest {
         assertThat(outcome(base, search(4000, Capacity.Limit.SERVER_CPU, 77))).isEqualTo(Outcome.WITHIN);
         assertThat(outcome(base, search(2000, Capacity.Limit.SERVER_CPU, 0))).isEqualTo(Outcome.WORSE);
         assertThat(outcome(base, search(2000, Capacity.Limit.GENERATOR, 0))).isEqualTo(Outcome.UNCLEAR);
+        assertThat(outcome(search(4000, Capacity.Limit.GENERATOR, 0), search(3900, Capacity.Limit.SERVER_CPU, 0)))
+                .isEqualTo(Outcome.UNCLEAR);
     }
 
     @Test

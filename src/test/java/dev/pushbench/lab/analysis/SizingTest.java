@@ -47,7 +47,18 @@ class SizingTest {
 
         assertThat(sizing.ceiling()).isTrue();
         assertThat(sizing.cores()).isEqualTo(10);
-        assertThat(sizing.megabytes()).isEqualTo(2000);
+        assertThat(sizing.megabytes()).isEqualTo(200 + 9 * 30);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"120, false", "10000, true"})
+    void aFailureFarAboveTheLastPassFindsNoLimit(int failing, boolean ceiling) {
+        MadeResult result = new MadeResult()
+                .audience(20_000)
+                .with(MadeRun.of("ws", 100))
+                .with(MadeRun.of("ws", failing).late());
+
+        assertThat(sizing(result).ceiling()).isEqualTo(ceiling);
     }
 
     @Test

@@ -106,6 +106,9 @@ class SimulationIT {
 
         List<RunResult> runs = ResultFile.read(out()).runs();
         assertThat(runs.get(0).delivery().received()).isEqualTo(2 + 4 + 6);
+        assertThat(runs.get(0).latencyMs().max())
+                .as("latency includes the handshake")
+                .isGreaterThanOrEqualTo(runs.get(0).connectMs().max());
         assertThat(runs.get(0).wire().connectionsOpened()).isEqualTo(12);
         assertThat(runs.get(0).wire().connections()).isLessThan(12);
         assertThat(runs.get(1).delivery().received()).isEqualTo(18);

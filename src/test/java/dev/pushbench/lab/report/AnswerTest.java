@@ -111,7 +111,7 @@ class AnswerTest {
                         "On capacity, ws wins.",
                         "ws holds at least 8,000 clients on 2 cores (at least 4,000 per core); the load generator gave out first.",
                         "sse holds 4,000 clients on 2 cores (2,000 per core); the server's CPU gave out.",
-                        "20,000 clients on ws need 5 cores at most, 0.5 GB and 266 Mbit/s (extrapolated from 8,000).");
+                        "20,000 clients on ws need 5 cores at most, 0.25 GB and 266 Mbit/s (extrapolated from 8,000).");
     }
 
     @Test

@@ -50,6 +50,13 @@ class JudgeTest {
     }
 
     @Test
+    void aServerThatStopsAnsweringDidNotKeepUp() {
+        assertThat(rule(P99_100MS, new Delivery(9, 4, 5, 0, 0, 0, 0, 0, 0, 5), 1, 0, List.of())
+                        .stressed())
+                .isTrue();
+    }
+
+    @Test
     void aSlowGeneratorExcusesNoDuplicate() {
         assertThat(rule(P99_100MS, new Delivery(9, 9, 0, 1, 0, 0, 0, 0, 0, 0), 900, 800, List.of())
                         .verdict())
