@@ -78,6 +78,12 @@
       <version>7.5.0</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Reports and commands. Being optional keeps them out of pushbench.jar. -->
     <dependency>

@@ -2,6 +2,7 @@
 name: connection-bursts
 description: 600 clients at once every two minutes, up to 4,200. All stay.
 scenario: connections
+targets: [ws, websocket-node, pushbench]
 clients: 4200
 wave: 600
 wave-every: 120s
@@ -18,5 +19,5 @@ study:
     - [Froze at, "3,600 connections", "4,200 connections"]
   departures:
     - Clients and server share one machine here.
-    - The study compared two WebSocket libraries for Node.js; this plan measures pushbench.
+    - Both libraries and Node.js are today's versions, and pushbench runs beside them.
     - Each client sends a stamp of 16 bytes in place of a number, and gets it back.

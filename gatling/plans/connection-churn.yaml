@@ -2,6 +2,7 @@
 name: connection-churn
 description: 400 clients come at once and leave after 10 s; every 90 s they return with 200 more, up to 2,800.
 scenario: connections
+targets: [ws, websocket-node, pushbench]
 clients: 2800
 wave: 400
 wave-growth: 200
@@ -24,5 +25,5 @@ study:
     - [Froze at, "3,600 connections", "4,200 connections"]
   departures:
     - Clients and server share one machine here.
-    - The study compared two WebSocket libraries for Node.js; this plan measures pushbench.
+    - Both libraries and Node.js are today's versions, and pushbench runs beside them.
     - Each client sends a stamp of 16 bytes in place of a number, and gets it back.

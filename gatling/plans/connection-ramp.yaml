@@ -2,6 +2,7 @@
 name: connection-ramp
 description: Four new clients a second, up to 3,400. Each sends one message, and all stay.
 scenario: connections
+targets: [ws, websocket-node, pushbench]
 clients: 3400
 connect-rate: 4/s
 
@@ -17,5 +18,5 @@ study:
     - [Froze at, "3,600 connections", "4,200 connections"]
   departures:
     - Clients and server share one machine here.
-    - The study compared two WebSocket libraries for Node.js; this plan measures pushbench.
+    - Both libraries and Node.js are today's versions, and pushbench runs beside them.
     - Each client sends a stamp of 16 bytes in place of a number, and gets it back.

@@ -2,6 +2,7 @@
 name: payload-growth
 description: 100 clients each have one message a second echoed, growing by 2 KB from 2 KB to 1 MB.
 scenario: echo
+targets: [ws, websocket-node, pushbench]
 clients: 100
 rate: 1/s
 size: 2KB
@@ -21,5 +22,5 @@ study:
     - [Froze at, "3,600 connections", "4,200 connections"]
   departures:
     - Clients and server share one machine here.
-    - The study compared two WebSocket libraries for Node.js; this plan measures pushbench.
+    - Both libraries and Node.js are today's versions, and pushbench runs beside them.
     - The clients' sends are spread evenly over each second.

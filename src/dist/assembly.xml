@@ -29,7 +29,12 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>gatling/targets/**</include>
       </includes>
+      <excludes>
+        <exclude>gatling/targets/*/node_modules/**</exclude>
+        <exclude>gatling/targets/*/build/**</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}/dist</directory>
@@ -49,6 +54,7 @@
         <exclude>org.apache.commons:commons-math3</exclude>
         <exclude>com.samskivert:jmustache</exclude>
         <exclude>info.picocli:picocli</exclude>
+        <exclude>de.siegmar:fastcsv</exclude>
       </excludes>
     </dependencySet>
 
@@ -77,6 +83,7 @@
         <include>org.apache.commons:commons-math3</include>
         <include>com.samskivert:jmustache</include>
         <include>info.picocli:picocli</include>
+        <include>de.siegmar:fastcsv</include>
         <include>org.hdrhistogram:*</include>
         <include>org.jspecify:*</include>
         <include>org.yaml:*</include>

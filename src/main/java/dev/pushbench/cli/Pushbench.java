@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             ServeCommand.class,
             RunCommand.class,
+            CheckCommand.class,
             PlansCommand.class,
             ReportCommand.class,
             CompareCommand.class,
@@ -33,7 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done; for compare, no regression",
-            "1:A run failed, the server did not start, or compare found a regression or new loss",
+            "1:A run or a check failed, the server did not start, or compare found a regression or new loss",
             "2:A bad option or file, or a plan that could not go on",
             "3:Too noisy or incomplete for compare to tell",
             "70:A fault in pushbench itself",

@@ -57,7 +57,13 @@ final class RunCommand implements Callable<Integer> {
             for (Setting setting : Setting.values()) {
                 String help = setting.help()
                         + (setting.defaultValue() == null ? "" : " Default: " + setting.defaultValue() + ".");
-                command.addOption(setting.isFlag() ? flag(setting.key(), help) : option(setting.key(), "VALUE", help));
+                OptionSpec option = setting.isFlag() ? flag(setting.key(), help) : option(setting.key(), "VALUE", help);
+                command.addOption(
+                        setting == Setting.TARGETS
+                                ? option.toBuilder()
+                                        .names("--target", "--targets")
+                                        .build()
+                                : option);
             }
             return command;
         }

@@ -1,12 +1,17 @@
 package dev.pushbench.lab;
 
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import reactor.core.publisher.Flux;
@@ -27,6 +32,8 @@ public final class ScriptedServer implements AutoCloseable {
 
     private final LoopResources thread = LoopResources.create("scripted", 1, true);
     private final Map<String, Feed> feeds = new HashMap<>();
+    private final ChannelGroup connections = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
+    private final Set<String> idempotencyKeys = new HashSet<>();
     private final Script script;
     private final DisposableServer server;
 
@@ -64,6 +71,11 @@ public final class ScriptedServer implements AutoCloseable {
             refused = true;
         }
 
+        /** Closes every connection, the one that brought the message too, before anything more is written. */
+        public void cutEveryone() {
+            connections.close();
+        }
+
         /** Stops the whole server. */
         public void freeze(Duration time) {
             for (long end = System.nanoTime() + time.toNanos(); end - System.nanoTime() > 0; ) {
@@ -91,8 +103,8 @@ public final class ScriptedServer implements AutoCloseable {
             return !refused;
         }
 
-        private Flux<String> fromHead() {
-            return appended.asFlux().skip(entries.size()).map(entries::get);
+        private Flux<Integer> after(String cursor) {
+            return appended.asFlux().skip(cursor == null ? entries.size() : Integer.parseInt(cursor.substring(2)));
         }
 
         /** A gap can only lead a reply, so a reply ends before the next one. */
@@ -117,6 +129,7 @@ public final class ScriptedServer implements AutoCloseable {
         this.server = HttpServer.create()
                 .host("127.0.0.1")
                 .runOn(thread)
+                .doOnChannelInit((observer, channel, address) -> connections.add(channel))
                 .route(routes -> routes.post("/topics/{topic}/messages", this::post)
                         .get("/topics/{topic}/ws", this::webSocket)
                         .get("/topics/{topic}/sse", this::eventStream)
@@ -134,25 +147,31 @@ public final class ScriptedServer implements AutoCloseable {
     }
 
     private Mono<Void> post(HttpServerRequest request, HttpServerResponse response) {
-        return request.receive()
-                .aggregate()
-                .asString()
-                .flatMap(text ->
-                        response.status(feed(request).publish(text) ? 200 : 503).send());
+        return request.receive().aggregate().asString().flatMap(text -> {
+            String key = request.requestHeaders().get("Idempotency-Key");
+            boolean taken = idempotencyKeys.contains(key) || feed(request).publish(text);
+            if (taken && key != null) {
+                idempotencyKeys.add(key);
+            }
+            return response.status(taken ? 200 : 503).send();
+        });
     }
 
     private Mono<Void> webSocket(HttpServerRequest request, HttpServerResponse response) {
         Feed feed = feed(request);
-        Flux<String> outgoing = request.uri().endsWith("receive=false") ? Flux.never() : feed.fromHead();
+        List<String> cursor = new QueryStringDecoder(request.uri()).parameters().get("after");
+        Flux<String> outgoing = request.uri().endsWith("receive=false")
+                ? Flux.never()
+                : feed.after(cursor == null ? null : cursor.get(0)).map(feed.entries::get);
         return response.sendWebsocket(
                 (in, out) -> Mono.when(in.receive().asString().doOnNext(feed::publish), out.sendString(outgoing)));
     }
 
     private Mono<Void> eventStream(HttpServerRequest request, HttpServerResponse response) {
+        Feed feed = feed(request);
         return response.sse()
-                .sendString(feed(request)
-                        .fromHead()
-                        .map(json -> "data:" + json + "\n\n")
+                .sendString(feed.after(request.requestHeaders().get("Last-Event-ID"))
+                        .map(n -> "id:e-" + (n + 1) + "\ndata:" + feed.entries.get(n) + "\n\n")
                         .startWith(":\n\n"))
                 .then();
     }

@@ -4,6 +4,12 @@ import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.target.Cores;
+import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.target.TargetLauncher;
+import dev.pushbench.lab.targetfile.TargetFile;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,6 +30,12 @@ public final class Specs {
 
     public static Plan plan(String... options) {
         return Planner.plan(options(options));
+    }
+
+    /** The server of a target file, which logs beside that file. */
+    public static Server server(Path file) {
+        return TargetLauncher.start(
+                TargetFile.read(file, Map.of()), Cores.unpinned().forServer(new Settings(Map.of())), file.getParent());
     }
 
     /** The first run of a plan with no silent phases. */

@@ -1,47 +1,84 @@
 package dev.pushbench.lab.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.Protocol.Outlets;
+import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Makes clients for the protocol's routes on one event loop. */
+/** Makes the connections of one client, which share an event loop, a user and cookies. */
 public final class Clients {
     private final Dialer dialer;
+    private final Protocol protocol;
+    private final Variables variables;
 
-    public Clients(Site site, EventLoop loop, Traffic traffic) {
-        dialer = new Dialer(site, loop, traffic);
+    /** Clients are numbered from 1. */
+    public Clients(Site site, int number, EventLoop loop, Traffic traffic, Setbacks setbacks) {
+        this(number, new Dialer(site, loop, traffic, setbacks, new Cookies(), null));
+    }
+
+    /** A lone client whose exchange is written down. */
+    public Clients(Site site, EventLoop loop, Transcript transcript) {
+        this(1, new Dialer(site, loop, new Traffic(), Setbacks.IGNORED, new Cookies(), transcript));
+    }
+
+    private Clients(int number, Dialer dialer) {
+        this.dialer = dialer;
+        this.protocol = dialer.site().protocol();
+        this.variables = dialer.site().target.users().forClient(number, dialer.site().variables);
     }
 
     /** Only short polls use the interval, and the phase (0 to 1) within it. */
     public Connection subscriber(Transport transport, String topic, Inbox inbox, Duration pollInterval, double phase) {
-        String path = route(topic, transport.label());
+        Variables values = on(topic);
         return switch (transport) {
-            case WS -> new WebSocketClient(dialer, path, inbox, null);
-            case SSE -> new EventStreamClient(dialer, path, inbox);
-            case LONG_POLL -> new PollClient(dialer, path, inbox, Duration.ZERO, 0);
-            case POLL -> new PollClient(dialer, path, inbox, pollInterval, phase);
+            case WS -> new WebSocketClient(dialer, requireNonNull(protocol.ws()), values, inbox, null);
+            case SSE ->
+                new EventStreamClient(dialer, dialer.site().endpoint(requireNonNull(protocol.sse()), values), inbox);
+            case LONG_POLL ->
+                new PollClient(dialer, requireNonNull(protocol.longPoll()), values, inbox, Duration.ZERO, 0);
+            case POLL -> new PollClient(dialer, requireNonNull(protocol.poll()), values, inbox, pollInterval, phase);
         };
     }
 
-    /** One WebSocket that both publishes and subscribes. */
-    public Sender socket(String topic, Inbox inbox, Receipts receipts) {
-        return new WebSocketClient(dialer, route(topic, "ws"), inbox, receipts);
+    /** One WebSocket that both publishes and subscribes, where the transport and the server allow it. */
+    public Optional<Sender> twoWay(Transport transport, String topic, Inbox inbox, Receipts receipts) {
+        SocketOutlet outlet = protocol.publish().socket();
+        return transport == Transport.WS && outlet != null && outlet.sharesSubscription()
+                ? Optional.of(socket(requireNonNull(protocol.ws()), outlet, on(topic), inbox, receipts))
+                : Optional.empty();
     }
 
-    /** Publishes as a client of the given transport would: on a WebSocket, or else by POST. */
+    /** Publishes as a client of the given transport would, on a WebSocket or else by HTTP, or in the only way there is. */
     public Sender publisher(Transport transport, String topic, Receipts receipts) {
-        return transport == Transport.WS
-                ? new WebSocketClient(dialer, route(topic, "ws?receive=false"), null, receipts)
-                : new PostSender(dialer, route(topic, "messages"), null, receipts);
+        return sender(protocol.publish(), transport, on(topic), null, receipts);
     }
 
-    public Sender echo(Transport transport, Inbox inbox, Receipts receipts) {
-        return transport == Transport.WS
-                ? new WebSocketClient(dialer, "/echo/ws", inbox, receipts)
-                : new PostSender(dialer, "/echo", inbox, receipts);
+    /** The topic only fills in the routes of a server that wants one. */
+    public Sender echo(Transport transport, String topic, Inbox inbox, Receipts receipts) {
+        return sender(protocol.echo(), transport, on(topic), inbox, receipts);
     }
 
-    private static String route(String topic, String last) {
-        return "/topics/" + topic + "/" + last;
+    private Sender sender(
+            Outlets outlets, Transport transport, Variables values, @Nullable Inbox inbox, Receipts receipts) {
+        SocketOutlet outlet = outlets.socket();
+        return outlet != null && (transport == Transport.WS || outlets.http() == null)
+                ? socket(outlet.socket(), outlet, values, inbox, receipts)
+                : new PostSender(dialer, requireNonNull(outlets.http()), values, inbox, receipts);
+    }
+
+    private Sender socket(
+            Protocol.Socket socket, SocketOutlet outlet, Variables values, @Nullable Inbox inbox, Receipts receipts) {
+        return new WebSocketClient(dialer, socket, values, inbox, new Outbox(dialer, outlet, values, receipts));
+    }
+
+    private Variables on(String topic) {
+        return variables.with(Variables.TOPIC, topic);
     }
 }

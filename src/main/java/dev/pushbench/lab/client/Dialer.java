@@ -2,9 +2,10 @@ package dev.pushbench.lab.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.TargetNames;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
@@ -16,21 +17,36 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.concurrent.FastThreadLocal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Opens connections to a site on one event loop, and builds the requests for them. */
-record Dialer(Site site, EventLoop loop, Traffic traffic) {
+/** Opens one client's connections, builds its requests, and words its troubles with no secret in them. */
+record Dialer(
+        Site site,
+        EventLoop loop,
+        Traffic traffic,
+        Setbacks setbacks,
+        Cookies cookies,
+        @Nullable Transcript transcript) {
     /** The largest frame, event or reply: four times the largest message, as envelopes escape and batch. */
     static final int LARGEST_INPUT = 64 << 20;
 
+    private static final int LARGEST_HEADERS = 64 << 10;
+    private static final int LONGEST_QUOTE = 200;
     private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
+    private static final Pattern PROBLEM_DETAIL = Pattern.compile("\"detail\"\\s*:\\s*\"((?:[^\"\\\\]++|\\\\.)++)\"");
     private static final FastThreadLocal<byte[]> SCRATCH = new FastThreadLocal<>();
 
-    ChannelFuture connect(ChannelHandler... handlers) {
+    Terms terms() {
+        return site.terms;
+    }
+
+    ChannelFuture connect(Endpoint to, ChannelHandler... handlers) {
         return new Bootstrap()
                 .group(loop)
                 .channel(Loops.CHANNEL)
@@ -41,31 +57,29 @@ record Dialer(Site site, EventLoop loop, Traffic traffic) {
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        HttpDecoderConfig decoding = new HttpDecoderConfig().setMaxChunkSize(LARGEST_INPUT);
-                        channel.pipeline().addLast(traffic, new HttpClientCodec(decoding, false, false));
+                        channel.pipeline().addLast(traffic);
+                        if (to.tls != null) {
+                            channel.pipeline()
+                                    .addLast(to.tls.newHandler(channel.alloc(), to.host, to.address.getPort()));
+                        }
+                        HttpDecoderConfig decoding = new HttpDecoderConfig()
+                                .setMaxChunkSize(LARGEST_INPUT)
+                                .setMaxHeaderSize(LARGEST_HEADERS);
+                        channel.pipeline().addLast(new HttpClientCodec(decoding, false, false));
+                        if (transcript != null) {
+                            channel.pipeline().addLast(transcript);
+                        }
                         channel.pipeline().addLast(handlers);
                     }
                 })
-                .connect(site.address());
+                .connect(to.address);
     }
 
-    FullHttpRequest get(String path) {
-        return request(HttpMethod.GET, path, Unpooled.EMPTY_BUFFER);
-    }
-
-    FullHttpRequest post(String path, byte[] body) {
-        FullHttpRequest request = request(HttpMethod.POST, path, Unpooled.wrappedBuffer(body));
-        request.headers()
-                .set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.TEXT_PLAIN)
-                .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
-        return request;
-    }
-
-    private FullHttpRequest request(HttpMethod method, String path, ByteBuf body) {
-        FullHttpRequest request = new DefaultFullHttpRequest(
-                HttpVersion.HTTP_1_1, method, site.url().getRawPath() + path, body);
-        request.headers().set(HttpHeaderNames.HOST, site.url().getRawAuthority());
-        site.headers().forEach(request.headers()::set);
+    FullHttpRequest request(HttpMethod method, Endpoint to, ByteBuf body) {
+        FullHttpRequest request = new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, method, to.pathAndQuery, body);
+        request.headers().set(HttpHeaderNames.HOST, to.authority);
+        to.headers.forEach(request.headers()::set);
+        cookies.addTo(to, request.headers());
         return request;
     }
 
@@ -80,11 +94,31 @@ record Dialer(Site site, EventLoop loop, Traffic traffic) {
         return scratch;
     }
 
+    String describe(Throwable failure) {
+        return site.target.secrets().hide(LabException.describe(failure));
+    }
+
     /** One line about an answer that was not the one hoped for. */
-    static String refusal(HttpResponseStatus status, ByteBuf body) {
-        String text = body.toString(body.readerIndex(), Math.min(body.readableBytes(), 2000), UTF_8);
-        String hint =
-                status.code() == 401 ? " (the lab sends the token in PUSHBENCH_TOKEN)" : Envelopes.problemDetail(text);
-        return "the server answered " + status.code() + hint;
+    String refusal(HttpResponseStatus status, ByteBuf body) {
+        String answered = "the server answered " + status.code();
+        if (status.code() == 401 && site.target.name().equals(TargetNames.OWN)) {
+            return answered + " (the lab sends the token in PUSHBENCH_TOKEN)";
+        }
+        String text = body.toString(body.readerIndex(), Math.min(body.readableBytes(), LARGEST_HEADERS), UTF_8);
+        Matcher detail = PROBLEM_DETAIL.matcher(text);
+        // An error page says no more than its status does.
+        return text.isBlank() || text.stripLeading().startsWith("<")
+                ? answered
+                : answered + " (" + quote(detail.find() ? detail.group(1) : text) + ")";
+    }
+
+    /** The start of something that the server sent, on one line. */
+    String quote(String text) {
+        String line = site.target
+                .secrets()
+                .hide(text.substring(0, Math.min(text.length(), LARGEST_HEADERS)))
+                .replaceAll("[\\p{Cc}\\s]+", " ")
+                .strip();
+        return line.length() > LONGEST_QUOTE ? line.substring(0, LONGEST_QUOTE) + "..." : line;
     }
 }

@@ -1,14 +1,13 @@
 package dev.pushbench.lab.client;
 
-import dev.pushbench.lab.LabException;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -16,83 +15,97 @@ import io.netty.handler.codec.http.LastHttpContent;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A subscription over server-sent events. */
-final class EventStreamClient extends SimpleChannelInboundHandler<HttpObject> implements Connection {
+/** A subscription over server-sent events. Like a browser, it resumes from the last event's id. */
+final class EventStreamClient implements Connection {
     private final Dialer dialer;
-    private final String path;
-    private final Inbox inbox;
+    private final Endpoint endpoint;
     private final EventStreamParser parser;
-    private final CompletableFuture<Void> opened = new CompletableFuture<>();
+    private final Lifeline lifeline;
     private @Nullable Channel channel;
-    private HttpResponseStatus status = HttpResponseStatus.OK;
-    private String endCause = "the server ended the event stream";
-    private boolean leaving;
 
-    EventStreamClient(Dialer dialer, String path, Inbox inbox) {
+    EventStreamClient(Dialer dialer, Endpoint endpoint, Inbox inbox) {
         this.dialer = dialer;
-        this.path = path;
-        this.inbox = inbox;
-        this.parser = new EventStreamParser((bytes, from, to) -> Envelopes.deliver(bytes, from, to, inbox));
+        this.endpoint = endpoint;
+        this.lifeline = new Lifeline(dialer, this::dial, inbox::broke);
+        Gaps gaps = new Gaps(dialer.site().protocol().gap());
+        this.parser = new EventStreamParser((bytes, from, to) -> {
+            if (inbox.receive(bytes, from, to) == 0) {
+                gaps.announce(bytes, from, to, inbox);
+            }
+        });
     }
 
     @Override
     public CompletableFuture<Void> open() {
-        ChannelFuture connecting = dialer.connect(this);
-        channel = connecting.channel();
-        connecting.addListener(connected -> {
-            if (connected.isSuccess()) {
-                FullHttpRequest request = dialer.get(path);
-                request.headers().set(HttpHeaderNames.ACCEPT, HttpHeaderValues.TEXT_EVENT_STREAM);
-                connecting.channel().writeAndFlush(request);
-            } else {
-                opened.completeExceptionally(connected.cause());
-            }
-        });
-        return opened;
+        return lifeline.open();
     }
 
-    @Override
-    protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
-        if (message.decoderResult().isFailure()) {
-            throw new LabException("the server sent malformed HTTP");
-        }
-        if (message instanceof HttpResponse response) {
-            status = response.status();
-            if (status.code() == 200) {
-                opened.complete(null);
-            }
-        }
-        if (message instanceof HttpContent chunk) {
-            if (status.code() != 200) {
-                throw new LabException(Dialer.refusal(status, chunk.content()));
-            }
-            parser.feed(Dialer.bytesOf(chunk.content()), 0, chunk.content().readableBytes());
-            if (chunk instanceof LastHttpContent) {
-                context.close();
-            }
-        }
+    private void dial() {
+        channel = newAttempt().dial(endpoint);
     }
 
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (context.channel().isActive()) {
-            endCause = LabException.describe(cause);
-            context.close();
+    Attempt newAttempt() {
+        parser.restart();
+        FullHttpRequest request = dialer.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
+        request.headers().set(HttpHeaderNames.ACCEPT, HttpHeaderValues.TEXT_EVENT_STREAM);
+        if (!parser.lastEventId().isEmpty()) {
+            request.headers().set("Last-Event-ID", parser.lastEventId());
         }
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
-        if (!opened.completeExceptionally(new LabException(endCause)) && !leaving) {
-            inbox.broke(endCause);
-        }
+        return new Stream(request);
     }
 
     @Override
     public void close() {
-        leaving = true;
+        lifeline.end();
         if (channel != null) {
             channel.close();
+        }
+    }
+
+    private final class Stream extends Attempt {
+        private final FullHttpRequest request;
+        private @Nullable HttpResponseStatus status;
+
+        Stream(FullHttpRequest request) {
+            super(dialer, lifeline);
+            this.request = request;
+        }
+
+        @Override
+        void connected(Channel connection) {
+            connection.writeAndFlush(request, connection.voidPromise());
+        }
+
+        @Override
+        String awaited() {
+            return status == null ? " while the client waited for the event stream's headers" : "";
+        }
+
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, Object message) {
+            if (((HttpObject) message).decoderResult().isFailure()) {
+                end(context.channel(), "the event stream was malformed or cut short");
+                return;
+            }
+            if (message instanceof HttpResponse response) {
+                status = response.status();
+                dialer.cookies().take(endpoint, response.headers());
+                if (status.code() == 200) {
+                    established();
+                }
+            }
+            if (message instanceof HttpContent chunk && status != null) {
+                if (status.code() != 200) {
+                    // Only a whole body can be cleared of secrets.
+                    boolean whole = chunk instanceof LastHttpContent;
+                    end(context.channel(), dialer.refusal(status, whole ? chunk.content() : Unpooled.EMPTY_BUFFER));
+                    return;
+                }
+                parser.feed(Dialer.bytesOf(chunk.content()), 0, chunk.content().readableBytes());
+                if (chunk instanceof LastHttpContent) {
+                    end(context.channel(), "the server ended the event stream");
+                }
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,10 +11,14 @@ import java.util.Arrays;
 final class EventStreamParser {
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
     private static final byte[] DATA = "data".getBytes(US_ASCII);
+    private static final byte[] ID = "id".getBytes(US_ASCII);
 
     private final Listener listener;
     private final Bytes unfinishedLine = new Bytes();
     private final Bytes data = new Bytes();
+    private Bytes id = new Bytes();
+    private Bytes nextId = new Bytes();
+    private boolean hasNextId;
     private boolean afterCarriageReturn;
     private boolean firstLine = true;
 
@@ -60,18 +65,54 @@ final class EventStreamParser {
         int start = firstLine && startsWith(bytes, from, to, BYTE_ORDER_MARK) ? from + BYTE_ORDER_MARK.length : from;
         firstLine = false;
         if (start == to) {
+            if (hasNextId) {
+                Bytes spare = id;
+                id = nextId;
+                nextId = spare;
+                hasNextId = false;
+            }
             if (data.length > 0) {
                 listener.event(data.array, 0, data.length - 1);
                 data.length = 0;
             }
             return;
         }
-        int afterName = start + DATA.length;
-        if (startsWith(bytes, start, to, DATA) && (afterName == to || bytes[afterName] == ':')) {
-            int value = Math.min(afterName + 1, to);
-            data.append(bytes, value < to && bytes[value] == ' ' ? value + 1 : value, to);
+        int value = valueOf(DATA, bytes, start, to);
+        if (value >= 0) {
+            data.append(bytes, value, to);
             data.array[data.length++] = '\n';
+            return;
         }
+        value = valueOf(ID, bytes, start, to);
+        if (value >= 0) {
+            nextId.length = 0;
+            nextId.append(bytes, value, to);
+            hasNextId = true;
+        }
+    }
+
+    /** Where the value starts, or -1 if the line is another field. */
+    private static int valueOf(byte[] name, byte[] bytes, int from, int to) {
+        int afterName = from + name.length;
+        if (!startsWith(bytes, from, to, name) || (afterName < to && bytes[afterName] != ':')) {
+            return -1;
+        }
+        int value = Math.min(afterName + 1, to);
+        return value < to && bytes[value] == ' ' ? value + 1 : value;
+    }
+
+    /** That of the last whole event, byte for byte as a header takes it; empty if there is none. */
+    String lastEventId() {
+        return new String(id.array, 0, id.length, ISO_8859_1);
+    }
+
+    /** Forgets an event that was cut short, and gets ready for a new stream. */
+    void restart() {
+        unfinishedLine.length = 0;
+        data.length = 0;
+        hasNextId = false;
+        afterCarriageReturn = false;
+        firstLine = true;
     }
 
     private static boolean startsWith(byte[] bytes, int from, int to, byte[] prefix) {

@@ -2,7 +2,6 @@ package dev.pushbench.lab.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pushbench.lab.LabException;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
@@ -17,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One kept-alive HTTP connection with at most one request in flight. It dials again after the server closes. */
 final class HttpLine implements Connection {
     private final Dialer dialer;
+    private final Endpoint endpoint;
     private @Nullable Channel channel;
     private @Nullable Reply waiting;
     private boolean closed;
@@ -28,14 +28,16 @@ final class HttpLine implements Connection {
         void failed(String cause);
     }
 
-    HttpLine(Dialer dialer) {
+    HttpLine(Dialer dialer, Endpoint endpoint) {
+        this.endpoint = endpoint;
         this.dialer = dialer;
     }
 
     @Override
     public CompletableFuture<Void> open() {
         CompletableFuture<Void> opened = new CompletableFuture<>();
-        ChannelFuture connecting = dialer.connect(new HttpObjectAggregator(Dialer.LARGEST_INPUT), new Reader());
+        ChannelFuture connecting =
+                dialer.connect(endpoint, new HttpObjectAggregator(Dialer.LARGEST_INPUT), new Reader());
         channel = connecting.channel();
         connecting.addListener(connected -> {
             if (connected.isSuccess()) {
@@ -65,7 +67,7 @@ final class HttpLine implements Connection {
                                 requireNonNull(channel).writeAndFlush(request);
                             } else {
                                 request.release();
-                                fail(LabException.describe(failure));
+                                fail(dialer.describe(failure));
                             }
                         },
                         dialer.loop());
@@ -95,6 +97,7 @@ final class HttpLine implements Connection {
                 abandon(context, "the server's reply was malformed or cut short");
                 return;
             }
+            dialer.cookies().take(endpoint, response.headers());
             Reply reply = waiting;
             waiting = null;
             if (!HttpUtil.isKeepAlive(response)) {
@@ -108,7 +111,7 @@ final class HttpLine implements Connection {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            abandon(context, LabException.describe(cause));
+            abandon(context, dialer.describe(cause));
         }
 
         @Override

@@ -8,6 +8,6 @@ public interface Inbox {
     /** The server announced a gap; {@code missed} is negative if it gave no count. */
     void gap(long missed);
 
-    /** A stream ended unasked, or a poll failed and will be tried again. */
+    /** A stream ended unasked, or polls began to fail. */
     void broke(String cause);
 }

@@ -1,37 +1,39 @@
 package dev.pushbench.lab.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.targetfile.Protocol.Poll;
+import dev.pushbench.lab.targetfile.Variables;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
-import java.net.URLEncoder;
+import io.netty.handler.codec.http.HttpMethod;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** A subscription by polling: long, with one request after another, or short, on a fixed beat. */
 final class PollClient implements Connection, HttpLine.Reply {
-    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
-
-    // The protocol cuts a reply at these, and a client that gets a full one asks again at once.
-    private static final int FULL_REPLY_MESSAGES = 1000;
-    private static final int FULL_REPLY_BYTES = 1 << 20;
-
     private final Dialer dialer;
+    private final Poll poll;
+    private final Endpoint endpoint;
     private final HttpLine line;
-    private final String path;
+    private final Lifeline lifeline;
+    private final List<Bookmark> bookmarks;
+    private final Gaps gaps;
     private final Inbox inbox;
     private final long intervalNanos;
-    private final CompletableFuture<Void> opened = new CompletableFuture<>();
     private long nextBeat;
-    private @Nullable String cursor;
+    private boolean answeredBefore;
 
     /** The beat falls {@code phase} (0 to 1) into each interval; a zero interval makes a long poll. */
-    PollClient(Dialer dialer, String path, Inbox inbox, Duration interval, double phase) {
+    PollClient(Dialer dialer, Poll poll, Variables variables, Inbox inbox, Duration interval, double phase) {
         this.dialer = dialer;
-        this.line = new HttpLine(dialer);
-        this.path = path;
+        this.poll = poll;
+        this.endpoint = dialer.site().endpoint(poll.route(), variables);
+        this.line = new HttpLine(dialer, endpoint);
+        this.lifeline = new Lifeline(dialer, this::poll, inbox::broke);
+        this.bookmarks = poll.cursors().stream().map(Bookmark::new).toList();
+        this.gaps = new Gaps(dialer.site().protocol().gap());
         this.inbox = inbox;
         this.intervalNanos = interval.toNanos();
         this.nextBeat = System.nanoTime() + (long) (phase * intervalNanos);
@@ -39,44 +41,60 @@ final class PollClient implements Connection, HttpLine.Reply {
 
     @Override
     public CompletableFuture<Void> open() {
-        poll();
-        return opened;
+        if (poll.answersAtOnce()) {
+            return lifeline.open();
+        }
+        // No answer comes before the first message does, so a connection has to be enough.
+        return line.open().thenCompose(connected -> {
+            CompletableFuture<Void> opened = lifeline.open();
+            lifeline.established();
+            return opened;
+        });
     }
 
     private void poll() {
         if (line.isFree()) {
-            line.send(dialer.get(cursor == null ? path : path + "?after=" + URLEncoder.encode(cursor, UTF_8)), this);
+            FullHttpRequest request = dialer.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
+            for (Bookmark bookmark : bookmarks) {
+                request.setUri(bookmark.addTo(request.uri(), request.headers()));
+            }
+            line.send(request, this);
         }
     }
 
     @Override
     public void answered(FullHttpResponse response) {
-        if (response.status().code() != 200) {
-            failed(Dialer.refusal(response.status(), response.content()));
+        int status = response.status().code();
+        // Servers say "nothing new" in all these ways.
+        if (status != 200 && status != 204 && status != 304 && status != 408) {
+            failed(dialer.refusal(response.status(), response.content()));
             return;
         }
-        int length = response.content().readableBytes();
+        int length = status == 200 ? response.content().readableBytes() : 0;
         byte[] body = Dialer.bytesOf(response.content());
-        String next = Envelopes.cursorOfReply(body, length);
-        if (next == null) {
-            failed("a poll's reply had no cursor");
+        boolean placed = true;
+        for (Bookmark bookmark : bookmarks) {
+            placed &= bookmark.readReply(response.headers(), body, length);
+        }
+        gaps.announce(body, 0, length, inbox);
+        int messages = inbox.receive(body, 0, length);
+        if (!placed && messages > 0) {
+            failed("a poll's reply had a message and no cursor");
             return;
         }
-        cursor = next;
-        Envelopes.announceGapOfReply(body, length, inbox);
-        boolean full = inbox.receive(body, 0, length) >= FULL_REPLY_MESSAGES || length > FULL_REPLY_BYTES;
-        boolean first = opened.complete(null);
-        if (intervalNanos == 0 || full) {
+        lifeline.established();
+        if (intervalNanos == 0 || messages >= poll.fullMessages() || length > poll.fullBytes()) {
             poll();
         } else {
-            pollOnBeat(first);
+            pollOnBeat();
         }
+        answeredBefore = true;
     }
 
     /** A beat that passed while a poll was out is made up at once, and the later ones keep their phase. */
-    private void pollOnBeat(boolean first) {
+    private void pollOnBeat() {
         long now = System.nanoTime();
-        if (first) {
+        if (!answeredBefore) {
             skipBeatsUpTo(now);
         }
         long wait = nextBeat - now;
@@ -92,14 +110,12 @@ final class PollClient implements Connection, HttpLine.Reply {
 
     @Override
     public void failed(String cause) {
-        if (!opened.completeExceptionally(new LabException(cause))) {
-            inbox.broke(cause);
-            dialer.loop().schedule(this::poll, RETRY_NANOS, TimeUnit.NANOSECONDS);
-        }
+        lifeline.lost(cause);
     }
 
     @Override
     public void close() {
+        lifeline.end();
         line.close();
     }
 }

@@ -12,7 +12,7 @@ public interface Receipts {
     /** The message left on a connection that gives no acknowledgements. */
     void carried(int ticket);
 
-    /** That connection ended unasked, and the sender will never be ready again. */
+    /** That connection ended unasked. The sender is ready again only if it reconnects. */
     void senderBroke(String cause);
 
     void senderReady();

@@ -4,7 +4,7 @@ package dev.pushbench.lab.client;
 public interface Sender extends Connection {
     boolean isReady();
 
-    /** Only when ready. The ticket comes back in a receipt. */
+    /** Only when ready. The ticket comes back in a receipt; a message with a negative one is never retried. */
     void send(byte[] payload, int ticket);
 
     /** Follows one or more sends. */

@@ -1,17 +1,27 @@
 package dev.pushbench.lab.client;
 
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.targetfile.Addresses;
+import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.Target;
+import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A server as its clients see it.
- *
- * @param headers sent with every request
- */
-public record Site(URI url, InetSocketAddress address, Map<String, String> headers) {
+/** A server as the clients of one run see it. */
+public final class Site {
     /** Brings a poll's request to about the 280 bytes that a browser's takes. */
     private static final Map<String, String> BROWSER = Map.of(
             "User-Agent", "Mozilla/5.0 (X11; Linux x86_64) Gecko/20100101 Firefox/128.0",
@@ -21,16 +31,53 @@ public record Site(URI url, InetSocketAddress address, Map<String, String> heade
             "Connection", "keep-alive",
             "Cache-Control", "no-cache");
 
-    public static Site of(URI url, @Nullable String token, boolean browserHeaders) {
-        Map<String, String> headers = new TreeMap<>(browserHeaders ? BROWSER : Map.of());
-        if (token != null) {
-            headers.put("Authorization", "Bearer " + token);
-        }
-        return new Site(url, new InetSocketAddress(url.getHost(), url.getPort() < 0 ? 80 : url.getPort()), headers);
+    final Target target;
+    final Variables variables;
+    final Terms terms;
+
+    private final String run =
+            "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    private final Map<String, InetSocketAddress> addresses = new HashMap<>();
+    private @Nullable SslContext tls;
+
+    /** The variables are the server's. Each site makes up a run of its own, so that its topics are new. */
+    public Site(Target target, Variables variables, Terms terms) {
+        this.target = target;
+        this.variables = variables.with(Variables.RUN, run);
+        this.terms = terms;
     }
 
-    @Override
-    public String toString() {
-        return url.toString();
+    public String topic(int number) {
+        return run + "-" + number;
+    }
+
+    public Protocol protocol() {
+        return target.protocol();
+    }
+
+    synchronized Endpoint endpoint(Protocol.Route route, Variables ofClient) {
+        URI url = Addresses.resolve(target, route.url(), ofClient);
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        headers.putAll(terms.browserHeaders() ? BROWSER : Map.of());
+        BiConsumer<String, Template> add = (name, value) -> headers.put(name, value.render(ofClient));
+        target.headers().forEach(add);
+        route.headers().forEach(add);
+        InetSocketAddress address = addresses.computeIfAbsent(
+                url.getScheme() + url.getRawAuthority(), authority -> Addresses.socketAddress(url));
+        return new Endpoint(url, address, url.getScheme().equals("https") ? tls() : null, headers);
+    }
+
+    private SslContext tls() {
+        if (tls == null) {
+            try {
+                SslContextBuilder builder = SslContextBuilder.forClient()
+                        .sslProvider(SslProvider.JDK)
+                        .endpointIdentificationAlgorithm("HTTPS");
+                tls = builder.trustManager(Addresses.trust(target)).build();
+            } catch (SSLException e) {
+                throw new LabException("cannot set up TLS: " + LabException.describe(e), e);
+            }
+        }
+        return tls;
     }
 }

@@ -1,14 +1,13 @@
 package dev.pushbench.lab.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -31,128 +30,213 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A WebSocket that receives, sends, or both. It offers no compression. */
-final class WebSocketClient extends SimpleChannelInboundHandler<Object> implements Sender {
+final class WebSocketClient implements Sender {
     private static final long CLOSE_WAIT_MILLIS = 1000;
 
     private final Dialer dialer;
-    private final WebSocketClientHandshaker handshaker;
+    private final Protocol.Socket socket;
+    private final Variables variables;
+    private final Endpoint endpoint;
+    private final Lifeline lifeline;
+    private final Gaps gaps;
+    private final @Nullable Bookmark bookmark;
     private final @Nullable Inbox inbox;
-    private final @Nullable Receipts receipts;
-    private final CompletableFuture<Void> opened = new CompletableFuture<>();
+    private final @Nullable Outbox outbox;
     private @Nullable Channel channel;
-    private String endCause = "the server closed the connection";
-    private boolean leaving;
 
-    WebSocketClient(Dialer dialer, String path, @Nullable Inbox inbox, @Nullable Receipts receipts) {
+    WebSocketClient(
+            Dialer dialer,
+            Protocol.Socket socket,
+            Variables variables,
+            @Nullable Inbox inbox,
+            @Nullable Outbox outbox) {
         this.dialer = dialer;
+        this.socket = socket;
+        this.variables = variables;
         this.inbox = inbox;
-        this.receipts = receipts;
-        HttpHeaders headers = new DefaultHttpHeaders();
-        dialer.site().headers().forEach(headers::set);
-        URI url = URI.create(dialer.site().url() + path);
-        handshaker = WebSocketClientHandshakerFactory.newHandshaker(
-                url, WebSocketVersion.V13, null, false, headers, Dialer.LARGEST_INPUT, true, false, -1, false, false);
+        this.outbox = outbox;
+        this.endpoint = dialer.site().endpoint(socket.route(), variables);
+        this.lifeline = new Lifeline(dialer, this::dial, this::broke);
+        this.gaps = new Gaps(dialer.site().protocol().gap());
+        this.bookmark = socket.cursor() == null ? null : new Bookmark(socket.cursor());
     }
 
     @Override
     public CompletableFuture<Void> open() {
-        ChannelFuture connecting = dialer.connect(
-                new HttpObjectAggregator(1 << 20), new WebSocketFrameAggregator(Dialer.LARGEST_INPUT), this);
-        channel = connecting.channel();
-        connecting.addListener(connected -> {
-            if (connected.isSuccess()) {
-                handshaker.handshake(connecting.channel());
-            } else {
-                opened.completeExceptionally(connected.cause());
-            }
-        });
-        return opened;
+        return lifeline.open();
     }
 
-    @Override
-    protected void channelRead0(ChannelHandlerContext context, Object message) {
-        if (message instanceof TextWebSocketFrame || message instanceof BinaryWebSocketFrame) {
-            if (inbox != null) {
-                ByteBuf content = ((WebSocketFrame) message).content();
-                Envelopes.deliver(Dialer.bytesOf(content), 0, content.readableBytes(), inbox);
-            }
-        } else if (message instanceof PingWebSocketFrame ping) {
-            context.writeAndFlush(new PongWebSocketFrame(ping.content().retain()));
-        } else if (message instanceof CloseWebSocketFrame close) {
-            endCause = "the server closed the WebSocket with code " + close.statusCode();
-            context.close();
-        } else if (message instanceof FullHttpResponse response) {
-            if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
-                throw new LabException(Dialer.refusal(response.status(), response.content()));
-            }
-            handshaker.finishHandshake(context.channel(), response);
-            opened.complete(null);
+    private void dial() {
+        channel = newAttempt()
+                .dial(endpoint, new HttpObjectAggregator(1 << 20), new WebSocketFrameAggregator(Dialer.LARGEST_INPUT));
+    }
+
+    Attempt newAttempt() {
+        HttpHeaders headers = new DefaultHttpHeaders();
+        endpoint.headers.forEach(headers::set);
+        dialer.cookies().addTo(endpoint, headers);
+        String path = bookmark == null ? endpoint.pathAndQuery : bookmark.addTo(endpoint.pathAndQuery, headers);
+        URI url = URI.create((endpoint.tls == null ? "ws://" : "wss://") + endpoint.authority + path);
+        return new Session(WebSocketClientHandshakerFactory.newHandshaker(
+                url,
+                WebSocketVersion.V13,
+                socket.subprotocol(),
+                false,
+                headers,
+                Dialer.LARGEST_INPUT,
+                true,
+                false,
+                -1,
+                false,
+                false));
+    }
+
+    private void broke(String cause) {
+        if (inbox != null) {
+            inbox.broke(cause);
+        }
+        if (outbox != null) {
+            outbox.broke(cause);
         }
     }
 
     @Override
     public boolean isReady() {
-        return !leaving
-                && handshaker.isHandshakeComplete()
+        return lifeline.isUp()
                 && channel != null
                 && channel.isActive()
-                && channel.isWritable();
+                && channel.isWritable()
+                && requireNonNull(outbox).hasRoom();
     }
 
     @Override
     public void send(byte[] payload, int ticket) {
-        Channel open = requireNonNull(channel);
-        open.write(new TextWebSocketFrame(Unpooled.wrappedBuffer(payload))).addListener(written -> {
-            if (written.isSuccess() && receipts != null) {
-                receipts.carried(ticket);
-            }
-        });
+        requireNonNull(outbox).send(requireNonNull(channel), payload, ticket);
     }
 
     @Override
     public void flush() {
-        requireNonNull(channel).flush();
-    }
-
-    @Override
-    public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (receipts != null && isReady()) {
-            // Writability changes in the middle of a flush, where a second flush would be ignored.
-            context.executor().execute(receipts::senderReady);
-        }
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        endCause = LabException.describe(cause);
-        context.close();
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
-        if (opened.completeExceptionally(new LabException(endCause)) || leaving) {
-            return;
-        }
-        if (inbox != null) {
-            inbox.broke(endCause);
-        }
-        if (receipts != null) {
-            receipts.senderBroke(endCause);
+        if (lifeline.isUp()) {
+            requireNonNull(channel).flush();
         }
     }
 
     @Override
     public void close() {
         Channel open = channel;
-        if (open == null || leaving) {
+        boolean wasUp = lifeline.isUp();
+        if (lifeline.hasEnded()) {
             return;
         }
-        leaving = true;
-        if (open.isActive() && handshaker.isHandshakeComplete()) {
+        lifeline.end();
+        if (open != null && wasUp && open.isActive()) {
             open.writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE));
             dialer.loop().schedule(() -> open.close(), CLOSE_WAIT_MILLIS, TimeUnit.MILLISECONDS);
-        } else {
+        } else if (open != null) {
             open.close();
+        }
+    }
+
+    private final class Session extends Attempt {
+        private final WebSocketClientHandshaker handshaker;
+        private @Nullable Script script;
+
+        Session(WebSocketClientHandshaker handshaker) {
+            super(dialer, lifeline);
+            this.handshaker = handshaker;
+        }
+
+        @Override
+        void connected(Channel connection) {
+            handshaker.handshake(connection).addListener(written -> {
+                if (!written.isSuccess()) {
+                    end(connection, dialer.describe(written.cause()));
+                }
+            });
+        }
+
+        @Override
+        String awaited() {
+            return script == null ? " while the client waited for the WebSocket upgrade" : script.awaited();
+        }
+
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, Object message) {
+            if (message instanceof TextWebSocketFrame || message instanceof BinaryWebSocketFrame) {
+                read(context.channel(), ((WebSocketFrame) message).content());
+            } else if (message instanceof PingWebSocketFrame ping) {
+                context.writeAndFlush(new PongWebSocketFrame(ping.content().retain()));
+            } else if (message instanceof CloseWebSocketFrame close) {
+                String reason = close.reasonText().isEmpty() ? "" : " (" + dialer.quote(close.reasonText()) + ")";
+                end(
+                        context.channel(),
+                        "the server closed the WebSocket with code " + close.statusCode() + reason + awaited());
+            } else if (message instanceof FullHttpResponse response) {
+                upgrade(context.channel(), response);
+            }
+        }
+
+        private void upgrade(Channel connection, FullHttpResponse response) {
+            dialer.cookies().take(endpoint, response.headers());
+            if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
+                end(connection, dialer.refusal(response.status(), response.content()));
+                return;
+            }
+            handshaker.finishHandshake(connection, response);
+            script = new Script(dialer, socket, variables, connection);
+            script.start();
+            if (!script.isOpening()) {
+                begin();
+            }
+        }
+
+        private void begin() {
+            established();
+            if (outbox != null) {
+                outbox.receipts.senderReady();
+            }
+        }
+
+        private void read(Channel connection, ByteBuf content) {
+            byte[] bytes = Dialer.bytesOf(content);
+            int length = content.readableBytes();
+            int messages = inbox == null ? 0 : inbox.receive(bytes, 0, length);
+            if (bookmark != null) {
+                bookmark.readFrame(bytes, length, messages);
+            }
+            if (messages == 0 && inbox != null) {
+                gaps.announce(bytes, 0, length, inbox);
+            }
+            if ((messages == 0 && socket.error() != null)
+                    || (script != null && script.hearsAll())
+                    || (outbox != null && outbox.awaitsAnswers())) {
+                converse(connection, new String(bytes, 0, length, UTF_8));
+            }
+        }
+
+        private void converse(Channel connection, String text) {
+            if (socket.error() != null && socket.error().matcher(text).find()) {
+                end(connection, "the server sent " + dialer.quote(text) + awaited());
+                return;
+            }
+            if (outbox != null) {
+                outbox.hear(text);
+            }
+            if (script != null) {
+                boolean wasOpening = script.isOpening();
+                script.hear(text);
+                if (wasOpening && !script.isOpening()) {
+                    begin();
+                }
+            }
+        }
+
+        @Override
+        public void channelWritabilityChanged(ChannelHandlerContext context) {
+            if (outbox != null && isReady()) {
+                // Writability changes in the middle of a flush, where a second flush would be ignored.
+                context.executor().execute(outbox.receipts::senderReady);
+            }
         }
     }
 }

@@ -7,6 +7,8 @@ import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.target.Cores;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.ServerLauncher;
+import dev.pushbench.lab.target.TargetLauncher;
+import dev.pushbench.lab.targetfile.Target;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,18 +24,22 @@ final class Bench implements AutoCloseable {
 
     private final List<List<RunSpec>> sittings;
     private final Loops loops;
-    private final @Nullable ServerLauncher launcher;
+    private final Roster roster;
+    private final Path folder;
+    private final Cores cores;
+    private final ServerLauncher launcher;
     private final Consumer<String> status;
     private volatile @Nullable Server server;
     private volatile boolean closed;
     private List<RunSpec> sitting = List.of();
 
-    Bench(List<RunSpec> runs, Path folder, Consumer<String> status) {
-        this.sittings = sittings(runs);
+    Bench(List<RunSpec> runs, Roster roster, Path folder, Consumer<String> status) {
+        this.sittings = sittings(runs, roster);
+        this.roster = roster;
+        this.folder = folder;
         this.status = status;
-        boolean external = runs.get(0).settings().has(Setting.URL);
-        Cores cores = external ? Cores.unpinned() : Cores.reserve(mostServerCores(runs));
-        this.launcher = external ? null : new ServerLauncher(cores, folder, runs);
+        this.cores = runs.stream().anyMatch(roster::starts) ? Cores.reserve(mostServerCores(runs)) : Cores.unpinned();
+        this.launcher = new ServerLauncher(cores, folder, runs);
         this.loops = new Loops(cores.generatorCount());
     }
 
@@ -47,13 +53,13 @@ final class Bench implements AutoCloseable {
     }
 
     /** Groups consecutive runs that share a server. Repeats never do, so that their spread includes the JVM's. */
-    private static List<List<RunSpec>> sittings(List<RunSpec> runs) {
+    private static List<List<RunSpec>> sittings(List<RunSpec> runs, Roster roster) {
         List<List<RunSpec>> sittings = new ArrayList<>();
         RunSpec previous = null;
         for (RunSpec run : runs) {
             boolean shares = previous != null
                     && run.serverSettings().equals(previous.serverSettings())
-                    && (run.settings().has(Setting.URL)
+                    && (!roster.starts(run)
                             || (run.repeat() == previous.repeat()
                                     && !run.settings().flag(Setting.FRESH_SERVER)));
             if (!shares) {
@@ -65,11 +71,11 @@ final class Bench implements AutoCloseable {
         return sittings;
     }
 
-    static Duration expectedTime(List<RunSpec> runs) {
-        Stream<Duration> starts = sittings(runs).stream()
-                .map(sitting -> sitting.get(0).settings())
-                .map(settings ->
-                        WarmUp.expectedTime(settings).plus(settings.has(Setting.URL) ? Duration.ZERO : SERVER_START));
+    static Duration expectedTime(List<RunSpec> runs, Roster roster) {
+        Stream<Duration> starts = sittings(runs, roster).stream()
+                .map(sitting -> sitting.get(0))
+                .map(first -> WarmUp.expectedTime(first.settings())
+                        .plus(roster.starts(first) ? SERVER_START : Duration.ZERO));
         return Stream.concat(starts, runs.stream().map(RunSpec::expectedTime)).reduce(Duration.ZERO, Duration::plus);
     }
 
@@ -84,10 +90,11 @@ final class Bench implements AutoCloseable {
             return current;
         }
         retireServer();
-        status.accept(launcher == null ? "reaching the server" : "starting the server");
-        Server next = launcher == null
-                ? Server.reach(URI.create(spec.settings().text(Setting.URL)), token())
-                : launcher.start(spec.serverSettings());
+        status.accept((roster.starts(spec) ? "starting " : "reaching ")
+                + roster.of(spec).map(Target::name).orElse("the server"));
+        Server next = roster.of(spec)
+                .map(target -> TargetLauncher.start(target, cores.forServer(spec.settings()), folder))
+                .orElseGet(() -> ownServer(spec));
         server = next;
         if (closed) {
             retireServer();
@@ -101,6 +108,12 @@ final class Bench implements AutoCloseable {
         WarmUp.perform(together, next, loops);
         sitting = together;
         return next;
+    }
+
+    private Server ownServer(RunSpec spec) {
+        return roster.starts(spec)
+                ? launcher.start(spec.serverSettings())
+                : Server.reach(URI.create(spec.settings().text(Setting.URL)), token());
     }
 
     private static @Nullable String token() {

@@ -21,6 +21,7 @@ import dev.pushbench.lab.run.Observer;
 import dev.pushbench.lab.run.Results;
 import dev.pushbench.lab.run.Run;
 import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.target.SetUp;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class Experiment {
     private static final Duration FORK_START = Duration.ofSeconds(5);
 
     private final Plan plan;
+    private final Roster roster;
     private final Options options;
     private final Notebook notebook;
     private final Progress progress;
@@ -46,8 +48,15 @@ public final class Experiment {
     public record Finding(String subject, Optional<String> objection) {}
 
     private Experiment(
-            Plan plan, Options options, Notebook notebook, Progress progress, List<RunSpec> batch, boolean isStep) {
+            Plan plan,
+            Roster roster,
+            Options options,
+            Notebook notebook,
+            Progress progress,
+            List<RunSpec> batch,
+            boolean isStep) {
         this.plan = plan;
+        this.roster = roster;
         this.options = options;
         this.notebook = notebook;
         this.progress = progress;
@@ -57,7 +66,9 @@ public final class Experiment {
 
     /** Checks the plan, and opens or resumes its result. */
     public static Experiment open(Options options, Progress progress) {
-        Plan plan = Planner.plan(options);
+        Plan written = Planner.plan(options);
+        Roster roster = new Roster(written);
+        Plan plan = roster.fit(written);
         String step = System.getProperty(GatlingFork.STEP);
         if (step != null) {
             int[] parts =
@@ -65,7 +76,13 @@ public final class Experiment {
             RunSpec search = plan.runs().get(parts[0]);
             RunSpec spec = CapacitySearch.withClients(search, parts[1]).at(search.repeat(), parts[2]);
             return new Experiment(
-                    plan, options, Notebook.join(plan, options.out().orElseThrow()), progress, List.of(spec), true);
+                    plan,
+                    roster,
+                    options,
+                    Notebook.join(plan, options.out().orElseThrow()),
+                    progress,
+                    List.of(spec),
+                    true);
         }
         Notebook notebook = Notebook.open(plan, options, progress::line);
         List<RunSpec> batch = plan.isSearch()
@@ -73,7 +90,7 @@ public final class Experiment {
                 : plan.runs().stream()
                         .filter(spec -> notebook.find(spec).isEmpty())
                         .toList();
-        return new Experiment(plan, options, notebook, progress, batch, false);
+        return new Experiment(plan, roster, options, notebook, progress, batch, false);
     }
 
     /** The runs for this JVM to make. A search has none, since each of its steps gets a JVM. */
@@ -89,13 +106,21 @@ public final class Experiment {
                     .forEach(cell -> machine.obstacle(cell).ifPresent(obstacle -> {
                         throw new LabException(obstacle);
                     }));
+            if (!isStep) {
+                roster.all().forEach(target -> SetUp.install(target, notebook.folder(), progress::line));
+            }
             if (plan.isSearch() && !isStep) {
                 search(machine);
             } else if (!batch.isEmpty()) {
                 int done = isStep ? 0 : notebook.result().runs().size();
                 progress.begin(
-                        plan.name(), batch.size() + done, done, false, Bench.expectedTime(batch), notebook.folder());
-                Bench opened = new Bench(batch, notebook.folder(), progress::status);
+                        plan.name(),
+                        batch.size() + done,
+                        done,
+                        false,
+                        Bench.expectedTime(batch, roster),
+                        notebook.folder());
+                Bench opened = new Bench(batch, roster, notebook.folder(), progress::status);
                 bench = opened;
                 opened.serverFor(batch.get(0));
             }
@@ -143,7 +168,7 @@ public final class Experiment {
         int done = notebook.result().capacities().size();
         Duration expected = searches.stream()
                 .skip(done)
-                .map(first -> Bench.expectedTime(List.of(first))
+                .map(first -> Bench.expectedTime(List.of(first), roster)
                         .plus(FORK_START)
                         .multipliedBy(CapacitySearch.expectedSteps(first, plan.searchLimit())))
                 .reduce(Duration.ZERO, Duration::plus);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.target.Folders;
 import dev.pushbench.lab.target.Jvm;
 import dev.pushbench.lab.target.ServerLauncher;
 import java.io.IOException;
@@ -12,11 +13,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Starts the simulation in a JVM of its own, on this JVM's class path. */
 public final class GatlingFork {
@@ -75,7 +74,7 @@ public final class GatlingFork {
         Runnable cleanUp = () -> {
             simulation.destroy();
             simulation.onExit().join();
-            deleteTree(scratch);
+            Folders.delete(scratch);
         };
         Thread onInterrupt = new Thread(cleanUp);
         Runtime.getRuntime().addShutdownHook(onInterrupt);
@@ -87,14 +86,5 @@ public final class GatlingFork {
             // The hook is already cleaning up.
         }
         return exitCode;
-    }
-
-    private static void deleteTree(Path root) {
-        try (Stream<Path> paths = Files.walk(root)) {
-            paths.sorted(Comparator.reverseOrder())
-                    .forEach(path -> path.toFile().delete());
-        } catch (IOException leftToTheSystem) {
-            // It is a temporary folder.
-        }
     }
 }

@@ -80,6 +80,9 @@ final class Notebook {
         if (!earlier.plan().fingerprint().equals(fresh.plan().fingerprint())) {
             return Optional.of("is of another plan");
         }
+        if (!Objects.equals(earlier.plan().targets(), fresh.plan().targets())) {
+            return Optional.of("is of other target files or runtimes");
+        }
         boolean sameBuild =
                 earlier.version().equals(fresh.version()) && Objects.equals(earlier.commit(), fresh.commit());
         return sameBuild && earlier.machine().equals(fresh.machine())

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.plan;
 
 import dev.pushbench.lab.LabException;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -44,8 +45,29 @@ final class Layer {
             // Asking for certain clients calls off an earlier layer's search.
             merged.entries.remove(Setting.SEARCH);
         }
+        if (later.entries.containsKey(Setting.URL)) {
+            // And naming a running server calls off its other targets.
+            merged.entries.computeIfPresent(
+                    Setting.TARGETS, (setting, targets) -> new Entry(List.of(TargetNames.OWN), targets.origin));
+        }
         merged.entries.putAll(later.entries);
         return merged;
+    }
+
+    /** The same settings, with the target files that they name taken from the plan file's folder. */
+    Layer besides(Path planFile) {
+        Layer moved = overriddenBy(new Layer());
+        moved.entries.computeIfPresent(
+                Setting.TARGETS,
+                (setting, targets) -> new Entry(
+                        targets.values.stream()
+                                .map(target -> TargetNames.isFile(target) && planFile.getParent() != null
+                                        ? planFile.resolveSibling(TargetNames.pathOf(target))
+                                                .toString()
+                                        : target)
+                                .toList(),
+                        targets.origin));
+        return moved;
     }
 
     Map<Setting, Entry> entries() {

@@ -1,15 +1,12 @@
 package dev.pushbench.lab.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.PlanInfo;
 import dev.pushbench.lab.result.Study;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.pushbench.lab.result.TargetInfo;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
@@ -22,13 +19,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings those that hold for all runs
  * @param cells the runs of one repeat; in a search, the first step of each search
+ * @param targets what its target files say; this and the absences are empty until those have been read
  */
 public record Plan(
         String name,
         boolean quick,
         Settings settings,
         List<RunSpec> cells,
-        @Nullable Study study) {
+        @Nullable Study study,
+        List<TargetInfo> targets,
+        List<Absence> absences) {
 
     public boolean isSearch() {
         return !settings.text(Setting.SEARCH).equals("false");
@@ -78,7 +78,9 @@ public record Plan(
                         .byKey(),
                 settings.objective(),
                 settings.has(Setting.AUDIENCE) ? settings.count(Setting.AUDIENCE) : null,
-                study);
+                study,
+                targets.isEmpty() ? null : targets,
+                absences.isEmpty() ? null : absences);
     }
 
     private String fingerprint() {
@@ -89,10 +91,6 @@ public record Plan(
                         .byKey()
                         .toString())
                 .collect(Collectors.joining("\n"));
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(terms.getBytes(UTF_8)), 0, 8);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return Digest.of(terms);
     }
 }

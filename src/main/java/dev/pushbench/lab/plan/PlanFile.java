@@ -2,6 +2,7 @@ package dev.pushbench.lab.plan;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.result.Study;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +49,14 @@ record PlanFile(
             }
         }
         return new PlanFile(settings, cases, quick, study);
+    }
+
+    PlanFile at(Path file) {
+        return new PlanFile(
+                settings.besides(file),
+                cases.stream().map(one -> one.besides(file)).toList(),
+                quick.besides(file),
+                study);
     }
 
     private static Layer oneCase(YamlFile yaml, Node node) {

@@ -26,13 +26,15 @@ public final class Planner {
     private static final Layer QUICK = Layer.of(Map.of(
             Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "15s", Setting.FRESH_SERVER, "false"));
     private static final Set<Setting> NAMED_APART =
-            EnumSet.of(Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.CLIENTS);
+            EnumSet.of(Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS);
+    private static final Set<Setting> OF_OWN_SERVER =
+            EnumSet.of(Setting.ENGINES, Setting.RETENTION, Setting.SERVER_JVM, Setting.URL);
 
     private Planner() {}
 
     public static Plan plan(Options options) {
         Layer overrides = options.layer();
-        PlanFile file = options.plan().map(Planner::find).map(PlanFile::of).orElse(PlanFile.NONE);
+        PlanFile file = options.plan().map(Planner::find).orElse(PlanFile.NONE);
         requireClientsOrSearch(file.settings());
         requireClientsOrSearch(overrides);
         Layer quick = options.quick() ? QUICK.overriddenBy(file.quick()) : new Layer();
@@ -40,32 +42,34 @@ public final class Planner {
         for (Layer oneCase : file.cases().isEmpty() ? List.of(new Layer()) : file.cases()) {
             Layer written =
                     file.settings().overriddenBy(oneCase).overriddenBy(quick).overriddenBy(overrides);
-            Layer.Entry scenarios =
-                    requireNonNull(defaults().overriddenBy(written).entries().get(Setting.SCENARIO));
-            for (String label : scenarios.values()) {
-                addCells(Scenario.valueOf(label.toUpperCase(Locale.ROOT)), written, cells);
+            Map<Setting, Layer.Entry> all = defaults().overriddenBy(written).entries();
+            for (String label : requireNonNull(all.get(Setting.SCENARIO)).values()) {
+                for (String target : requireNonNull(all.get(Setting.TARGETS)).values()) {
+                    addCells(Scenario.valueOf(label.toUpperCase(Locale.ROOT)), target, written, cells);
+                }
             }
         }
         requireUse(overrides, cells);
+        requireDistinctNames(cells);
         Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
         List<RunSpec> specs = withVariants(cells);
         specs.forEach(Planner::check);
         String name = common.find(Setting.NAME)
                 .or(() -> options.plan().map(plan -> plan.replaceAll(".*[/\\\\]|\\.ya?ml$", "")))
                 .orElse("comparison");
-        return new Plan(name, options.quick(), common, specs, file.study());
+        return new Plan(name, options.quick(), common, specs, file.study(), List.of(), List.of());
     }
 
-    private static YamlFile find(String nameOrFile) {
+    private static PlanFile find(String nameOrFile) {
         if (BuiltInPlans.NAMES.contains(nameOrFile)) {
-            return new YamlFile(nameOrFile + ".yaml", BuiltInPlans.text(nameOrFile));
+            return PlanFile.of(new YamlFile(nameOrFile + ".yaml", BuiltInPlans.text(nameOrFile)));
         }
         Path file = Options.path(Options.PLAN, nameOrFile);
         if (!Files.exists(file) && !nameOrFile.matches(".*[./\\\\].*")) {
             throw new LabException("option plan: " + Spelling.quote(nameOrFile)
                     + " is neither a file nor a built-in plan; " + Spelling.suggest(nameOrFile, BuiltInPlans.NAMES));
         }
-        return YamlFile.read(file);
+        return PlanFile.of(YamlFile.read(file)).at(file);
     }
 
     private static Layer defaults() {
@@ -76,7 +80,7 @@ public final class Planner {
         return Layer.of(defaults);
     }
 
-    private static void addCells(Scenario scenario, Layer written, Set<Settings> cells) {
+    private static void addCells(Scenario scenario, String target, Layer written, Set<Settings> cells) {
         Map<Setting, Layer.Entry> entries = new EnumMap<>(defaults()
                 .overriddenBy(Layer.of(scenario.defaults()))
                 .overriddenBy(written)
@@ -84,7 +88,10 @@ public final class Planner {
         entries.keySet().removeIf(setting -> !scenario.reads(setting));
         entries.put(Setting.SCENARIO, new Layer.Entry(List.of(scenario.label()), "scenario"));
         entries.putIfAbsent(Setting.SEARCH, new Layer.Entry(List.of("false"), "search"));
-        if (entries.containsKey(Setting.URL)) {
+        entries.put(Setting.TARGETS, new Layer.Entry(List.of(target), "targets"));
+        if (!target.equals(TargetNames.OWN)) {
+            entries.keySet().removeAll(OF_OWN_SERVER);
+        } else if (entries.containsKey(Setting.URL)) {
             dropServerSettings(written, entries);
         }
         Layer.Entry search = requireNonNull(entries.get(Setting.SEARCH));
@@ -114,11 +121,27 @@ public final class Planner {
 
     private static void dropServerSettings(Layer written, Map<Setting, Layer.Entry> entries) {
         written.entries().forEach((setting, entry) -> {
-            if (setting.scope == Setting.Scope.SERVER) {
+            if (configuresServer(setting)) {
                 throw entry.error("this configures a server that pushbench starts, so it cannot go with url");
             }
         });
-        entries.keySet().removeIf(setting -> setting.scope == Setting.Scope.SERVER || setting == Setting.FRESH_SERVER);
+        entries.keySet().removeIf(setting -> configuresServer(setting) || setting == Setting.FRESH_SERVER);
+    }
+
+    private static boolean configuresServer(Setting setting) {
+        return setting.scope == Setting.Scope.SERVER && setting != Setting.TARGETS;
+    }
+
+    private static void requireDistinctNames(Set<Settings> cells) {
+        Map<String, String> byName = new HashMap<>(Map.of(TargetNames.OWN, TargetNames.OWN));
+        for (Settings cell : cells) {
+            String target = cell.text(Setting.TARGETS);
+            String other = byName.putIfAbsent(TargetNames.nameOf(target), target);
+            if (other != null && !other.equals(target)) {
+                throw new LabException("the targets " + Spelling.quote(other) + " and " + Spelling.quote(target)
+                        + " would have the same name in results; rename a file");
+            }
+        }
     }
 
     private static List<Settings> combinations(Map<Setting, Layer.Entry> entries) {
@@ -148,10 +171,13 @@ public final class Planner {
                 .toList();
     }
 
+    /** A setting that only one kind of server has sets none of its runs apart from the others'. */
     private static Set<Setting> swept(List<Settings> cells) {
         return Stream.of(Setting.values())
                 .filter(setting -> !NAMED_APART.contains(setting))
                 .filter(setting -> cells.stream()
+                                .filter(cell -> cell.has(setting)
+                                        || !(OF_OWN_SERVER.contains(setting) || setting == Setting.FRESH_SERVER))
                                 .map(cell -> cell.find(setting))
                                 .distinct()
                                 .count()
@@ -171,7 +197,8 @@ public final class Planner {
     private static void requireUse(Layer options, Set<Settings> cells) {
         options.entries().forEach((setting, entry) -> {
             if (cells.stream().noneMatch(cell -> cell.has(setting))) {
-                throw entry.error("it has no effect on these runs; leave it out, or choose a scenario that reads it");
+                throw entry.error(
+                        "it has no effect on these runs; leave it out, or choose a scenario or target that reads it");
             }
         });
     }

@@ -30,7 +30,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
     }
 
     public String target() {
-        return settings.has(Setting.URL) ? "external" : "pushbench";
+        return settings.has(Setting.URL) ? "external" : TargetNames.nameOf(settings.text(Setting.TARGETS));
     }
 
     public int clients() {
@@ -42,7 +42,8 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         String engine = settings.find(Setting.ENGINES)
                 .filter(name -> !name.equals(Setting.ENGINES.defaultValue()))
                 .orElse("");
-        return Stream.of(scenario().label(), transport().label(), engine, "x" + clients(), variant)
+        String target = settings.text(Setting.TARGETS).equals(TargetNames.OWN) ? "" : target() + "/";
+        return Stream.of(scenario().label(), target + transport().label(), engine, "x" + clients(), variant)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" "));
     }

@@ -15,6 +15,11 @@ public enum Setting {
             "The shape of the traffic."),
     TRANSPORTS(Scope.RUN, transports(), "ws, sse, long-poll, poll", "How clients receive."),
     ENGINES(Scope.SERVER, Syntax.Choice.of("cursor", "reactor"), "cursor", "The server's delivery design."),
+    TARGETS(
+            Scope.SERVER,
+            new Syntax.TargetName(),
+            TargetNames.OWN,
+            "The servers to measure: pushbench, shipped targets by name, or target files."),
     CLIENTS(
             Scope.RUN,
             count(0, Setting.MOST_CLIENTS),
@@ -25,6 +30,17 @@ public enum Setting {
     GROW_BY(Scope.RUN, size("0B", "1MB"), null, "How much larger each message is than its publisher's last."),
     POLL_INTERVAL(Scope.RUN, time("1ms", "2m"), "500ms", "Time from one short poll to the next."),
     HEADERS(Scope.RUN, Syntax.Choice.of("minimal", "browser"), "minimal", "The request headers that clients send."),
+    RECONNECT(Scope.RUN, Syntax.FLAG, "true", "Whether a client whose connection breaks comes back and resumes."),
+    RECONNECT_DELAY(
+            Scope.RUN,
+            time("10ms", "1m"),
+            "250ms",
+            "The longest wait before the first new attempt; it doubles with each of the next three."),
+    RETRY_PUBLISHES(
+            Scope.RUN,
+            Syntax.FLAG,
+            "false",
+            "Whether an unanswered HTTP publish is sent again, where the target has an idempotency header."),
     PING(Scope.RUN, Syntax.FLAG, "false", "Whether one more client times a round trip every 50 ms."),
     ROOM_SIZE(Scope.RUN, count(1, 10_000), "5", "Members of each room, in rooms."),
     ANSWERS(Scope.RUN, Syntax.FLAG, "false", "Whether subscribers answer each message, in iot."),
@@ -84,8 +100,17 @@ public enum Setting {
 
     static final int MOST_CLIENTS = 100_000;
 
-    private static final Map<String, String> FOLDED_ALIASES =
-            Map.of("scenarios", "scenario", "transport", "transports", "engine", "engines", "repeat", "repeats");
+    private static final Map<String, String> FOLDED_ALIASES = Map.of(
+            "target",
+            "targets",
+            "scenarios",
+            "scenario",
+            "transport",
+            "transports",
+            "engine",
+            "engines",
+            "repeat",
+            "repeats");
 
     /** A list of values for a setting of a run or of its server is swept. */
     enum Scope {

@@ -60,6 +60,15 @@ sealed interface Syntax {
         }
     }
 
+    /** A shipped target's name, or the path of a target file. */
+    record TargetName() implements Syntax {
+        @Override
+        public String read(String text) {
+            String name = new Text(2000).read(text);
+            return name.equalsIgnoreCase(TargetNames.OWN) ? TargetNames.OWN : name;
+        }
+    }
+
     /** The bound on a topic's history: a number of messages, a size or an age. */
     record Retention() implements Syntax {
         @Override
@@ -114,7 +123,7 @@ sealed interface Syntax {
             try {
                 URI url = new URI(new Text(2000).read(text).replaceFirst("(?i)^ws:", "http:"));
                 if (!"http".equalsIgnoreCase(url.getScheme()) || url.getHost() == null || url.getPort() > 65_535) {
-                    throw new LabException("write it as http://host:port (https is not supported)");
+                    throw new LabException("write it as http://host:port (https needs a target file)");
                 }
                 if (url.getRawUserInfo() != null || url.getRawQuery() != null || url.getRawFragment() != null) {
                     throw new LabException("leave out the user and the query; a token goes in PUSHBENCH_TOKEN");

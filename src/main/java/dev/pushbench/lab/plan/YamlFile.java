@@ -3,6 +3,7 @@ package dev.pushbench.lab.plan;
 import dev.pushbench.lab.LabException;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -51,7 +52,11 @@ public final class YamlFile {
             // A missing colon or quote is noticed lines later; the context knows where it began.
             boolean unfinished = e.getContextMark() != null && e.getContext().startsWith("while scanning");
             Mark mark = unfinished ? e.getContextMark() : e.getProblemMark();
-            throw new LabException(where(mark) + ": this is not valid YAML: " + e.getProblem(), e);
+            String line = text.lines().skip(mark.getLine()).findFirst().orElse("");
+            String hint = line.matches(".*[\\[{].*\\$\\{.*") ? "; within brackets, put ${...} in 'single quotes'" : "";
+            // What YAML takes for an alias or a tag may be a password.
+            String problem = e.getProblem().replaceFirst("(alias|handle) .*", "$1; put the value in 'single quotes'");
+            throw new LabException(where(mark) + ": this is not valid YAML: " + problem + hint, e);
         } catch (ReaderException e) {
             long line = 1
                     + text.chars()
@@ -103,6 +108,28 @@ public final class YamlFile {
             return scalar.getValue();
         }
         throw error(node, "expected a single value");
+    }
+
+    public boolean flag(Node node) {
+        return read(node, Syntax.FLAG).equals("true");
+    }
+
+    public int count(Node node, int least, int most) {
+        return Integer.parseInt(
+                read(node, new Syntax.Quantity(Unit.COUNT, String.valueOf(least), String.valueOf(most))));
+    }
+
+    public Duration time(Node node, String least, String most) {
+        return Duration.ofMillis(Math.round(Unit.TIME.parse(read(node, new Syntax.Quantity(Unit.TIME, least, most)))));
+    }
+
+    private String read(Node node, Syntax syntax) {
+        String text = text(node);
+        try {
+            return syntax.read(text.strip());
+        } catch (LabException e) {
+            throw error(node, LabException.describe(e));
+        }
     }
 
     public LabException unknownKey(Field field, Collection<String> known) {

@@ -1,7 +1,12 @@
 package dev.pushbench.lab.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Latency;
+import dev.pushbench.lab.result.ProcessCost;
+import dev.pushbench.lab.result.Recovery;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.ServerCost;
@@ -93,6 +98,13 @@ public final class ConsoleTable {
                         .distinct()
                         .count()
                 > 1;
+        List<Absence> absences = requireNonNullElse(result.plan().absences(), List.of());
+        boolean severalTargets = Stream.concat(
+                                result.runs().stream().map(RunResult::target),
+                                absences.stream().map(Absence::target))
+                        .distinct()
+                        .count()
+                > 1;
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("", FIGURES.stream().map(Column::name)));
         rows.add(row("", FIGURES.stream().map(Column::unit)));
@@ -105,10 +117,17 @@ public final class ConsoleTable {
                     for (List<RunResult> repeats : group(bySize, run -> List.of(run.clients(), run.contender()))
                             .values()) {
                         RunResult first = repeats.get(0);
-                        String name = "  " + first.transport()
+                        String name = "  " + (severalTargets ? first.target() + "/" : "") + first.transport()
                                 + (severalEngines && first.engine() != null ? " " + first.engine() : "");
                         rows.add(row(name, FIGURES.stream().map(column -> column.cell.apply(measurable(repeats)))));
+                        details(measurable(repeats)).forEach(detail -> rows.add(List.of("    " + detail)));
                     }
+                    absences.stream()
+                            .filter(absence -> (absence.scenario() + " " + absence.variant())
+                                    .strip()
+                                    .equals(section))
+                            .map(absence -> "  " + (severalTargets ? absence.target() + "/" : "") + absence.transport())
+                            .forEach(name -> rows.add(row(name, FIGURES.stream().map(column -> "n/a"))));
                 });
         List<String> lines = new ArrayList<>(align(rows));
         List<RunResult> notPassed = result.runs().stream()
@@ -121,6 +140,32 @@ public final class ConsoleTable {
             lines.add("... and " + (notPassed.size() - MOST_NOTES) + " more runs that did not pass.");
         }
         return lines;
+    }
+
+    /** What only some runs have: several processes, or clients that were cut off. */
+    private static List<String> details(List<RunResult> repeats) {
+        List<String> details = new ArrayList<>();
+        List<ProcessCost> processes = Breakdown.processes(repeats);
+        if (!processes.isEmpty()) {
+            details.add("CPU cores: "
+                    + processes.stream().map(ConsoleTable::process).collect(Collectors.joining(", ")));
+        }
+        Breakdown.recovery(repeats).map(ConsoleTable::recovery).ifPresent(details::add);
+        return details;
+    }
+
+    private static String process(ProcessCost process) {
+        return process.name() + " " + (process.cpuCores() == null ? ABSENT : figure(process.cpuCores()))
+                + (process.commandsPerSecond() == null
+                        ? ""
+                        : " (" + figure(process.commandsPerSecond()) + " commands a second)");
+    }
+
+    private static String recovery(Recovery recovery) {
+        Latency time = recovery.recoverMs();
+        return "breaks " + whole(recovery.breaks()) + ", reconnects " + whole(recovery.reconnects())
+                + (time == null ? "" : " (mean " + figure(time.mean()) + " ms, longest " + figure(time.max()) + " ms)")
+                + ", publishes retried " + whole(recovery.publishRetries());
     }
 
     /** Invalid repeats say nothing about the server, so they are left out where there are others. */

@@ -69,6 +69,7 @@ final class Outline {
         }
         blocks.add(new Notice(answer.audit(), !answer.auditClean()));
         answer.caveats().forEach(caveat -> blocks.add(new Notice(caveat, true)));
+        blocks.addAll(TargetTables.terms(analysis.result()));
         return blocks;
     }
 
@@ -131,6 +132,7 @@ final class Outline {
                                     List.of(tables.figures(sweep, Tables.MAIN))),
                             new Fold("Other figures", false, List.of(tables.figures(sweep, others))))));
         }
+        blocks.addAll(TargetTables.processes(analysis.cells(), names));
         return explained(
                 blocks,
                 "Whiskers are 95% intervals over the repeats. Latency is on a logarithmic scale and runs from a message's"
@@ -194,6 +196,7 @@ final class Outline {
                             + " announced by a gap notice, or still pending when the drain ended."));
             blocks.add(audit);
         }
+        blocks.addAll(TargetTables.recoveries(analysis.cells(), names));
         for (Verdict verdict : List.of(Verdict.INVALID, Verdict.FAIL)) {
             List<RunResult> runs = analysis.cells().stream()
                     .flatMap(cell -> cell.runs().stream())

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.result;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint equal for plans that make the same runs on the same terms
  * @param settings those that hold for the whole plan, by their key in a plan file
  * @param audience the number of clients to size for
+ * @param targets those that came from target files; absent if none did
+ * @param absences what the targets could not run; absent if nothing
  */
 public record PlanInfo(
         String name,
@@ -19,4 +22,6 @@ public record PlanInfo(
         Map<String, String> settings,
         Objective objective,
         @Nullable Integer audience,
-        @Nullable Study study) {}
+        @Nullable Study study,
+        @Nullable List<TargetInfo> targets,
+        @Nullable List<Absence> absences) {}

@@ -40,6 +40,7 @@ public record RunResult(
         @Nullable Latency idlePingMs,
         @Nullable Latency loadPingMs,
         @Nullable Wire wire,
+        @Nullable Recovery recovery,
         @Nullable ServerCost server,
         @Nullable GeneratorLoad generator,
         List<PhaseSpan> phases,

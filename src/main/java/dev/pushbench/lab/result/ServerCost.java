@@ -1,5 +1,6 @@
 package dev.pushbench.lab.result;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param eventLoopLagMs the server's own mean
  * @param jitMs time that its JIT compiler worked during load and drain; much of it means too short a warm-up
  * @param exit why it ended during the run
+ * @param processes each one's part, where a target lists several
  */
 public record ServerCost(
         @Nullable String command,
@@ -36,4 +38,5 @@ public record ServerCost(
         @Nullable Double serviceTimeMs,
         @Nullable Double eventLoopLagMs,
         @Nullable Double jitMs,
-        @Nullable String exit) {}
+        @Nullable String exit,
+        @Nullable List<ProcessCost> processes) {}

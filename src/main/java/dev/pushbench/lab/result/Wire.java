@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param reads socket reads that brought bytes; each stands for at least one packet
  * @param connections the most TCP connections open at once
  * @param connectionsOpened all that the run opened
- * @param disconnects connections that broke, and polls that failed
+ * @param disconnects subscriptions that broke
  */
 public record Wire(
         long bytesToClients,

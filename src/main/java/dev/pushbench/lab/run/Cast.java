@@ -10,10 +10,8 @@ import dev.pushbench.lab.plan.Transport;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -30,8 +28,6 @@ final class Cast {
     private final Stage stage;
     private final RunSpec spec;
     private final SplittableRandom pollPhases;
-    private final String topicPrefix =
-            "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
     private int publisherCount;
 
     Cast(Stage stage) {
@@ -56,12 +52,13 @@ final class Cast {
         EventLoop backendLoop = stage.loops.next();
         Publisher backend = publisher(backendLoop, steady(0));
         Topic topic = topic(List.of(backend), false);
-        Sender socket = backend.sendThrough(clientsOn(backendLoop).publisher(Transport.WS, topic.name, backend));
+        Sender socket = backend.sendThrough(nextSource(backendLoop).publisher(Transport.WS, topic.name, backend));
         sources.add(new Member(stage, backendLoop, List.of(socket), backend, null));
         for (int i = 0; i < spec.clients(); i++) {
             EventLoop loop = stage.loops.next();
             Subscriber subscriber = topic.addSubscriber(loop, null);
-            clients.add(new Member(stage, loop, List.of(subscription(loop, topic, subscriber)), null, subscriber));
+            clients.add(new Member(
+                    stage, loop, List.of(subscription(nextClient(loop), topic, subscriber)), null, subscriber));
         }
     }
 
@@ -85,18 +82,21 @@ final class Cast {
 
     private Member speaker(EventLoop loop, Topic topic, Publisher publisher) {
         Subscriber subscriber = topic.addSubscriber(loop, null);
-        List<Connection> connections = spec.transport() == Transport.WS
-                ? List.of(publisher.sendThrough(clientsOn(loop).socket(topic.name, subscriber, publisher)))
-                : List.of(subscription(loop, topic, subscriber), outlet(loop, topic, publisher));
+        Clients client = nextClient(loop);
+        List<Connection> connections = client.twoWay(spec.transport(), topic.name, subscriber, publisher)
+                .map(socket -> List.<Connection>of(publisher.sendThrough(socket)))
+                .orElseGet(() -> List.of(subscription(client, topic, subscriber), outlet(client, topic, publisher)));
         return new Member(stage, loop, connections, publisher, subscriber);
     }
 
     private void pair(int index) {
         EventLoop deviceLoop = stage.loops.next();
         EventLoop clientLoop = stage.loops.next();
+        Clients source = nextSource(deviceLoop);
+        Clients client = nextClient(clientLoop);
         Publisher device = publisher(deviceLoop, steady((double) index / spec.clients()));
         Topic readings = topic(List.of(device), false);
-        List<Connection> deviceSide = new ArrayList<>(List.of(outlet(deviceLoop, readings, device)));
+        List<Connection> deviceSide = new ArrayList<>(List.of(outlet(source, readings, device)));
         List<Connection> clientSide = new ArrayList<>();
         Publisher answerer = null;
         Subscriber answered = null;
@@ -104,11 +104,11 @@ final class Cast {
             answerer = publisher(clientLoop, device.schedule);
             Topic answers = topic(List.of(answerer), true);
             answered = answers.addSubscriber(deviceLoop, null);
-            clientSide.add(outlet(clientLoop, answers, answerer));
-            deviceSide.add(subscription(deviceLoop, answers, answered));
+            clientSide.add(outlet(client, answers, answerer));
+            deviceSide.add(subscription(source, answers, answered));
         }
         Subscriber subscriber = readings.addSubscriber(clientLoop, answerer);
-        clientSide.add(subscription(clientLoop, readings, subscriber));
+        clientSide.add(subscription(client, readings, subscriber));
         sources.add(new Member(stage, deviceLoop, deviceSide, device, answered));
         clients.add(new Member(stage, clientLoop, clientSide, null, subscriber));
     }
@@ -116,8 +116,9 @@ final class Cast {
     private void echoer(Schedule schedule) {
         EventLoop loop = stage.loops.next();
         Publisher publisher = publisher(loop, schedule);
-        Subscriber subscriber = topic(List.of(publisher), false).addSubscriber(loop, null);
-        Sender socket = publisher.sendThrough(clientsOn(loop).echo(spec.transport(), subscriber, publisher));
+        Topic own = topic(List.of(publisher), false);
+        Subscriber subscriber = own.addSubscriber(loop, null);
+        Sender socket = publisher.sendThrough(nextClient(loop).echo(spec.transport(), own.name, subscriber, publisher));
         clients.add(new Member(stage, loop, List.of(socket), publisher, subscriber));
     }
 
@@ -130,21 +131,30 @@ final class Cast {
     }
 
     private Topic topic(List<Publisher> publishers, boolean answers) {
-        Topic topic = new Topic(stage, topicPrefix + "-" + topics.size(), publishers, answers);
+        Topic topic = new Topic(stage, stage.site.topic(topics.size()), publishers, answers);
         topics.add(topic);
         return topic;
     }
 
-    private Connection subscription(EventLoop loop, Topic topic, Subscriber subscriber) {
+    private Connection subscription(Clients client, Topic topic, Subscriber subscriber) {
         Duration interval = spec.settings().time(Setting.POLL_INTERVAL);
-        return clientsOn(loop).subscriber(spec.transport(), topic.name, subscriber, interval, pollPhases.nextDouble());
+        return client.subscriber(spec.transport(), topic.name, subscriber, interval, pollPhases.nextDouble());
     }
 
-    private Connection outlet(EventLoop loop, Topic topic, Publisher publisher) {
-        return publisher.sendThrough(clientsOn(loop).publisher(spec.transport(), topic.name, publisher));
+    private Connection outlet(Clients client, Topic topic, Publisher publisher) {
+        return publisher.sendThrough(client.publisher(spec.transport(), topic.name, publisher));
     }
 
-    private Clients clientsOn(EventLoop loop) {
-        return new Clients(stage.site, loop, stage.traffic);
+    private Clients nextClient(EventLoop loop) {
+        return numbered(clients.size() + 1, loop);
+    }
+
+    /** Sources are numbered after all the clients. */
+    private Clients nextSource(EventLoop loop) {
+        return numbered(spec.subscribers() + sources.size() + 1, loop);
+    }
+
+    private Clients numbered(int number, EventLoop loop) {
+        return new Clients(stage.site, number, loop, stage.traffic, stage.recoveries);
     }
 }

@@ -72,6 +72,7 @@ final class Conductor {
         if (measured) {
             switch (phase) {
                 case IDLE -> watch.beforeLoad();
+                case LOAD -> watch.afterLoad();
                 case DRAIN -> watch.afterDrain();
                 case AFTER -> watch.atEnd();
                 default -> {}
@@ -152,11 +153,18 @@ final class Conductor {
             long silence = SILENCE.plus(pollWait(stage.spec)).toNanos()
                     + stage.latency.total().getMaxValue() * 1000;
             long before = seen;
+            long retries = stage.recoveries.retries.count();
             progress = left > 0
-                    && Waits.until(() -> stage.received.sum() > before, Duration.ofNanos(Math.min(left, silence)));
+                    && (Waits.until(() -> stage.received.sum() > before, Duration.ofNanos(Math.min(left, silence)))
+                            || stage.recoveries.retries.count() > retries
+                            || awaitsReconnects());
         }
         stage.drained = true;
         timeline.record(Phase.DRAIN, from);
+    }
+
+    private boolean awaitsReconnects() {
+        return settings.flag(Setting.RECONNECT) && stage.recoveries.stillAway() > 0 && server.exit() == null;
     }
 
     private boolean polls() {

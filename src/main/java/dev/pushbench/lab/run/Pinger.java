@@ -4,6 +4,7 @@ import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.client.Setbacks;
 import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.Schedule;
@@ -47,11 +48,12 @@ public final class Pinger {
         }
     }
 
-    Pinger(Stage stage) {
+    Pinger(Stage stage, int number, String topic) {
         this.stage = stage;
         this.loop = stage.loops.next();
         Echoes echoes = new Echoes();
-        this.sender = new Clients(stage.site, loop, new Traffic()).echo(stage.spec.transport(), echoes, echoes);
+        this.sender = new Clients(stage.site, number, loop, new Traffic(), Setbacks.IGNORED)
+                .echo(stage.spec.transport(), topic, echoes, echoes);
     }
 
     /** Pings until the run ends. A server with no echo route just gives no figures. */

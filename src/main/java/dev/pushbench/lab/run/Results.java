@@ -59,6 +59,7 @@ public final class Results {
                 null,
                 null,
                 null,
+                null,
                 List.of(),
                 List.of());
     }
@@ -105,6 +106,7 @@ public final class Results {
                 pinger == null ? null : pinger.roundTrips(Phase.IDLE),
                 pinger == null ? null : pinger.roundTrips(Phase.LOAD),
                 wire(all.delivery().received()),
+                stage.recoveries.summary(),
                 cost,
                 new GeneratorLoad(
                         stage.loops.all().size(),
@@ -147,10 +149,19 @@ public final class Results {
         long notTaken = publishes.scheduled()
                 - publishes.accepted()
                 - Math.min(answers.publishes().unsent(), messages.neverArrived());
-        add(troubles, notTaken, "publishes were not accepted", stage.publishFailures);
+        add(
+                troubles,
+                notTaken,
+                "publishes were not accepted",
+                stage.publishFailures.count() > 0 ? stage.publishFailures : stage.recoveries.retries);
         add(troubles, stage.connectFailures.count(), "clients could not connect", stage.connectFailures);
+        // A long poll that is back shows no sign of it until a message comes, so polls are judged by what they lose.
         if (stage.spec.transport() == Transport.WS || stage.spec.transport() == Transport.SSE) {
-            add(troubles, stage.disconnects.count(), "connections broke", stage.disconnects);
+            add(
+                    troubles,
+                    stage.recoveries.stillAway(),
+                    "connections broke and did not come back",
+                    stage.recoveries.breaks);
         }
         return troubles;
     }

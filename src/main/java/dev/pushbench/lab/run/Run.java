@@ -3,6 +3,7 @@ package dev.pushbench.lab.run;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Site;
+import dev.pushbench.lab.client.Terms;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
@@ -30,12 +31,14 @@ public final class Run {
     private @Nullable String error;
 
     private Run(RunSpec spec, Server server, Loops loops, Observer observer, boolean measured) {
-        boolean browser = spec.settings().text(Setting.HEADERS).equals("browser");
-        this.stage = new Stage(spec, Site.of(server.url(), server.token(), browser), loops, observer);
+        Site site = new Site(server.target(), server.variables(), Terms.of(spec.settings()));
+        this.stage = new Stage(spec, site, loops, observer);
         this.server = server;
         this.measured = measured;
         this.cast = new Cast(stage);
-        this.pinger = spec.settings().flag(Setting.PING) ? new Pinger(stage) : null;
+        this.pinger = spec.settings().flag(Setting.PING) && site.protocol().echoes(spec.transport())
+                ? new Pinger(stage, cast.everyone().size() + 1, site.topic(cast.topics.size()))
+                : null;
         this.timeline = new Timeline(stage, server);
         this.watch = new ServerWatch(server);
         this.loopLag = new LoopLag(stage);

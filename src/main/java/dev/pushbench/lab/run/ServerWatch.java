@@ -1,36 +1,72 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.result.ProcessCost;
 import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.target.Actuator;
 import dev.pushbench.lab.target.ChildServer;
+import dev.pushbench.lab.target.Cores;
 import dev.pushbench.lab.target.Meters;
+import dev.pushbench.lab.target.Node;
 import dev.pushbench.lab.target.Server;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a server's Actuator at a run's phase boundaries, and works out what the run cost it. */
+/** Reads a server's endpoints at a run's phase boundaries, and works out what the run cost it. */
 final class ServerWatch {
-    private static final String CPU_NANOS = "process_cpu_time_ns_total";
-    private static final String RESIDENT_BYTES = "pushbench_process_resident_bytes";
-
     private final Server server;
     private final Actuator actuator;
     private Optional<String> engine = Optional.empty();
     private Optional<Actuator.Memory> idleMemory = Optional.empty();
     private Optional<Actuator.Memory> afterMemory = Optional.empty();
-    private Scrape beforeIdle = new Scrape(Meters.NONE, 0);
+    private Scrape beforeIdle = new Scrape(List.of());
     private Scrape beforeLoad = beforeIdle;
+    private Scrape afterLoad = beforeIdle;
     private Scrape afterDrain = beforeIdle;
 
-    private record Scrape(Meters meters, long nanoTime) {
+    /** A reading of each node, or of none. A total is absent unless every node gave its part. */
+    private record Scrape(List<Node.Reading> nodes) {
+        @Nullable
+        Double growth(Scrape earlier, int node, Function<Node.Reading, @Nullable Double> counter) {
+            if (node >= nodes.size() || node >= earlier.nodes.size()) {
+                return null;
+            }
+            Double now = counter.apply(nodes.get(node));
+            Double before = counter.apply(earlier.nodes.get(node));
+            return now == null || before == null || now < before ? null : now - before;
+        }
+
+        @Nullable
+        Double rate(Scrape earlier, int node, Function<Node.Reading, @Nullable Double> counter) {
+            return Figures.ratio(
+                    growth(earlier, node, counter), growth(earlier, node, reading -> (double) reading.nanoTime()), 1e9);
+        }
+
+        @Nullable
+        Double total(IntFunction<@Nullable Double> ofNode) {
+            List<Double> parts = IntStream.range(0, nodes.size())
+                    .mapToObj(ofNode)
+                    .filter(Objects::nonNull)
+                    .toList();
+            return parts.isEmpty() || parts.size() < nodes.size()
+                    ? null
+                    : parts.stream().mapToDouble(Double::doubleValue).sum();
+        }
+
         @Nullable
         Double cpuCoresSince(Scrape earlier) {
-            return Figures.ratio(meters.since(earlier.meters, CPU_NANOS), (double) (nanoTime - earlier.nanoTime), 1);
+            return total(node -> rate(earlier, node, Node.Reading::cpuSeconds));
         }
 
         @Nullable
         Long residentBytes() {
-            Double bytes = meters.get(RESIDENT_BYTES);
+            Double bytes = total(node -> Optional.ofNullable(nodes.get(node).residentBytes())
+                    .map(Long::doubleValue)
+                    .orElse(null));
             return bytes == null ? null : bytes.longValue();
         }
     }
@@ -42,7 +78,7 @@ final class ServerWatch {
 
     void beforeIdle() {
         idleMemory = actuator.collectGarbage();
-        if (server.child() == null) {
+        if (!server.isLocal()) {
             engine = actuator.engine();
             beforeIdle = scrape();
         }
@@ -50,6 +86,12 @@ final class ServerWatch {
 
     void beforeLoad() {
         beforeLoad = scrape();
+    }
+
+    void afterLoad() {
+        if (!server.isLocal() || hasParts()) {
+            afterLoad = scrape();
+        }
     }
 
     void afterDrain() {
@@ -61,7 +103,11 @@ final class ServerWatch {
     }
 
     private Scrape scrape() {
-        return new Scrape(actuator.meters(), System.nanoTime());
+        return new Scrape(server.nodes().stream().map(Node::read).toList());
+    }
+
+    private boolean hasParts() {
+        return server.nodes().size() > 1;
     }
 
     /** What a server that was already running says it is. */
@@ -70,25 +116,26 @@ final class ServerWatch {
     }
 
     ServerCost cost(Timeline timeline, long received) {
-        ChildServer child = server.child();
+        Optional<Cores.Share> share = server.children().stream().findFirst().map(ChildServer::cores);
         Optional<Timeline.Span> idle = timeline.span(Phase.IDLE);
-        boolean sampled = child != null;
-        Double cpuSeconds =
-                sampled ? timeline.loadAndDrain().serverCpuSeconds() : Figures.ratio(growth(CPU_NANOS), 1e9, 1);
+        boolean sampled = server.isLocal();
+        Double cpuSeconds = sampled
+                ? timeline.loadAndDrain().serverCpuSeconds()
+                : afterDrain.total(node -> afterDrain.growth(beforeLoad, node, Node.Reading::cpuSeconds));
         Double idleCores =
                 sampled ? idle.map(Timeline.Span::serverCpuCores).orElse(null) : beforeLoad.cpuCoresSince(beforeIdle);
         return new ServerCost(
-                child == null ? null : child.command(),
-                child == null ? reportedCores() : Integer.valueOf(child.cores().count()),
-                child != null && child.cores().pinned(),
+                server.command(),
+                share.map(Cores.Share::count).orElse(reportedCores()),
+                share.filter(Cores.Share::pinned).isPresent(),
                 // The CPU clock ticks every 10 ms, so a shorter phase gives no figure worth having.
                 idle.filter(span -> span.seconds() >= 0.5).isPresent() ? idleCores : null,
                 sampled
                         ? timeline.span(Phase.LOAD).orElseThrow().serverCpuCores()
-                        : afterDrain.cpuCoresSince(beforeLoad),
+                        : afterLoad.cpuCoresSince(beforeLoad),
                 Figures.ratio(cpuSeconds, (double) received, 1e6),
                 sampled ? idle.map(Timeline.Span::residentBytesAtEnd).orElse(null) : beforeLoad.residentBytes(),
-                sampled ? timeline.mostResidentBytes() : afterDrain.residentBytes(),
+                sampled ? timeline.mostResidentBytes() : afterLoad.residentBytes(),
                 timeline.span(Phase.AFTER)
                         .map(Timeline.Span::residentBytesAtEnd)
                         .orElse(null),
@@ -99,11 +146,26 @@ final class ServerWatch {
                 meanMillis("pushbench_service_time_seconds"),
                 meanMillis("pushbench_eventloop_lag_seconds"),
                 growth("jvm_compilation_time_ms_total"),
-                server.exit());
+                server.exit(),
+                hasParts()
+                        ? IntStream.range(0, afterLoad.nodes.size())
+                                .mapToObj(this::part)
+                                .toList()
+                        : null);
     }
 
+    private ProcessCost part(int node) {
+        return new ProcessCost(
+                server.nodes().get(node).name(),
+                afterLoad.rate(beforeLoad, node, Node.Reading::cpuSeconds),
+                afterLoad.nodes.get(node).residentBytes(),
+                afterLoad.rate(beforeLoad, node, Node.Reading::commands));
+    }
+
+    /** Several nodes may share a machine, so their counts cannot be added. */
     private @Nullable Integer reportedCores() {
-        Double count = beforeLoad.meters.get("system_cpu_count");
+        Meters meters = beforeLoad.nodes.size() == 1 ? beforeLoad.nodes.get(0).meters() : Meters.NONE;
+        Double count = meters.get("system_cpu_count");
         return count == null ? null : count.intValue();
     }
 
@@ -111,7 +173,13 @@ final class ServerWatch {
         return Figures.ratio(growth(timer + "_sum"), growth(timer + "_count"), 1000);
     }
 
+    /** Over the nodes that have the counter. */
     private @Nullable Double growth(String counter) {
-        return afterDrain.meters.since(beforeLoad.meters, counter);
+        return IntStream.range(0, afterDrain.nodes.size())
+                .mapToObj(node -> afterDrain.growth(
+                        beforeLoad, node, reading -> reading.meters().get(counter)))
+                .filter(Objects::nonNull)
+                .reduce(Double::sum)
+                .orElse(null);
     }
 }

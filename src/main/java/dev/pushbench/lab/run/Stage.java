@@ -38,6 +38,7 @@ final class Stage {
     final Mishaps connectFailures = new Mishaps();
     final Mishaps disconnects = new Mishaps();
     final Mishaps publishFailures = new Mishaps();
+    final Recoveries recoveries = new Recoveries(() -> this.sealed);
 
     /** Set when the drain ends: nothing more is sent, and what is missing stays lost. */
     volatile boolean drained;

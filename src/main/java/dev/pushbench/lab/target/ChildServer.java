@@ -1,5 +1,6 @@
 package dev.pushbench.lab.target;
 
+import dev.pushbench.lab.LabException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -18,13 +19,25 @@ public final class ChildServer implements AutoCloseable {
     private final String command;
     private final Cores.Share cores;
     private final Path log;
+    private final boolean isOwnJvm;
+    private final Runnable cleanUp;
 
-    ChildServer(Process process, String command, Cores.Share cores, Path log) {
+    ChildServer(Process process, String command, Cores.Share cores, Path log, boolean isOwnJvm, Runnable cleanUp) {
+        this.isOwnJvm = isOwnJvm;
+        this.cleanUp = cleanUp;
         this.process = process;
         this.command = command;
         this.cores = cores;
         this.log = log;
-        this.tree = process.isAlive() ? new ProcessTree(process.pid()) : null;
+        this.tree = treeOf(process);
+    }
+
+    private static @Nullable ProcessTree treeOf(Process process) {
+        try {
+            return new ProcessTree(process.pid());
+        } catch (LabException endedAlready) {
+            return null;
+        }
     }
 
     /** The flags that set the terms of a measurement. */
@@ -46,14 +59,15 @@ public final class ChildServer implements AutoCloseable {
             return null;
         }
         int code = process.exitValue();
-        return (code == EXIT_ON_OUT_OF_MEMORY ? OUT_OF_MEMORY : "ended with exit code " + code) + "; see "
+        return (isOwnJvm && code == EXIT_ON_OUT_OF_MEMORY ? OUT_OF_MEMORY : "ended with exit code " + code) + "; see "
                 + log.getFileName();
     }
 
     @Override
     public void close() {
         List<ProcessHandle> descendants = process.descendants().toList();
-        process.destroy();
+        // Unlike the process's own method, this leaves its output open for its last words.
+        process.toHandle().destroy();
         try {
             if (!process.waitFor(GRACE_SECONDS, TimeUnit.SECONDS)) {
                 process.destroyForcibly().waitFor();
@@ -63,5 +77,6 @@ public final class ChildServer implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         descendants.forEach(ProcessHandle::destroyForcibly);
+        cleanUp.run();
     }
 }

@@ -1,6 +1,8 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +65,10 @@ public final class Cores {
     }
 
     /** Where nothing is pinned, a server with no stated count may use every core. */
-    Share forServer(OptionalInt stated) {
+    public Share forServer(Settings settings) {
+        OptionalInt stated = settings.has(Setting.SERVER_CORES)
+                ? OptionalInt.of(settings.count(Setting.SERVER_CORES))
+                : OptionalInt.empty();
         if (pinnable.isEmpty()) {
             return new Share(stated.orElse(total), List.of());
         }

@@ -1,61 +1,107 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
+import dev.pushbench.lab.targetfile.Addresses;
+import dev.pushbench.lab.targetfile.Target;
+import dev.pushbench.lab.targetfile.TargetFile;
+import dev.pushbench.lab.targetfile.Variables;
 import java.net.URI;
-import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The server under test.
  *
- * @param child its process, if the lab started it
+ * @param variables the ports that it was given
+ * @param nodes its processes, as far as the lab knows them
+ * @param actuator answers nothing unless the server is pushbench
  */
-public record Server(
-        URI url, @Nullable String token, @Nullable ChildServer child) implements AutoCloseable {
-    private static final int REACH_TIMEOUT_MILLIS = 5000;
-
-    /** A server that is already running. */
+public record Server(Target target, Variables variables, List<Node> nodes, Actuator actuator) implements AutoCloseable {
+    /** A pushbench that is already running. */
     public static Server reach(URI url, @Nullable String token) {
         if (token != null && !token.matches("[!-~]{1,4096}")) {
             throw new LabException("PUSHBENCH_TOKEN must be 1 to 4,096 printable ASCII characters with no spaces");
         }
-        try (Socket socket = new Socket()) {
-            socket.connect(
-                    new InetSocketAddress(url.getHost(), url.getPort() < 0 ? 80 : url.getPort()), REACH_TIMEOUT_MILLIS);
-        } catch (IOException e) {
-            String cause = e instanceof UnknownHostException ? "unknown host" : LabException.describe(e);
-            throw new LabException(
-                    "cannot reach " + url + " (" + cause + "); start that server, correct url, or leave url out", e);
+        Optional<String> obstacle = Ports.obstacle(Addresses.socketAddress(url));
+        if (obstacle.isPresent()) {
+            throw new LabException("cannot reach " + url + " (" + obstacle.get()
+                    + "); start that server, correct url, or leave url out");
         }
-        return new Server(url, token, null);
+        return own(url, token, null);
     }
 
-    public Actuator actuator() {
-        return new Actuator(url, token);
+    static Server own(URI url, @Nullable String token, @Nullable ChildServer child) {
+        Target target = TargetFile.own(url, token);
+        Node node = new Node(target, target.deployment().parts().get(0), Variables.NONE, child);
+        return new Server(target, Variables.NONE, List.of(node), new Actuator(url, token));
     }
 
-    /** Null unless the lab can see the server's process. */
+    public URI url() {
+        return Addresses.base(target, variables);
+    }
+
+    /** The processes that the lab started. */
+    public List<ChildServer> children() {
+        return nodes.stream().map(Node::child).filter(Objects::nonNull).toList();
+    }
+
+    /** How the lab started it; null if it did not. */
+    public @Nullable String command() {
+        List<ChildServer> children = children();
+        return children.isEmpty()
+                ? null
+                : children.stream().map(ChildServer::command).collect(Collectors.joining("; "));
+    }
+
+    /** Whether all its processes are on this machine, where sampling costs them nothing. */
+    public boolean isLocal() {
+        return !nodes.isEmpty() && nodes.stream().allMatch(Node::isLocal);
+    }
+
+    /** That of all its processes together; null unless the lab can see every one. */
     public ProcessTree.@Nullable Usage usage() {
-        return child == null ? null : child.usage();
+        if (!isLocal()) {
+            return null;
+        }
+        ProcessTree.Usage sum = new ProcessTree.Usage(0, 0, 0, 0);
+        for (Node node : nodes) {
+            ProcessTree.Usage own = node.usage();
+            if (own == null) {
+                return null;
+            }
+            sum = new ProcessTree.Usage(
+                    sum.cpuNanos() + own.cpuNanos(),
+                    sum.residentBytes() + own.residentBytes(),
+                    sum.threads() + own.threads(),
+                    sum.processes() + own.processes());
+        }
+        return sum;
     }
 
-    /** Why the server ended; null while it runs, or if the lab cannot tell. */
+    /** Why the server, or one of its processes, ended; null while it runs, or if the lab cannot tell. */
     public @Nullable String exit() {
-        return child == null ? null : child.exit();
+        for (Node node : nodes) {
+            String exit = node.exit();
+            if (exit != null) {
+                return nodes.size() == 1 ? exit : "process " + node.name() + " " + exit;
+            }
+        }
+        return null;
     }
 
     @Override
     public void close() {
-        if (child != null) {
-            child.close();
+        List<ChildServer> children = children();
+        for (int i = children.size() - 1; i >= 0; i--) {
+            children.get(i).close();
         }
     }
 
     @Override
     public String toString() {
-        return url.toString();
+        return url().toString();
     }
 }

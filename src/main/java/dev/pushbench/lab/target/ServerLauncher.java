@@ -9,15 +9,13 @@ import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.plan.Transport;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -55,8 +53,7 @@ public final class ServerLauncher {
 
     public Server start(Settings settings) {
         boolean coresStated = settings.has(Setting.SERVER_CORES);
-        Cores.Share share = cores.forServer(
-                coresStated ? OptionalInt.of(settings.count(Setting.SERVER_CORES)) : OptionalInt.empty());
+        Cores.Share share = cores.forServer(settings);
         List<String> terms = new ArrayList<>(planFlags);
         terms.add("-Dpushbench.engine=" + settings.text(Setting.ENGINES));
         settings.find(Setting.RETENTION).map(ServerLauncher::retentionFlag).ifPresent(terms::add);
@@ -65,20 +62,18 @@ public final class ServerLauncher {
         }
         terms.addAll(List.of(settings.text(Setting.SERVER_JVM).split("\\s+", -1)));
 
-        int port = freePort();
-        List<String> command = new ArrayList<>(share.launcher());
-        command.addAll(Jvm.command());
-        command.add("-XX:+ExitOnOutOfMemoryError");
-        command.addAll(terms);
-        command.addAll(List.of(
-                MAIN_CLASS,
-                "--server.address=127.0.0.1",
-                "--server.port=" + port,
-                "--pushbench.gc-endpoint=true",
-                "--pushbench.parent-pid=" + ProcessHandle.current().pid()));
+        int port = Ports.free();
         Path log = folder.resolve("server.log");
-        ChildServer child = new ChildServer(spawn(command, log), "java " + String.join(" ", terms), share, log);
-        Server server = new Server(URI.create("http://127.0.0.1:" + port), null, child);
+        ProcessBuilder builder = new ProcessBuilder()
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        List<String> command = new ArrayList<>(share.launcher());
+        command.addAll(ownCommand(builder.environment(), terms));
+        command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port, "--pushbench.gc-endpoint=true"));
+        ChildServer child = new ChildServer(
+                spawn(builder.command(command)), "java " + String.join(" ", terms), share, log, true, () -> {});
+        Server server = Server.own(URI.create("http://127.0.0.1:" + port), null, child);
         awaitHealth(server);
         return server;
     }
@@ -88,15 +83,25 @@ public final class ServerLauncher {
         return "-Dpushbench.retention." + kind + "=" + retention;
     }
 
-    private Process spawn(List<String> command, Path log) {
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    /** The words that start the server. It makes the environment fit them. */
+    static List<String> ownCommand(Map<String, String> environment, List<String> jvmFlags) {
         // Settings from the environment would change the server without showing in the result.
-        builder.environment().keySet().removeIf(name -> name.matches("(?i)(PUSHBENCH|SERVER|SPRING|MANAGEMENT)_.*"));
+        environment.keySet().removeIf(name -> name.matches("(?i)(PUSHBENCH|SERVER|SPRING|MANAGEMENT)_.*"));
         try {
-            builder.environment().put("CLASSPATH", classPath());
+            environment.put("CLASSPATH", classPath());
+        } catch (IOException e) {
+            throw new LabException("cannot start the server: " + e, e);
+        }
+        List<String> command = new ArrayList<>(Jvm.command());
+        command.add("-XX:+ExitOnOutOfMemoryError");
+        command.addAll(jvmFlags);
+        command.addAll(List.of(
+                MAIN_CLASS, "--pushbench.parent-pid=" + ProcessHandle.current().pid()));
+        return command;
+    }
+
+    private static Process spawn(ProcessBuilder builder) {
+        try {
             return builder.start();
         } catch (IOException e) {
             throw new LabException("cannot start the server: " + e, e);
@@ -115,14 +120,6 @@ public final class ServerLauncher {
                 : classes
                         + File.pathSeparator
                         + Files.readString(Path.of(libraries)).strip();
-    }
-
-    private static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new LabException("cannot find a free port for the server: " + LabException.describe(e), e);
-        }
     }
 
     private void awaitHealth(Server server) {

@@ -74,7 +74,9 @@ public final class MadeResult {
                 Map.of("name", name),
                 new Objective("p99", 1000, allowedLoss, 0, 0),
                 audience,
-                study);
+                study,
+                null,
+                null);
         return new Result(
                 Result.FORMAT,
                 "1.0",

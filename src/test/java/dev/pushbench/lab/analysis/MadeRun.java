@@ -130,6 +130,7 @@ public final class MadeRun {
                     null,
                     null,
                     null,
+                    null,
                     List.of(),
                     List.of());
         }
@@ -163,6 +164,7 @@ public final class MadeRun {
                 null,
                 null,
                 new Wire(10_000L * clients, 0, 170.0, 100L * clients, clients, clients, 0),
+                null,
                 new ServerCost(
                         "java -Xmx1g",
                         cores,
@@ -177,6 +179,7 @@ public final class MadeRun {
                         heapBytes,
                         0L,
                         1.0,
+                        null,
                         null,
                         null,
                         null,

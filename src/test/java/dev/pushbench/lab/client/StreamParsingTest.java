@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pushbench.lab.targetfile.TargetFile;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
@@ -17,6 +20,7 @@ import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +34,9 @@ import org.junit.jupiter.api.Test;
 
 /** The clients must see the same messages wherever the network cuts the bytes. */
 class StreamParsingTest {
+    private static final Variables TOPIC = Variables.NONE.with(Variables.TOPIC, "t");
+    private static final Site SITE =
+            new Site(TargetFile.own(URI.create("http://127.0.0.1:1"), null), TOPIC, Terms.once(Duration.ofSeconds(1)));
     private static final String[] LINE_ENDS = {"\n", "\r\n", "\r"};
 
     @Provide
@@ -70,7 +77,10 @@ class StreamParsingTest {
         }
         Collector inbox = new Collector();
         EmbeddedChannel channel = new EmbeddedChannel(new HttpResponseDecoder());
-        channel.pipeline().addLast(new EventStreamClient(dialer(channel), "/", inbox));
+        channel.pipeline()
+                .addLast(new EventStreamClient(
+                                dialer(channel), SITE.endpoint(SITE.protocol().sse(), TOPIC), inbox)
+                        .newAttempt());
 
         feed(channel, http.toByteArray(), random);
 
@@ -98,7 +108,8 @@ class StreamParsingTest {
         Collector inbox = new Collector();
         EmbeddedChannel channel = new EmbeddedChannel(
                 new WebSocket13FrameDecoder(false, false, 1 << 20), new WebSocketFrameAggregator(1 << 20));
-        channel.pipeline().addLast(new WebSocketClient(dialer(channel), "/", inbox, null));
+        channel.pipeline()
+                .addLast(new WebSocketClient(dialer(channel), SITE.protocol().ws(), TOPIC, inbox, null).newAttempt());
 
         feed(channel, wire.toByteArray(), random);
 
@@ -112,14 +123,44 @@ class StreamParsingTest {
                  "messages": [{"id": "a-4", "data": "\\"cursor\\":\\"a-9\\""}], "cursor": "a-4"}""".getBytes(UTF_8);
         Collector inbox = new Collector();
 
-        Envelopes.announceGapOfReply(reply, reply.length, inbox);
+        Bookmark bookmark = new Bookmark(SITE.protocol().poll().cursors().get(0));
+
+        new Gaps(SITE.protocol().gap()).announce(reply, 0, reply.length, inbox);
+        bookmark.readReply(new DefaultHttpHeaders(), reply, reply.length);
 
         assertThat(inbox.seen).containsExactly("gap of 3");
-        assertThat(Envelopes.cursorOfReply(reply, reply.length)).isEqualTo("a-4");
+        assertThat(bookmark.addTo("/", new DefaultHttpHeaders())).isEqualTo("/?after=a-4");
+    }
+
+    @Test
+    void aSocketResumesFromItsLastMessageOfAnySize() {
+        Bookmark bookmark = new Bookmark(SITE.protocol().ws().cursor());
+        List<String> resumed = new ArrayList<>();
+        int[] sizes = {10, 5000, 10, 10};
+        for (int n = 0; n < sizes.length; n++) {
+            byte[] frame = ("{\"id\":\"a-" + n + "\",\"data\":\"" + "x".repeat(sizes[n]) + "\"}").getBytes(UTF_8);
+            bookmark.readFrame(frame, frame.length, 1);
+            bookmark.readFrame(new byte[] {'2'}, n % 2, 0);
+            resumed.add(bookmark.addTo("/?x", new DefaultHttpHeaders()));
+        }
+
+        assertThat(resumed).containsExactly("/?x&after=a-0", "/?x&after=a-1", "/?x&after=a-2", "/?x&after=a-3");
+    }
+
+    @Test
+    void anEventThatWasCutShortDoesNotMoveTheCursor() {
+        EventStreamParser parser = new EventStreamParser((bytes, from, to) -> {});
+        byte[] stream = "id: 1\ndata: a\n\ndata: b\n\nid: 3\ndata: c\n".getBytes(UTF_8);
+
+        parser.feed(stream, 0, stream.length);
+        parser.restart();
+        parser.feed(new byte[] {'\n'}, 0, 1);
+
+        assertThat(parser.lastEventId()).isEqualTo("1");
     }
 
     private static Dialer dialer(EmbeddedChannel channel) {
-        return new Dialer(Site.of(URI.create("http://127.0.0.1:1"), null, false), channel.eventLoop(), new Traffic());
+        return new Dialer(SITE, channel.eventLoop(), new Traffic(), Setbacks.IGNORED, new Cookies(), null);
     }
 
     private static void feed(EmbeddedChannel channel, byte[] bytes, Random random) {

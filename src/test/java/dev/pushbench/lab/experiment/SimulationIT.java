@@ -1,8 +1,10 @@
 package dev.pushbench.lab.experiment;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pushbench.lab.GuardedServer;
 import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.plan.Options;
@@ -203,5 +205,26 @@ class SimulationIT {
                 .singleElement()
                 .extracting(Capacity::clients, Capacity::atLeast)
                 .containsExactly(2, false);
+    }
+
+    @Test
+    void aPlanMeasuresAnotherServerBesidePushbenchAndWritesNoSecret() throws Exception {
+        try (GuardedServer server = new GuardedServer(n -> n == 2)) {
+            server.describe(folder);
+            Path plan = Files.writeString(folder.resolve("both.yaml"), "targets: [pushbench, guarded.yaml]");
+
+            runToExit(2, BRIEF, "transports=sse,poll rate=10", "plan=" + plan);
+        }
+
+        assertThat(ResultFile.read(out()).runs())
+                .extracting(run -> run.target() + " " + run.transport() + " "
+                        + run.delivery().received())
+                .containsExactly("pushbench sse 30", "pushbench poll 30", "guarded sse 27");
+        assertThat(console()).containsPattern("guarded/poll +n/a").contains("CPU cores: node-1", "denied ***");
+        assertThat(Files.readString(out().resolve("report.html"))).contains("everything", "2.1", "node-2");
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(Files::isRegularFile).filter(file -> !file.endsWith("users.csv")))
+                    .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain("s3cret"));
+        }
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -55,13 +56,34 @@ class PlannerTest {
                 .containsOnly("size=30B", "size=1KB");
     }
 
+    @Test
+    void targetsStandSideBySideInOneWorkload() {
+        List<RunSpec> runs = Specs.plan("scenario=chat transports=ws target=pushbench,bun,mine/shop.yaml retention=5")
+                .runs();
+
+        assertThat(runs)
+                .extracting(RunSpec::title)
+                .containsExactly("chat ws x100", "chat bun/ws x100", "chat shop/ws x100");
+        assertThat(runs.get(1).ownSettings()).doesNotContainKeys("engines", "retention", "server-jvm");
+        assertThatThrownBy(() -> Specs.plan("targets=a/shop.yaml,shop/target.yaml"))
+                .hasMessageContaining("same name");
+        assertThatThrownBy(() -> Specs.plan("targets=bun engines=reactor")).hasMessageContaining("no effect");
+    }
+
+    @Test
+    void aRunningServerCallsOffAPlansTargets() {
+        assertThat(Specs.plan("plan=connection-ramp url=http://127.0.0.1:1").runs())
+                .extracting(RunSpec::target)
+                .containsExactly("external");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             clients=many     | option clients: 'many' is not a number of 0 or more
             transports=      | option transports: the value is missing
             plan=chatt       | option plan: 'chatt' is neither a file nor a built-in plan; did you mean 'chat'?
-            room-size=3      | option room-size: it has no effect on these runs; leave it out, or choose a scenario that reads it
-            url=localhost:80 | option url: write it as http://host:port (https is not supported)
+            room-size=3      | option room-size: it has no effect on these runs; leave it out, or choose a scenario or target that reads it
+            url=localhost:80 | option url: write it as http://host:port (https needs a target file)
             """)
     void aBadOptionGetsOneLine(String option, String message) {
         assertThatThrownBy(() -> Specs.plan(option))
@@ -100,10 +122,10 @@ class PlannerTest {
         "broadcast, 330, 500, 5000, 140, 25",
         "chat, 330, 500, 10, 31, 30",
         "iot, 14, 1400, 1200, 100, 300",
-        "payload-growth, 1, 100, 512, 1048576, 512",
-        "connection-ramp, 1, 3400, 1, 16, 860",
-        "connection-bursts, 1, 4200, 1, 16, 730",
-        "connection-churn, 1, 20800, 1, 16, 1100"
+        "payload-growth, 3, 100, 512, 1048576, 512",
+        "connection-ramp, 3, 3400, 1, 16, 860",
+        "connection-bursts, 3, 4200, 1, 16, 730",
+        "connection-churn, 3, 20800, 1, 16, 1100"
     })
     void builtInPlansHaveTheirPublishedShape(
             String name, int runs, int subscribers, long messagesEach, long largest, int seconds) {

@@ -1,0 +1,39 @@
+package dev.pushbench.lab.client;
+
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * How clients behave, whichever server they meet.
+ *
+ * @param patience how long a server may take to accept a connection and go through its opening steps
+ */
+public record Terms(
+        boolean browserHeaders, boolean reconnect, boolean retryPublishes, Duration firstDelay, Duration patience) {
+    /** Under the 30 s after which a run gives up on a client, so that the cause names the step. */
+    private static final Duration PATIENCE = Duration.ofSeconds(29);
+
+    private static final int MOST_DOUBLINGS = 3;
+
+    public static Terms of(Settings settings) {
+        return new Terms(
+                settings.text(Setting.HEADERS).equals("browser"),
+                settings.flag(Setting.RECONNECT),
+                settings.flag(Setting.RETRY_PUBLISHES),
+                settings.time(Setting.RECONNECT_DELAY),
+                PATIENCE);
+    }
+
+    /** For a client that reports its first trouble and stops. */
+    public static Terms once(Duration patience) {
+        return new Terms(false, false, false, Duration.ZERO, patience);
+    }
+
+    /** The wait after so many failed attempts. It is random, so that clients that broke together return apart. */
+    long delayNanos(int failures) {
+        long most = firstDelay.toNanos() << Math.min(failures, MOST_DOUBLINGS);
+        return ThreadLocalRandom.current().nextLong(most / 2, most + 1);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.pushbench.lab.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+
+/** What one client sends before and after each message. */
+final class Wrapping {
+    private final byte[] before;
+    private final byte[] after;
+
+    Wrapping(Template template, Variables variables) {
+        before = template.beforeMessage(variables).getBytes(UTF_8);
+        after = template.afterMessage(variables).getBytes(UTF_8);
+    }
+
+    ByteBuf around(byte[] message) {
+        return before.length + after.length == 0
+                ? Unpooled.wrappedBuffer(message)
+                : Unpooled.copiedBuffer(before, message, after);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.pushbench.lab.experiment;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Plan;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.TargetNames;
+import dev.pushbench.lab.result.Absence;
+import dev.pushbench.lab.result.TargetInfo;
+import dev.pushbench.lab.target.SetUp;
+import dev.pushbench.lab.targetfile.Deployment;
+import dev.pushbench.lab.targetfile.Shelf;
+import dev.pushbench.lab.targetfile.Target;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The target files of a plan. pushbench's own server needs none. */
+final class Roster {
+    private final Map<String, Target> targets = new LinkedHashMap<>();
+
+    Roster(Plan plan) {
+        plan.cells().stream()
+                .map(cell -> cell.settings().text(Setting.TARGETS))
+                .filter(written -> !written.equals(TargetNames.OWN))
+                .forEach(written -> targets.computeIfAbsent(written, Shelf::find));
+    }
+
+    Collection<Target> all() {
+        return targets.values();
+    }
+
+    Optional<Target> of(RunSpec spec) {
+        return Optional.ofNullable(targets.get(spec.settings().text(Setting.TARGETS)));
+    }
+
+    /** Whether the lab starts the run's server. */
+    boolean starts(RunSpec spec) {
+        return of(spec).map(target -> target.deployment().starts())
+                .orElse(!spec.settings().has(Setting.URL));
+    }
+
+    /** The plan without the runs that a target cannot take, and with what the targets say of themselves. */
+    Plan fit(Plan plan) {
+        List<RunSpec> possible = plan.cells().stream().filter(this::isPossible).toList();
+        if (possible.isEmpty()) {
+            RunSpec first = plan.cells().get(0);
+            throw new LabException("there is nothing to run: target " + first.target() + " has no '"
+                    + (first.scenario().usesEchoRoute()
+                            ? "echo' for ws"
+                            : first.transport().label() + "'"));
+        }
+        List<Absence> absences = plan.cells().stream()
+                .filter(cell -> !isPossible(cell))
+                .map(cell -> new Absence(
+                        cell.scenario().label(),
+                        cell.variant(),
+                        cell.target(),
+                        cell.transport().label()))
+                .distinct()
+                .toList();
+        List<TargetInfo> infos = targets.entrySet().stream()
+                .map(target -> describe(TargetNames.nameOf(target.getKey()), target.getValue()))
+                .toList();
+        return new Plan(plan.name(), plan.quick(), plan.settings(), possible, plan.study(), infos, absences);
+    }
+
+    private boolean isPossible(RunSpec spec) {
+        return of(spec).map(Target::protocol)
+                .map(protocol -> spec.scenario().usesEchoRoute()
+                        ? protocol.echoes(spec.transport())
+                        : protocol.offers(spec.transport()))
+                .orElse(true);
+    }
+
+    private static TargetInfo describe(String name, Target target) {
+        String cost = target.deployment().parts().stream()
+                .map(Roster::sourceOfCost)
+                .distinct()
+                .collect(Collectors.joining(" and "));
+        return new TargetInfo(
+                name,
+                target.digest(),
+                target.version(),
+                SetUp.runtime(target),
+                target.history(),
+                cost.isEmpty() ? "not measured" : cost);
+    }
+
+    private static String sourceOfCost(Deployment.Part part) {
+        if (part.command() != null) {
+            return "processes that the lab started";
+        }
+        return part.pid() != null ? "running processes" : part.prometheus() != null ? "Prometheus" : "Redis INFO";
+    }
+}

@@ -1,0 +1,34 @@
+package dev.pushbench.lab.target;
+
+import dev.pushbench.lab.LabException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.UnknownHostException;
+import java.util.Optional;
+
+final class Ports {
+    private static final int REACH_TIMEOUT_MILLIS = 5000;
+
+    private Ports() {}
+
+    static int free() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new LabException("cannot find a free port for the server: " + LabException.describe(e), e);
+        }
+    }
+
+    /** Why no connection can be made; empty if one can. */
+    static Optional<String> obstacle(InetSocketAddress address) {
+        try (Socket socket = new Socket()) {
+            socket.connect(address, REACH_TIMEOUT_MILLIS);
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(e instanceof UnknownHostException ? "unknown host" : LabException.describe(e));
+        }
+    }
+}

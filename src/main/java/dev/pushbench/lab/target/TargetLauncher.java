@@ -1,0 +1,184 @@
+package dev.pushbench.lab.target;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.targetfile.Addresses;
+import dev.pushbench.lab.targetfile.Deployment;
+import dev.pushbench.lab.targetfile.Target;
+import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Starts the processes of a target file in their order, or finds them running. */
+public final class TargetLauncher {
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+
+    private final Target target;
+    private final Cores.Share share;
+    private final Path logFolder;
+    private final Variables variables;
+    private final List<Node> nodes = new CopyOnWriteArrayList<>();
+    private final Server server;
+
+    private TargetLauncher(Target target, Cores.Share share, Path logFolder) {
+        this.target = target;
+        this.share = share;
+        this.logFolder = logFolder;
+        this.variables = freePorts(target.deployment().ports());
+        this.server = new Server(target, variables, nodes, Actuator.NONE);
+    }
+
+    /** All the processes that it starts share the given cores. */
+    public static Server start(Target target, Cores.Share share, Path logFolder) {
+        TargetLauncher launcher = new TargetLauncher(target, share, logFolder);
+        Thread onInterrupt = new Thread(launcher.server::close);
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
+        try {
+            return launcher.start();
+        } catch (RuntimeException e) {
+            launcher.server.close();
+            throw e;
+        } finally {
+            try {
+                Runtime.getRuntime().removeShutdownHook(onInterrupt);
+            } catch (IllegalStateException shuttingDown) {
+                launcher.server.close();
+            }
+        }
+    }
+
+    private static Variables freePorts(Set<String> names) {
+        Variables ports = Variables.NONE;
+        Set<Integer> taken = new HashSet<>();
+        for (String name : names) {
+            int port = Ports.free();
+            while (!taken.add(port)) {
+                port = Ports.free();
+            }
+            ports = ports.with(name, String.valueOf(port));
+        }
+        return ports;
+    }
+
+    private Server start() {
+        InetSocketAddress front = Addresses.socketAddress(server.url());
+        Optional<String> obstacle = Ports.obstacle(front);
+        if (!target.deployment().starts() && obstacle.isPresent()) {
+            throw failure(
+                    "cannot reach " + server.url() + " (" + obstacle.get() + "); start that server, or correct url");
+        }
+        if (target.deployment().starts() && obstacle.isEmpty()) {
+            // The clients would reach the old server while the new one's CPU was measured.
+            throw failure("something already listens at " + server.url() + "; stop it, or use ${port}");
+        }
+        for (Deployment.Part part : target.deployment().parts()) {
+            Deployment.Command command = part.command();
+            ChildServer child = command == null ? null : spawn(part, command);
+            try {
+                nodes.add(new Node(target, part, variables, child));
+            } catch (LabException e) {
+                Optional.ofNullable(child).ifPresent(ChildServer::close);
+                throw failure(LabException.describe(e));
+            }
+            if (child != null) {
+                await(readiness(part), "process " + part.name() + " was not ready");
+            }
+        }
+        await(() -> Ports.obstacle(front).isEmpty(), "nothing listened at " + server.url());
+        return server;
+    }
+
+    private ChildServer spawn(Deployment.Part part, Deployment.Command command) {
+        Path scratch = scratchFolder();
+        try {
+            Variables values = variables.with(Variables.SCRATCH, scratch.toString());
+            ProcessBuilder builder = new ProcessBuilder();
+            List<String> words = new ArrayList<>(share.launcher());
+            List<Template> written = command.words();
+            boolean isPushbench = written.get(0).is(Variables.PUSHBENCH);
+            if (isPushbench) {
+                words.addAll(ServerLauncher.ownCommand(builder.environment(), List.of("-Xmx1g")));
+                written.stream().skip(1).forEach(word -> words.add(word.render(values)));
+            } else {
+                words.addAll(Programs.require(target, command, values));
+            }
+            part.environment().forEach((name, value) -> builder.environment().put(name, value.render(values)));
+            Path log = logFolder.resolve(logName(target.name(), part.name()));
+            Programs.Started started = Programs.start(target, builder.command(words), log);
+            return new ChildServer(started.process(), command.written(), share, log, isPushbench, () -> {
+                started.logged().completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
+                Folders.delete(scratch);
+            });
+        } catch (RuntimeException e) {
+            Folders.delete(scratch);
+            throw e;
+        }
+    }
+
+    static String logName(String target, String part) {
+        return (target + "-" + part).replaceAll("[^\\w.-]+", "-") + ".log";
+    }
+
+    private Path scratchFolder() {
+        try {
+            return Files.createTempDirectory("pushbench-target");
+        } catch (IOException e) {
+            throw failure("cannot make a temporary folder: " + e);
+        }
+    }
+
+    private BooleanSupplier readiness(Deployment.Part part) {
+        Template ready = part.ready();
+        if (ready == null) {
+            Template redis = part.redis();
+            return () -> redis == null
+                    || Ports.obstacle(new RedisInfo(redis.render(variables)).address)
+                            .isEmpty();
+        }
+        String text = ready.render(variables);
+        if (text.matches("\\d{1,5}") && Integer.parseInt(text) <= 65_535) {
+            InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(text));
+            return () -> Ports.obstacle(address).isEmpty();
+        }
+        Page page = new Page(Addresses.resolve(target, ready, variables), Map.of(), Addresses.trust(target));
+        return () -> page.tryCall("GET").isPresent();
+    }
+
+    private void await(BooleanSupplier ready, String otherwise) {
+        long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
+        while (true) {
+            boolean isReady = ready.getAsBoolean();
+            String exit = server.exit();
+            if (exit != null) {
+                String hint = exit.contains("exit code 0;") ? "; its command must stay in the foreground" : "";
+                throw failure("the server did not start: " + (nodes.size() == 1 ? "it " : "") + exit + " in "
+                        + logFolder + hint);
+            }
+            if (isReady) {
+                return;
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw failure(otherwise + " after two minutes; see the logs in " + logFolder);
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+        }
+    }
+
+    private LabException failure(String cause) {
+        return new LabException("target " + target.name() + ": " + cause);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.pushbench.lab.targetfile;
+
+import dev.pushbench.lab.plan.Transport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a server's clients talk to it.
+ *
+ * @param gap marks an announced gap; its first group, if it has one, counts the missed messages
+ */
+public record Protocol(
+        @Nullable Socket ws,
+        @Nullable Route sse,
+        @Nullable Poll longPoll,
+        @Nullable Poll poll,
+        Outlets publish,
+        Outlets echo,
+        @Nullable Pattern gap) {
+
+    public boolean offers(Transport transport) {
+        return switch (transport) {
+            case WS -> ws != null;
+            case SSE -> sse != null;
+            case LONG_POLL -> longPoll != null;
+            case POLL -> poll != null;
+        };
+    }
+
+    /** An echo goes by WebSocket in WebSocket runs, and by HTTP in all others. */
+    public boolean echoes(Transport transport) {
+        return transport == Transport.WS ? echo.socket != null : echo.http != null;
+    }
+
+    public record Route(Template url, Map<String, Template> headers) {}
+
+    /**
+     * A WebSocket and its session script.
+     *
+     * @param error marks a message with which the server gives up on the session
+     * @param cursor where a subscriber resumes; null if it cannot
+     */
+    public record Socket(
+            Route route,
+            @Nullable String subprotocol,
+            List<Step> opening,
+            List<Reply> replies,
+            @Nullable KeepAlive keepAlive,
+            @Nullable Pattern error,
+            @Nullable Cursor cursor) {}
+
+    public sealed interface Step {
+        record Send(Template text) implements Step {}
+
+        record Expect(Pattern pattern) implements Step {}
+    }
+
+    public record Reply(Pattern on, Template text) {}
+
+    public record KeepAlive(Duration every, Template text) {}
+
+    /**
+     * A long or short poll.
+     *
+     * @param answersAtOnce whether the first poll is answered without waiting for a message
+     * @param fullMessages a reply with this many messages, or more than {@code fullBytes}, was cut short
+     */
+    public record Poll(Route route, List<Cursor> cursors, boolean answersAtOnce, int fullMessages, int fullBytes) {}
+
+    /**
+     * A position that the server hands out, and the client sends back under {@code name}.
+     *
+     * @param first what to send before the server has handed out any
+     */
+    public record Cursor(
+            Source source,
+            String name,
+            boolean inHeader,
+            @Nullable String first) {}
+
+    public sealed interface Source {
+        record Json(List<String> path) implements Source {}
+
+        record Match(Pattern pattern) implements Source {}
+
+        record Header(String name) implements Source {}
+    }
+
+    /** The ways to hand the server a message. */
+    public record Outlets(
+            @Nullable SocketOutlet socket, @Nullable HttpOutlet http) {
+        static final Outlets NONE = new Outlets(null, null);
+    }
+
+    /**
+     * Sending on a WebSocket.
+     *
+     * @param socket the connection of a client that only sends
+     * @param sharesSubscription whether a subscriber sends on the socket it already has
+     * @param success marks the server's acknowledgements, which come in the order sent; null if it gives none
+     */
+    public record SocketOutlet(
+            Socket socket,
+            boolean sharesSubscription,
+            Template frame,
+            @Nullable Pattern success,
+            @Nullable Pattern failure) {}
+
+    /**
+     * Sending by HTTP.
+     *
+     * @param statuses those that count as success; any of 200 to 299 if empty
+     * @param idempotencyHeader the header by which the server knows a repeated request
+     */
+    public record HttpOutlet(
+            String method,
+            Route route,
+            Template body,
+            String contentType,
+            Set<Integer> statuses,
+            @Nullable Pattern success,
+            @Nullable Pattern failure,
+            @Nullable String idempotencyHeader) {}
+}

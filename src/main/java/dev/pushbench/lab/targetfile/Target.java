@@ -1,0 +1,32 @@
+package dev.pushbench.lab.targetfile;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked target file.
+ *
+ * @param digest changes whenever the file does
+ * @param url what relative routes start with
+ * @param headers sent with every request of a client
+ * @param certificates the authorities to trust in place of the JVM's
+ */
+public record Target(
+        String name,
+        String digest,
+        @Nullable String version,
+        @Nullable String history,
+        Template url,
+        Map<String, Template> headers,
+        @Nullable Path certificates,
+        Protocol protocol,
+        Deployment deployment,
+        Users users,
+        Secrets secrets) {
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

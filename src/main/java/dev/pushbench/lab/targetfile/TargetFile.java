@@ -1,0 +1,127 @@
+package dev.pushbench.lab.targetfile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.plan.Digest;
+import dev.pushbench.lab.plan.TargetNames;
+import dev.pushbench.lab.plan.TextFile;
+import dev.pushbench.lab.plan.YamlFile;
+import dev.pushbench.lab.targetfile.Vocabulary.Place;
+import dev.pushbench.lab.targetfile.Vocabulary.Style;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** Reads target files. An error names the file, the line and the cause, and quotes no value. */
+public final class TargetFile {
+    private static final int MOST_KILOBYTES = 256;
+    private static final List<String> KEYS = Stream.of(
+                    List.of("url", "version", "history", "headers", "users", "certificates", "protocol"),
+                    ProtocolReader.KEYS,
+                    DeploymentReader.KEYS)
+            .flatMap(List::stream)
+            .toList();
+    private static final Pattern ADDRESS =
+            Pattern.compile("(?i)(?:http|ws)s?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?(?:/[^?#\\s]*)?");
+
+    private TargetFile() {}
+
+    public static Target read(Path file, Map<String, String> environment) {
+        String text = TextFile.read(file, MOST_KILOBYTES);
+        Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
+        return read(TargetNames.nameOf(file.toString()), file.toString(), text, folder, environment);
+    }
+
+    /** pushbench's own server at an address. */
+    public static Target own(URI url, @Nullable String token) {
+        String headers = token == null ? "{}" : "{Authorization: 'Bearer ${env.TOKEN}'}";
+        String text = """
+                url: ${env.URL}
+                protocol: pushbench
+                headers: %s
+                prometheus: {url: /actuator/prometheus, headers: %s}
+                """.formatted(headers, headers);
+        Map<String, String> environment = Map.of("URL", url.toString(), "TOKEN", token == null ? "" : token);
+        return read(TargetNames.OWN, "url", text, Path.of(""), environment);
+    }
+
+    private static Target read(String name, String origin, String text, Path folder, Map<String, String> environment) {
+        YamlFile yaml = new YamlFile(origin, text);
+        Section top = new Section(yaml, yaml.root(), KEYS);
+        Users users = top.find("users")
+                .map(node -> Users.read(existing(yaml, node, folder)))
+                .orElse(Users.NONE);
+        Vocabulary vocabulary = new Vocabulary(yaml, environment, users);
+        Template url = vocabulary.template(top.get("url"), Place.ADDRESS, Style.PLAIN);
+        Template host = host(yaml, top.get("url"), url);
+        Map<String, Template> headers = vocabulary.pairs(top, "headers", Place.CLIENT);
+        Protocol protocol =
+                top.has("protocol") ? ownProtocol(yaml, top, host) : new ProtocolReader(vocabulary, host).read(top);
+        Deployment deployment = new DeploymentReader(vocabulary, folder).read(top);
+        return new Target(
+                name,
+                Digest.of(text),
+                top.line("version"),
+                top.line("history"),
+                url,
+                headers,
+                top.read("certificates", node -> existing(yaml, node, folder)),
+                protocol,
+                deployment,
+                users,
+                vocabulary.secrets());
+    }
+
+    private static Template host(YamlFile yaml, Node node, Template url) {
+        Matcher address = ADDRESS.matcher(url.render(port -> "1").strip());
+        if (!address.matches() || (address.group(2) != null && Integer.parseInt(address.group(2)) > 65_535)) {
+            throw yaml.error(node, "url: write it as http://host:port or https://host, with no user and no query");
+        }
+        return Template.literal(address.group(1));
+    }
+
+    private static Protocol ownProtocol(YamlFile yaml, Section top, Template host) {
+        if (!TargetNames.OWN.equals(top.line("protocol"))) {
+            throw yaml.error(top.get("protocol"), "protocol: the only one is 'pushbench'; STOMP goes under 'ws'");
+        }
+        ProtocolReader.KEYS.forEach(key -> top.oneOf("protocol", key));
+        try (InputStream in = requireNonNull(TargetFile.class.getResourceAsStream("pushbench.yaml"))) {
+            YamlFile own = new YamlFile("pushbench.yaml", new String(in.readAllBytes(), UTF_8));
+            return new ProtocolReader(new Vocabulary(own, Map.of(), Users.NONE), host)
+                    .read(new Section(own, own.root(), ProtocolReader.KEYS));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path existing(YamlFile yaml, Node node, Path folder) {
+        Path file = path(yaml, node, folder, yaml.text(node));
+        if (!Files.isRegularFile(file)) {
+            throw yaml.error(node, "there is no file " + file);
+        }
+        return file;
+    }
+
+    /** A file that a target names, from the target's own folder. */
+    static Path path(YamlFile yaml, Node node, Path folder, String text) {
+        try {
+            return text.startsWith("~/")
+                    ? Path.of(System.getProperty("user.home"), text.substring(2))
+                    : folder.resolve(text.strip());
+        } catch (InvalidPathException e) {
+            throw yaml.error(node, "this is not a file's name: " + e.getReason());
+        }
+    }
+}
