@@ -4,6 +4,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.run.Waits;
 import dev.pushbench.lab.target.Cores;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.ServerLauncher;
@@ -87,6 +88,9 @@ final class Bench implements AutoCloseable {
     Server serverFor(RunSpec spec) {
         Server current = server;
         if (current != null && current.exit() == null && sitting.contains(spec)) {
+            if (roster.starts(spec) && roster.of(spec).isEmpty()) {
+                Waits.pause(launcher.restBefore(spec));
+            }
             return current;
         }
         retireServer();

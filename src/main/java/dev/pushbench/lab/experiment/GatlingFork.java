@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
 /** Starts the simulation in a JVM of its own, on this JVM's class path. */
@@ -72,6 +73,13 @@ public final class GatlingFork {
 
     private static int await(Process simulation, Path scratch) {
         Runnable cleanUp = () -> {
+            // On Windows this would kill it in the middle of its report, and Ctrl-C has reached it already.
+            if (!simulation.supportsNormalTermination()) {
+                simulation
+                        .onExit()
+                        .completeOnTimeout(simulation, 30, TimeUnit.SECONDS)
+                        .join();
+            }
             simulation.destroy();
             simulation.onExit().join();
             Folders.delete(scratch);

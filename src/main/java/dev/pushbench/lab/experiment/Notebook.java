@@ -4,6 +4,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.report.Reports;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.RunResult;
@@ -55,10 +56,15 @@ final class Notebook {
             Result earlier = ResultFile.read(folder);
             Optional<String> obstacle = obstacleToResuming(earlier, fresh);
             if (obstacle.isEmpty()) {
+                if (fresh.commit() == null || fresh.commit().endsWith("-dirty")) {
+                    notices.accept(
+                            "This build is not that of a commit. If its code changed since the earlier runs, start afresh in another folder.");
+                }
                 return new Notebook(folder, earlier);
             }
             notices.accept("The result in " + folder + " " + obstacle.get() + ", so it is kept as "
                     + setAside(folder, earlier) + ".");
+            Reports.clear(folder);
         }
         ResultFile.write(folder, fresh);
         return new Notebook(folder, fresh);

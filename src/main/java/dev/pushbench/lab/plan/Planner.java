@@ -204,6 +204,9 @@ public final class Planner {
     }
 
     private static void check(RunSpec spec) {
+        if (spec.settings().find(Setting.SERVER_JVM).orElse("").contains("pushbench.engine")) {
+            throw new LabException("server-jvm: choose the engine with engines, so that the result names it");
+        }
         if (spec.messagesEach() > MOST_MESSAGES_EACH) {
             throw new LabException(
                     spec.title() + ": a publisher can send 100 million messages in a run; lower rate or duration");

@@ -35,7 +35,8 @@ public final class YamlFile {
 
     public YamlFile(String name, String text) {
         this.name = name;
-        this.root = compose(text);
+        // Text copied from a web page has no-break spaces where YAML needs plain ones.
+        this.root = compose(text.replaceAll("(?m)(?<=^[ \\u00A0]{0,40}-?|:)\\u00A0", " "));
     }
 
     public static YamlFile read(Path file) {

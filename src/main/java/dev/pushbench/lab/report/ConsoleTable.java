@@ -32,7 +32,7 @@ import org.HdrHistogram.Histogram;
 /** The table that a plan ends on: one row for each contender and size, with its repeats taken together. */
 public final class ConsoleTable {
     private static final String ABSENT = "-";
-    private static final double MEGABYTE = 1 << 20;
+    private static final double MEGABYTE = 1e6;
     private static final int MOST_NOTES = 12;
 
     private record Column(String name, String unit, Function<List<RunResult>, String> cell) {}

@@ -45,11 +45,37 @@ public final class ResultFile {
                     || !Stream.of("plan", "machine", "runs", "capacities").allMatch(tree::hasNonNull)) {
                 throw new LabException(file + " is not a pushbench result");
             }
+            requireFields(file, tree.path("plan"), "name", "fingerprint", "settings", "objective");
+            tree.path("runs")
+                    .forEach(run -> requireFields(
+                            file,
+                            run,
+                            "id",
+                            "scenario",
+                            "transport",
+                            "target",
+                            "variant",
+                            "settings",
+                            "verdict",
+                            "reasons",
+                            "phases",
+                            "series"));
+            tree.path("capacities")
+                    .forEach(found -> requireFields(
+                            file, found, "scenario", "transport", "target", "variant", "limit", "detail"));
             return JSON.treeToValue(tree, Result.class);
         } catch (NoSuchFileException e) {
             throw new LabException("there is no result at " + file, e);
         } catch (IOException | JacksonException e) {
             throw new LabException("cannot read " + file + ": " + LabException.describe(e), e);
+        }
+    }
+
+    private static void requireFields(Path file, JsonNode object, String... names) {
+        for (String name : names) {
+            if (!object.hasNonNull(name)) {
+                throw new LabException(file + " is damaged: the field '" + name + "' is missing");
+            }
         }
     }
 

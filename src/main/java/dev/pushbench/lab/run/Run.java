@@ -96,8 +96,8 @@ public final class Run {
             conductor.perform(phase);
             tellPinger(Phase.WARM_UP);
             conductor.conclude(phase);
-        } catch (RuntimeException e) {
-            error = e instanceof LabException ? LabException.describe(e) : "the lab failed: " + e;
+        } catch (LabException e) {
+            error = LabException.describe(e);
         }
     }
 

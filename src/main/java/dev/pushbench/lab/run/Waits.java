@@ -5,8 +5,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** The conductor's ways of waiting. */
-final class Waits {
+/** Ways of waiting, for threads that may block. */
+public final class Waits {
     private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private Waits() {}
@@ -17,7 +17,7 @@ final class Waits {
         }
     }
 
-    static void pause(Duration time) {
+    public static void pause(Duration time) {
         until(System.nanoTime() + time.toNanos());
     }
 

@@ -8,7 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -56,24 +57,31 @@ public final class Cores {
             throw new LabException("server-cores is " + forServer + ", and this machine has " + total + "; lower it");
         }
         List<Integer> allowed = allowedProcessors().stream().limit(total).toList();
-        boolean pinned = forServer < allowed.size() && pinThisProcess(allowed.subList(forServer, allowed.size()));
-        return new Cores(pinned ? allowed : List.of(), total, Math.max(1, total - forServer));
+        List<Integer> rest = forGenerator(allowed, forServer, Cores::firstSibling);
+        return !rest.isEmpty() && pinThisProcess(rest)
+                ? new Cores(allowed, total, rest.size())
+                : new Cores(List.of(), total, Math.max(1, total - forServer));
+    }
+
+    /** What the server leaves, less the other threads of its physical cores unless there is nothing else. */
+    static List<Integer> forGenerator(List<Integer> allowed, int forServer, IntUnaryOperator coreOf) {
+        Set<Integer> taken =
+                allowed.stream().limit(forServer).map(coreOf::applyAsInt).collect(Collectors.toSet());
+        List<Integer> rest = allowed.stream().skip(forServer).toList();
+        List<Integer> apart = rest.stream()
+                .filter(processor -> !taken.contains(coreOf.applyAsInt(processor)))
+                .toList();
+        return apart.isEmpty() ? rest : apart;
     }
 
     public int generatorCount() {
         return generatorCount;
     }
 
-    /** Where nothing is pinned, a server with no stated count may use every core. */
     public Share forServer(Settings settings) {
-        OptionalInt stated = settings.has(Setting.SERVER_CORES)
-                ? OptionalInt.of(settings.count(Setting.SERVER_CORES))
-                : OptionalInt.empty();
-        if (pinnable.isEmpty()) {
-            return new Share(stated.orElse(total), List.of());
-        }
-        int count = stated.orElse(Math.max(1, total / 2));
-        return new Share(count, List.of("taskset", "-c", list(pinnable.subList(0, count))));
+        int count = settings.has(Setting.SERVER_CORES) ? settings.count(Setting.SERVER_CORES) : Math.max(1, total / 2);
+        return new Share(
+                count, pinnable.isEmpty() ? List.of() : List.of("taskset", "-c", list(pinnable.subList(0, count))));
     }
 
     /** The threads of one physical core stand together, so that the two sides share no core. */

@@ -32,6 +32,7 @@ public final class ServerLauncher {
 
     private final Cores cores;
     private final Path folder;
+    private final Duration topicExpiry;
     private final List<String> planFlags = new ArrayList<>();
 
     /** The server is made to fit all the given runs, and logs to the folder. */
@@ -43,21 +44,32 @@ public final class ServerLauncher {
                 .mapToLong(run -> run.settings().time(Setting.POLL_INTERVAL).toSeconds())
                 .max()
                 .orElse(0);
-        // One run's history must be gone before the next run's memory is read.
-        planFlags.add("-Dpushbench.topic-expiry=" + (5 + 2 * longestPollSeconds) + "s");
+        topicExpiry = Duration.ofSeconds(5 + 2 * longestPollSeconds);
+        planFlags.add("-Dpushbench.topic-expiry=" + topicExpiry.toSeconds() + "s");
+        // The serial collector would leave some garbage in place after a full collection, and count it as heap.
+        planFlags.add("-XX:MarkSweepDeadRatio=0");
         long largest = runs.stream().mapToLong(RunSpec::largestMessage).max().orElse(0);
         if (largest > DEFAULT_MESSAGE_LIMIT) {
             planFlags.add("-Dpushbench.max-message-size=" + largest + "B");
         }
     }
 
+    /** How long a run must wait on a used server, so that earlier history is gone when its memory is read. */
+    public Duration restBefore(RunSpec run) {
+        return topicExpiry
+                .plusSeconds(1)
+                .minus(run.loadTime())
+                .minus(run.settings().time(Setting.IDLE))
+                .minus(run.settings().time(Setting.AFTER));
+    }
+
     public Server start(Settings settings) {
-        boolean coresStated = settings.has(Setting.SERVER_CORES);
+
         Cores.Share share = cores.forServer(settings);
         List<String> terms = new ArrayList<>(planFlags);
         terms.add("-Dpushbench.engine=" + settings.text(Setting.ENGINES));
         settings.find(Setting.RETENTION).map(ServerLauncher::retentionFlag).ifPresent(terms::add);
-        if (coresStated && !share.pinned()) {
+        if (!share.pinned()) {
             terms.add("-XX:ActiveProcessorCount=" + share.count());
         }
         terms.addAll(List.of(settings.text(Setting.SERVER_JVM).split("\\s+", -1)));

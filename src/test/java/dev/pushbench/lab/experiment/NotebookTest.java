@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Planner;
+import dev.pushbench.lab.report.Reports;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.run.Results;
@@ -42,7 +43,7 @@ class NotebookTest {
         Result stored = withOneRun().result();
 
         assertThat(open().result()).isEqualTo(stored);
-        assertThat(notices).isEmpty();
+        assertThat(notices).noneMatch(notice -> notice.contains("kept as"));
     }
 
     @ParameterizedTest
@@ -53,7 +54,11 @@ class NotebookTest {
             earlier.update(Result::completed);
         }
 
+        Path report = Reports.write(earlier.result(), folder);
+
         assertThat(open(option).result().runs()).isEmpty();
+
+        assertThat(report).doesNotExist();
 
         assertThat(notices).singleElement().asString().contains(reason);
         String kept = notices.get(0).replaceAll(".* kept as |\\.$", "");

@@ -119,6 +119,12 @@ class PlanFileTest {
     }
 
     @Test
+    void readsNoBreakSpacesAsSpaces() throws IOException {
+        assertThat(values(read("clients:\n\u00A0\u00A0-\u00A01\u00A0000\nrate:\u00A05"), "clients"))
+                .isEqualTo("1000");
+    }
+
+    @Test
     void refusesOversizedAndDeepFiles() {
         assertThatThrownBy(() -> read("#".repeat(300_000))).hasMessageContaining("larger than the limit of 256 KB");
         assertThatThrownBy(() -> read("clients: " + "[".repeat(50_000)))
