@@ -393,7 +393,10 @@
         <file-limit.flag>-XX:-MaxFDLimit</file-limit.flag>
       </properties>
     </profile>
-    <!-- Error Prone hooks into javac's internals, so it stays off on JDKs newer than it knows. -->
+    <!--
+      The linters compile the sources once more, in verify alone, so that running a plan does not wait for them.
+      Error Prone hooks into javac's internals, so it stays off on JDKs newer than it knows.
+    -->
     <profile>
       <id>lint</id>
       <activation>
@@ -402,46 +405,74 @@
           <name>!skipLint</name>
         </property>
       </activation>
+      <properties>
+        <error-prone.version>2.42.0</error-prone.version>
+        <!-- Every Netty write and close returns a future, which is rarely needed. -->
+        <error-prone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</error-prone>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>true</failOnWarning>
-              <compilerArgs>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-              </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
             <executions>
-              <!-- FutureReturnValueIgnored is off because every Netty write and close returns a future. -->
+              <!-- The compile goal would take this output for the project's own. -->
               <execution>
-                <id>default-compile</id>
+                <id>lint-source</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</arg>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/main/java</root>
+                    <root>${project.basedir}/gatling/java</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/lint-source</outputDirectory>
+                  <failOnWarning>true</failOnWarning>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>${error-prone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</arg>
                   </compilerArgs>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>${error-prone.version}</version>
+                    </path>
+                    <path>
+                      <groupId>com.uber.nullaway</groupId>
+                      <artifactId>nullaway</artifactId>
+                      <version>0.14.4</version>
+                    </path>
+                  </annotationProcessorPaths>
                 </configuration>
               </execution>
-              <!-- gatling/ compiles with the tests but is product source: NullAway checks it and not them. -->
+              <!-- Tests are not checked for nullness. -->
               <execution>
-                <id>default-testCompile</id>
+                <id>lint-tests</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:UnannotatedSubPackages=dev.pushbench.server,dev.pushbench.lab,dev.pushbench.cli -Xep:RequireExplicitNullMarking:OFF</arg>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/test/java</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/lint-tests</outputDirectory>
+                  <failOnWarning>true</failOnWarning>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>${error-prone}</arg>
                   </compilerArgs>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>${error-prone.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
                 </configuration>
               </execution>
             </executions>
