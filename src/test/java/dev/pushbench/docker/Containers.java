@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.testcontainers.DockerClientFactory;
@@ -36,7 +37,21 @@ public final class Containers {
 
     /** A server that has started once the image's own health check passes. */
     static GenericContainer<?> server() {
-        return new GenericContainer<>(IMAGE)
+        return server(containerId -> {});
+    }
+
+    static GenericContainer<?> server(Consumer<String> beforeStart) {
+        class Server extends GenericContainer<Server> {
+            Server() {
+                super(IMAGE);
+            }
+
+            @Override
+            protected void containerIsCreated(String containerId) {
+                beforeStart.accept(containerId);
+            }
+        }
+        return new Server()
                 .withExposedPorts(8080)
                 .waitingFor(Wait.forHealthcheck().withStartupTimeout(Duration.ofMinutes(3)));
     }
@@ -50,6 +65,12 @@ public final class Containers {
 
     public static String redisUrl(GenericContainer<?> redis) {
         return "redis://" + redis.getHost() + ":" + redis.getMappedPort(6379);
+    }
+
+    static GenericContainer<?> haproxy() {
+        return configured("haproxy", "haproxy.cfg")
+                .withExposedPorts(8080)
+                .waitingFor(Wait.forHttp("/actuator/health/liveness").withStartupTimeout(Duration.ofMinutes(3)));
     }
 
     /** Runs the image that compose.yaml names for a service, unless a property such as docker.redis names another. */
