@@ -27,7 +27,9 @@ final class Outbox {
 
     private static final long ENTRY_OVERHEAD_BYTES = 256;
     private static final long MOST_WAITING_BYTES = 64L * 1024 * 1024;
-    private static final long BATCH_BYTES = 128 * 1024;
+
+    /** Large enough that a backlog puts several messages of a topic in one batch, which makes each cheaper to deliver. */
+    private static final long BATCH_BYTES = 2 * 1024 * 1024;
 
     private final Queue<Entry> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicLong waitingBytes = new AtomicLong();
