@@ -3,6 +3,7 @@ name: iot
 description: Devices publish four messages a second, each to a topic of its own with one subscriber, who may answer.
 scenario: iot
 transports: ws
+targets: [pushbench, cluster]
 clients: 200..1400 step 200
 rate: 4/s
 size: 100B
@@ -26,4 +27,4 @@ study:
     - Each message travels in a JSON envelope of about 28 bytes.
     - The study left subscribers that answer as future work.
     - The message size of 100 bytes is that of the study's gateway tests.
-    - This plan covers the runs on one server.
+    - The two nodes, HAProxy and Redis share the cores that the one node has to itself.

@@ -30,6 +30,9 @@
         <include>README.md</include>
         <include>docs/**</include>
         <include>gatling/targets/**</include>
+        <!-- The cluster target runs on these. -->
+        <include>docker/haproxy.cfg</include>
+        <include>docker/redis.conf</include>
       </includes>
       <excludes>
         <exclude>gatling/targets/*/node_modules/**</exclude>

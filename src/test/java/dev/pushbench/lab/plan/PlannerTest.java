@@ -121,7 +121,7 @@ class PlannerTest {
     @CsvSource({
         "broadcast, 330, 500, 5000, 140, 25",
         "chat, 330, 500, 10, 31, 30",
-        "iot, 14, 1400, 1200, 100, 300",
+        "iot, 28, 1400, 1200, 100, 300",
         "payload-growth, 3, 100, 512, 1048576, 512",
         "connection-ramp, 3, 3400, 1, 16, 860",
         "connection-bursts, 3, 4200, 1, 16, 730",
