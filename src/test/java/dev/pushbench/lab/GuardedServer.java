@@ -98,7 +98,13 @@ public final class GuardedServer implements AutoCloseable {
                 .host("127.0.0.1")
                 .runOn(thread)
                 .route(routes -> routes.get("/socket", this::socket)
-                        .get("/events", this::events)
+                        .get("/events", (request, response) -> events(request, response, Flux.empty()))
+                        .get(
+                                "/shy-events",
+                                (request, response) -> room(parameter(request.uri(), "room"))
+                                        .fromNow()
+                                        .next()
+                                        .flatMap(first -> events(request, response, Flux.just(first))))
                         .get("/wait", this::longPoll)
                         .put("/say", this::say)
                         .get("/metrics", this::metrics))
@@ -173,7 +179,7 @@ public final class GuardedServer implements AutoCloseable {
         };
     }
 
-    private Mono<Void> events(HttpServerRequest request, HttpServerResponse response) {
+    private Mono<Void> events(HttpServerRequest request, HttpServerResponse response, Flux<String> first) {
         String token = parameter(request.uri(), "t");
         if (!admits(token)) {
             return response.status(403).sendString(Mono.just("no " + token)).then();
@@ -182,6 +188,7 @@ public final class GuardedServer implements AutoCloseable {
                 .sse()
                 .sendString(room(parameter(request.uri(), "room"))
                         .fromNow()
+                        .startWith(first)
                         .map(text -> "data: " + text + "\n\n")
                         .startWith(":\n\n"))
                 .then();

@@ -39,8 +39,7 @@ public final class Clients {
         Variables values = on(topic);
         return switch (transport) {
             case WS -> new WebSocketClient(dialer, requireNonNull(protocol.ws()), values, inbox, null);
-            case SSE ->
-                new EventStreamClient(dialer, dialer.site().endpoint(requireNonNull(protocol.sse()), values), inbox);
+            case SSE -> new EventStreamClient(dialer, requireNonNull(protocol.sse()), values, inbox);
             case LONG_POLL ->
                 new PollClient(dialer, requireNonNull(protocol.longPoll()), values, inbox, Duration.ZERO, 0);
             case POLL -> new PollClient(dialer, requireNonNull(protocol.poll()), values, inbox, pollInterval, phase);

@@ -1,5 +1,7 @@
 package dev.pushbench.lab.client;
 
+import dev.pushbench.lab.targetfile.Protocol.EventStream;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -19,13 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class EventStreamClient implements Connection {
     private final Dialer dialer;
     private final Endpoint endpoint;
+    private final boolean answersAtOnce;
     private final EventStreamParser parser;
     private final Lifeline lifeline;
     private @Nullable Channel channel;
 
-    EventStreamClient(Dialer dialer, Endpoint endpoint, Inbox inbox) {
+    EventStreamClient(Dialer dialer, EventStream stream, Variables variables, Inbox inbox) {
         this.dialer = dialer;
-        this.endpoint = endpoint;
+        this.endpoint = dialer.site().endpoint(stream.route(), variables);
+        this.answersAtOnce = stream.answersAtOnce();
         this.lifeline = new Lifeline(dialer, this::dial, inbox::broke);
         Gaps gaps = new Gaps(dialer.site().protocol().gap());
         this.parser = new EventStreamParser((bytes, from, to) -> {
@@ -74,11 +78,17 @@ final class EventStreamClient implements Connection {
         @Override
         void connected(Channel connection) {
             connection.writeAndFlush(request, connection.voidPromise());
+            if (!answersAtOnce) {
+                established();
+            }
         }
 
         @Override
         String awaited() {
-            return status == null ? " while the client waited for the event stream's headers" : "";
+            return status == null && answersAtOnce
+                    ? " while the client waited for the event stream's headers; if they come only with the first event,"
+                            + " set answers-at-once: false"
+                    : "";
         }
 
         @Override

@@ -127,7 +127,8 @@ public final class ConsoleTable {
                                     .strip()
                                     .equals(section))
                             .map(absence -> "  " + (severalTargets ? absence.target() + "/" : "") + absence.transport())
-                            .forEach(name -> rows.add(row(name, FIGURES.stream().map(column -> "n/a"))));
+                            .forEach(name -> rows.add(row(
+                                    name, FIGURES.stream().map(column -> column.equals(FIGURES.get(0)) ? "n/a" : ""))));
                 });
         List<String> lines = new ArrayList<>(align(rows));
         List<RunResult> notPassed = result.runs().stream()

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Protocol(
         @Nullable Socket ws,
-        @Nullable Route sse,
+        @Nullable EventStream sse,
         @Nullable Poll longPoll,
         @Nullable Poll poll,
         Outlets publish,
@@ -52,6 +52,13 @@ public record Protocol(
             @Nullable KeepAlive keepAlive,
             @Nullable Pattern error,
             @Nullable Cursor cursor) {}
+
+    /**
+     * Server-sent events.
+     *
+     * @param answersAtOnce whether the response's headers come without waiting for an event
+     */
+    public record EventStream(Route route, boolean answersAtOnce) {}
 
     public sealed interface Step {
         record Send(Template text) implements Step {}

@@ -3,6 +3,7 @@ package dev.pushbench.lab.targetfile;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.plan.YamlFile;
 import dev.pushbench.lab.targetfile.Protocol.Cursor;
+import dev.pushbench.lab.targetfile.Protocol.EventStream;
 import dev.pushbench.lab.targetfile.Protocol.HttpOutlet;
 import dev.pushbench.lab.targetfile.Protocol.Outlets;
 import dev.pushbench.lab.targetfile.Protocol.Poll;
@@ -39,9 +40,7 @@ final class ProtocolReader {
     Protocol read(Section top) {
         Protocol protocol = new Protocol(
                 top.read("ws", this::subscriberSocket),
-                top.read(
-                        "sse",
-                        node -> vocabulary.route(new Section(yaml, node, List.of("url", "headers")), Place.CLIENT)),
+                top.read("sse", this::eventStream),
                 top.read("long-poll", node -> poll(node, false)),
                 top.read("poll", node -> poll(node, true)),
                 top.find("publish").map(this::outlets).orElse(Outlets.NONE),
@@ -64,6 +63,13 @@ final class ProtocolReader {
             throw yaml.error(section.get("cursor"), "a WebSocket's cursor needs 'from-pattern'");
         }
         return sockets.subscriber(section, cursor);
+    }
+
+    private EventStream eventStream(Node node) {
+        Section section = new Section(yaml, node, List.of("url", "headers", "answers-at-once"));
+        return new EventStream(
+                vocabulary.route(section, Place.CLIENT),
+                section.find("answers-at-once").map(yaml::flag).orElse(true));
     }
 
     private Poll poll(Node node, boolean isShort) {

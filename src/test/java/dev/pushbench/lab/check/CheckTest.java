@@ -48,6 +48,20 @@ class CheckTest {
     }
 
     @Test
+    void anEventStreamMayHoldBackItsHeadersUntilTheFirstEvent() throws IOException {
+        try (GuardedServer server = new GuardedServer(n -> false)) {
+            Path file = server.describe(folder);
+            Files.writeString(
+                    file,
+                    Files.readString(file).replaceFirst("sse: /(.*)", "sse: {url: '/shy-$1', answers-at-once: false}"));
+
+            assertThat(check(file, 30)).as("%s", printed).isTrue();
+        }
+
+        assertThat(printed).contains("> GET /shy-events");
+    }
+
+    @Test
     void namesTheStepThatFailed() throws IOException {
         try (GuardedServer server = new GuardedServer(n -> false)) {
             Path file = server.describe(folder);

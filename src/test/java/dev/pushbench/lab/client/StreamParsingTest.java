@@ -78,9 +78,7 @@ class StreamParsingTest {
         Collector inbox = new Collector();
         EmbeddedChannel channel = new EmbeddedChannel(new HttpResponseDecoder());
         channel.pipeline()
-                .addLast(new EventStreamClient(
-                                dialer(channel), SITE.endpoint(SITE.protocol().sse(), TOPIC), inbox)
-                        .newAttempt());
+                .addLast(new EventStreamClient(dialer(channel), SITE.protocol().sse(), TOPIC, inbox).newAttempt());
 
         feed(channel, http.toByteArray(), random);
 
