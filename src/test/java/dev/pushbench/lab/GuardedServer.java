@@ -1,5 +1,8 @@
 package dev.pushbench.lab;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -111,9 +114,9 @@ public final class GuardedServer implements AutoCloseable {
                 .bindNow();
     }
 
-    /** It needs encoding in a URL and in JSON. */
+    /** It needs encoding in a URL, in JSON and in a header. */
     public static String token(int user) {
-        return "s3cret+/\"" + user;
+        return "s3cret+/é€\"" + user;
     }
 
     /** Writes its target file, and a CSV file of ten users beside it. */
@@ -143,6 +146,10 @@ public final class GuardedServer implements AutoCloseable {
         room(name).log.add(text);
         room(name).all.tryEmitNext(text).orThrow();
         return true;
+    }
+
+    private static String pass(HttpServerRequest request) {
+        return new String(request.requestHeaders().get("X-Pass").getBytes(ISO_8859_1), UTF_8);
     }
 
     private static String parameter(String uri, String name) {
@@ -195,7 +202,7 @@ public final class GuardedServer implements AutoCloseable {
     }
 
     private Mono<Void> longPoll(HttpServerRequest request, HttpServerResponse response) {
-        if (!admits(request.requestHeaders().get("X-Pass"))) {
+        if (!admits(pass(request))) {
             return response.status(403).send();
         }
         Room room = room(parameter(request.uri(), "room"));
@@ -211,7 +218,7 @@ public final class GuardedServer implements AutoCloseable {
     }
 
     private Mono<Void> say(HttpServerRequest request, HttpServerResponse response) {
-        String token = request.requestHeaders().get("X-Pass");
+        String token = pass(request);
         cookiesSeen.add(token + " " + request.requestHeaders().get("Cookie"));
         return response.sendString(request.receive().aggregate().asString().map(form -> {
                     boolean ok = admits(token)

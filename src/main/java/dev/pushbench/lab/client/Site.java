@@ -1,5 +1,8 @@
 package dev.pushbench.lab.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.targetfile.Addresses;
 import dev.pushbench.lab.targetfile.Protocol;
@@ -59,7 +62,9 @@ public final class Site {
         URI url = Addresses.resolve(target, route.url(), ofClient);
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(terms.browserHeaders() ? BROWSER : Map.of());
-        BiConsumer<String, Template> add = (name, value) -> headers.put(name, value.render(ofClient));
+        // Netty writes one byte for each character.
+        BiConsumer<String, Template> add = (name, value) ->
+                headers.put(name, new String(value.render(ofClient).getBytes(UTF_8), ISO_8859_1));
         target.headers().forEach(add);
         route.headers().forEach(add);
         InetSocketAddress address = addresses.computeIfAbsent(

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.lab.targetfile.Secrets;
@@ -59,8 +60,9 @@ public final class Transcript extends ChannelDuplexHandler {
         if (message instanceof HttpMessage http) {
             http.headers().forEach(header -> {
                 String name = header.getKey().toLowerCase(Locale.ROOT);
+                String value = new String(header.getValue().getBytes(ISO_8859_1), UTF_8);
                 if (!name.matches("sec-websocket-(key|accept|version)|upgrade|connection|date|content-length")) {
-                    print(direction + "  ", name + ": " + (Secrets.isTelling(name) ? "***" : header.getValue()));
+                    print(direction + "  ", name + ": " + (Secrets.isTelling(name) ? "***" : value));
                 }
             });
         }

@@ -86,7 +86,7 @@ public final class Node {
                 : orNone(() -> Meters.parse(page.call("GET")), "the Prometheus endpoint: ", troubles);
         Meters info = redis == null ? Meters.NONE : orNone(redis::read, "", troubles);
         ProcessTree.Usage usage = usage();
-        Double commands = info.get("total_commands_processed");
+        Double commands = info.get(RedisInfo.COMMANDS);
         if (usage != null) {
             return new Reading(
                     System.nanoTime(), usage.cpuNanos() / 1e9, usage.residentBytes(), commands, meters, troubles);

@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 
 /** Reads a Redis server's own counters. */
 final class RedisInfo {
+    static final String COMMANDS = "total_commands_processed";
+
     private static final Pattern ADDRESS =
             Pattern.compile("(?:redis://)?(?:(?:([^:]*):)?(.*)@)?([\\w.-]+)(?::(\\d{1,5}))?(?:/\\d*)?");
     private static final Pattern COUNTER = Pattern.compile("(\\w+):(\\d+(?:\\.\\d+)?)");
@@ -26,6 +28,8 @@ final class RedisInfo {
     final InetSocketAddress address;
 
     private final String request;
+    private final int commandsPerRead;
+    private long ownCommands;
 
     RedisInfo(String url) {
         Matcher parts = ADDRESS.matcher(url.strip());
@@ -39,6 +43,7 @@ final class RedisInfo {
             login.add(parts.group(1));
         }
         login.add(parts.group(2));
+        commandsPerRead = parts.group(2) == null ? 2 : 3;
         request = (parts.group(2) == null ? "" : command(login)) + command(List.of("INFO")) + command(List.of("QUIT"));
     }
 
@@ -48,7 +53,8 @@ final class RedisInfo {
         return command.toString();
     }
 
-    Meters read() {
+    /** The count of commands leaves out those of earlier readings. */
+    synchronized Meters read() {
         try (Socket socket = new Socket()) {
             socket.connect(address, TIMEOUT_MILLIS);
             socket.setSoTimeout(TIMEOUT_MILLIS);
@@ -68,6 +74,8 @@ final class RedisInfo {
                     counters.put(counter.group(1), Double.valueOf(counter.group(2)));
                 }
             }
+            counters.computeIfPresent(COMMANDS, (name, count) -> count - ownCommands);
+            ownCommands += commandsPerRead;
             return new Meters(counters);
         } catch (IOException e) {
             throw new LabException("Redis cannot be read: " + LabException.describe(e), e);

@@ -148,9 +148,10 @@ final class Vocabulary {
         Map<String, Template> pairs = new LinkedHashMap<>();
         for (YamlFile.Field field : section.find(key).map(yaml::fields).orElse(List.of())) {
             String name = headerName(field.keyNode());
-            String text = field.value() instanceof ScalarNode scalar
-                    ? scalar.getValue().strip()
-                    : yaml.text(field.value());
+            String text = yaml.text(field.value()).strip();
+            if (text.isEmpty() && field.value() instanceof ScalarNode scalar && scalar.isPlain()) {
+                throw yaml.error(field.keyNode(), name + ": the value is missing");
+            }
             if (text.chars().anyMatch(Character::isISOControl)) {
                 throw yaml.error(field.value(), name + ": the value must be on one line");
             }

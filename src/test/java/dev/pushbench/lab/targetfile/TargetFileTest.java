@@ -131,6 +131,7 @@ class TargetFileTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             long_pol: /x                                | unknown key 'long_pol'; did you mean 'long-poll'?
             ws:                                         | ws: the value is missing
+            headers: {X-Key: }                          | X-Key: the value is missing
             ws: /x/${topik}                             | 'topik' is not a variable here; did you mean 'topic'?
             ws: /x/${topic                              | has no closing }
             ws: /x?t=${env.NOPE}                        | 'NOPE' is not set
