@@ -68,7 +68,10 @@ public final class Experiment {
     public static Experiment open(Options options, Progress progress) {
         Plan written = Planner.plan(options);
         Roster roster = new Roster(written);
-        Plan plan = roster.fit(written);
+        Plan plan = roster.fit(
+                options.leavesTargetsToBuiltInPlan()
+                        ? roster.withoutMissingRuntimes(written, progress::line)
+                        : written);
         String step = System.getProperty(GatlingFork.STEP);
         if (step != null) {
             int[] parts =

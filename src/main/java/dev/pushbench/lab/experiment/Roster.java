@@ -12,10 +12,13 @@ import dev.pushbench.lab.targetfile.Deployment;
 import dev.pushbench.lab.targetfile.Shelf;
 import dev.pushbench.lab.targetfile.Target;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The target files of a plan. pushbench's own server needs none. */
@@ -27,6 +30,24 @@ final class Roster {
                 .map(cell -> cell.settings().text(Setting.TARGETS))
                 .filter(written -> !written.equals(TargetNames.OWN))
                 .forEach(written -> targets.computeIfAbsent(written, Shelf::find));
+    }
+
+    /** The plan without the targets whose runtime this machine lacks, each of which gets its hint. */
+    Plan withoutMissingRuntimes(Plan plan, Consumer<String> notices) {
+        Set<String> missing = new HashSet<>();
+        targets.forEach((written, target) -> {
+            try {
+                SetUp.runtime(target);
+            } catch (LabException e) {
+                missing.add(written);
+                notices.accept("Left out: " + e.getMessage());
+            }
+        });
+        targets.keySet().removeAll(missing);
+        List<RunSpec> rest = plan.cells().stream()
+                .filter(cell -> !missing.contains(cell.settings().text(Setting.TARGETS)))
+                .toList();
+        return new Plan(plan.name(), plan.quick(), plan.settings(), rest, plan.study(), List.of(), List.of());
     }
 
     Collection<Target> all() {

@@ -59,6 +59,12 @@ public record Options(Map<String, String> values) {
         return Optional.ofNullable(values.get(PLAN));
     }
 
+    /** Whether the targets are those of a built-in plan, and so not the user's own choice. */
+    public boolean leavesTargetsToBuiltInPlan() {
+        return plan().filter(BuiltInPlans.NAMES::contains).isPresent()
+                && !layer().entries().containsKey(Setting.TARGETS);
+    }
+
     boolean quick() {
         String text = values.getOrDefault(QUICK, "false");
         try {

@@ -102,6 +102,12 @@ class PlannerTest {
                 .hasMessage("-Dclient is not an option; did you mean -Dclients?");
     }
 
+    @ParameterizedTest
+    @CsvSource({"plan=iot, true", "plan=iot target=cluster, false", "plan=mine.yaml, false"})
+    void onlyABuiltInPlansOwnTargetsMayBeLeftOut(String options, boolean optional) {
+        assertThat(Specs.options(options).leavesTargetsToBuiltInPlan()).isEqualTo(optional);
+    }
+
     @Test
     void givenClientsCallOffAPlansSearch() {
         assertThat(Specs.plan("plan=capacity").isSearch()).isTrue();
