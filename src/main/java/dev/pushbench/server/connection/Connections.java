@@ -31,7 +31,6 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
     private final Liveness.Limits limits;
     private final Meters meters;
     private volatile boolean running;
-    private volatile boolean stopping;
 
     Connections(Settings settings, Meters meters) {
         this.limits = new Liveness.Limits(
@@ -54,11 +53,6 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
                 .add(link);
     }
 
-    /** Whether it is too late to open a stream or park a poll. */
-    public boolean isStopping() {
-        return stopping;
-    }
-
     @Override
     public void start() {
         running = true;
@@ -67,7 +61,6 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
     /** Runs in the first phase of a shutdown: the web server would wait for streams, but never end them. */
     @Override
     public void stop() {
-        stopping = true;
         CompletableFuture.allOf(
                         watches.values().stream().map(LoopWatch::shutDown).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, CLOSING_TIME.toNanos(), TimeUnit.NANOSECONDS)

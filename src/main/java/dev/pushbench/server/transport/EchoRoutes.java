@@ -1,6 +1,7 @@
 package dev.pushbench.server.transport;
 
 import dev.pushbench.server.connection.Link;
+import dev.pushbench.server.request.MessageRules;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
@@ -22,12 +23,12 @@ final class EchoRoutes {
     /** The type is fixed, so that a browser never renders what it was made to send. */
     Mono<Void> post(Call call) {
         call.response().getHeaders().set("X-Content-Type-Options", "nosniff");
-        return rules.readBody(call)
+        return call.readBody(rules)
                 .flatMap(body -> call.reply(MediaType.APPLICATION_OCTET_STREAM_VALUE, Unpooled.wrappedBuffer(body)));
     }
 
     Mono<Void> webSocket(Call call) {
-        upgrade.check(call);
+        call.requireHandshake();
         return upgrade.open(call, new EchoPeer(call.link(), rules), session -> Mono.never());
     }
 

@@ -4,6 +4,7 @@ import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
+import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.wire.Batch;
 import dev.pushbench.server.wire.WireFormat;

@@ -4,13 +4,13 @@ import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
+import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.Topics;
 import dev.pushbench.server.wire.Batch;
 import dev.pushbench.server.wire.WireFormat;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -37,13 +37,13 @@ final class PollRoutes {
     }
 
     Mono<Void> longPoll(Call call) {
-        return answer(call, Transport.LONG_POLL, call.number("timeout", 25, 0, 120));
+        return answer(call, Transport.LONG_POLL, call.pollTimeoutSeconds());
     }
 
     private Mono<Void> answer(Call call, Transport transport, int timeoutSeconds) {
         String topicName = call.topicName();
         Start start = call.start();
-        int limit = call.number("limit", 1000, 1, 10_000);
+        int limit = call.pollLimit();
         return catchUp.before(
                 call,
                 topicName,
@@ -65,7 +65,7 @@ final class PollRoutes {
             }
             return Mono.<Batch>create(sink -> {
                         Admission.Seat seat = admission.admit(topicName, transport);
-                        Subscription subscription = seat.subscription(new Start.After(slice.cursor()), call.link());
+                        Subscription subscription = call.subscription(seat, new Start.After(slice.cursor()));
                         new ParkedPoll(seat, subscription, limit, sink).await(engine, timeoutSeconds);
                     })
                     .flatMap(batch -> {
@@ -82,7 +82,7 @@ final class PollRoutes {
     private Mono<Void> reply(Call call, Transport transport, Batch batch) {
         meters.of(transport).countWrite(batch.messages());
         meters.countGap(batch.gap());
-        call.response().getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-store");
+        call.answerUncached();
         return call.reply(MediaType.APPLICATION_JSON_VALUE, batch.bytes());
     }
 }

@@ -1,10 +1,8 @@
 package dev.pushbench.server.transport;
 
-import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Meters;
-import dev.pushbench.server.metrics.Transport;
-import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
+import dev.pushbench.server.request.AccessPolicy;
+import dev.pushbench.server.request.Route;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
@@ -47,19 +45,17 @@ final class Router implements WebFilter {
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         Call call = Call.of(exchange);
         Route route = Route.of(call.path());
-        call.link().countAs(route == null ? null : countersOf(route));
+        call.link().countAs(route == null ? null : route.counters(meters));
         access.checkOrigin(call);
         if (access.answerPreflight(call)) {
+            call.response().setStatusCode(HttpStatus.NO_CONTENT);
             return call.response().setComplete();
         }
         access.checkToken(call);
         if (route == null) {
             return chain.filter(exchange);
         }
-        if (!call.request().getMethod().matches(route.method())) {
-            call.response().getHeaders().set(HttpHeaders.ALLOW, route.method());
-            throw new Refusal(HttpStatus.METHOD_NOT_ALLOWED, "This route takes only " + route.method());
-        }
+        route.requireMethod(call);
         return switch (route) {
             case PUBLISH -> publish.handle(call);
             case WS -> webSocket.handle(call);
@@ -68,17 +64,6 @@ final class Router implements WebFilter {
             case POLL -> polls.poll(call);
             case ECHO -> echo.post(call);
             case ECHO_WS -> echo.webSocket(call);
-        };
-    }
-
-    private @Nullable ByteCounters countersOf(Route route) {
-        return switch (route) {
-            case PUBLISH -> meters.publishBytes();
-            case WS -> meters.of(Transport.WS).bytes();
-            case SSE -> meters.of(Transport.SSE).bytes();
-            case LONG_POLL -> meters.of(Transport.LONG_POLL).bytes();
-            case POLL -> meters.of(Transport.POLL).bytes();
-            case ECHO, ECHO_WS -> null;
         };
     }
 }

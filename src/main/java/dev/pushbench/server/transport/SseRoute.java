@@ -1,18 +1,16 @@
 package dev.pushbench.server.transport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.metrics.Transport;
+import dev.pushbench.server.request.Admission;
+import dev.pushbench.server.request.Problem;
 import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Start;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpVersion;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.stereotype.Component;
@@ -38,10 +36,7 @@ final class SseRoute {
     Mono<Void> handle(Call call) {
         String topicName = call.topicName();
         Start start = call.eventStreamStart();
-        HttpHeaders headers = call.response().getHeaders();
-        headers.setContentType(MediaType.TEXT_EVENT_STREAM);
-        headers.set(HttpHeaders.CACHE_CONTROL, "no-store");
-        headers.set("X-Accel-Buffering", "no");
+        call.answerAsEventStream();
         HttpServerResponse http = ServerHttpResponseDecorator.getNativeResponse(call.response());
         if (http.version().equals(HttpVersion.HTTP_1_0)) {
             // Reactor Netty would send chunks, which HTTP/1.0 does not have. nginx proxies with it by default.
@@ -50,17 +45,16 @@ final class SseRoute {
         Mono<Void> stream = Mono.create(response -> {
             Admission.Seat seat = admission.admit(topicName, Transport.SSE);
             new EventStream(call.link(), seat, response)
-                    .open(engine.streamEvents(seat.subscription(start, call.link()), call.response()));
+                    .open(engine.streamEvents(call.subscription(seat, start), call.response()));
         });
         return catchUp.before(call, topicName, start, true, () -> stream)
                 .onErrorResume(CapacityException.class, full -> busy(call, full));
     }
 
-    /** Any status but 200 would stop a browser's EventSource for good. */
     private static Mono<Void> busy(Call call, CapacityException full) {
-        String event = "retry:" + ProblemWriter.RETRY_AFTER.toMillis() + "\nevent:busy\ndata:"
-                + ProblemWriter.json(HttpStatus.SERVICE_UNAVAILABLE, full.getMessage()) + "\n\n";
-        return call.reply(MediaType.TEXT_EVENT_STREAM_VALUE, Unpooled.wrappedBuffer(event.getBytes(UTF_8)));
+        return call.reply(
+                MediaType.TEXT_EVENT_STREAM_VALUE,
+                Unpooled.wrappedBuffer(Problem.of(full, call.path()).busyEvent()));
     }
 
     private static final class EventStream implements Occupant {

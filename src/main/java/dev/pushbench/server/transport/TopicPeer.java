@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.metrics.Disconnect;
+import dev.pushbench.server.request.Admission;
+import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.request.Publisher;
 import dev.pushbench.server.store.Publish;
 import dev.pushbench.server.store.Store;
 import io.netty.channel.Channel;
@@ -76,7 +79,7 @@ final class TopicPeer extends WebSocketPeer {
         try {
             String id = result.join();
             if (ack) {
-                reply(new TextWebSocketFrame("{\"notice\":\"ack\",\"id\":\"" + id + "\"}"));
+                reply(new TextWebSocketFrame(Publisher.ack(id)));
             }
         } catch (CompletionException refused) {
             String reason = requireNonNull(requireNonNull(refused.getCause()).getMessage());
@@ -91,7 +94,7 @@ final class TopicPeer extends WebSocketPeer {
 
     @Override
     void onBinary(byte[] bytes) {
-        close(WebSocketCloseStatus.INVALID_MESSAGE_TYPE, "A topic takes only text", Disconnect.BAD_INPUT);
+        close(WebSocketCloseStatus.INVALID_MESSAGE_TYPE, MessageRules.NOT_TEXT, Disconnect.BAD_INPUT);
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.pushbench.server.transport;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.metrics.Disconnect;
+import dev.pushbench.server.request.Admission;
+import dev.pushbench.server.request.MessageRules;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -158,7 +160,7 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
 
     @Override
     public final void farewell() {
-        close(WebSocketCloseStatus.ENDPOINT_UNAVAILABLE, "The service is shutting down", Disconnect.SHUTDOWN);
+        close(WebSocketCloseStatus.ENDPOINT_UNAVAILABLE, Admission.SHUTTING_DOWN, Disconnect.SHUTDOWN);
     }
 
     @Override

@@ -3,9 +3,10 @@ package dev.pushbench.server.transport;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Transport;
+import dev.pushbench.server.request.Admission;
+import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.Start;
-import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -37,9 +38,9 @@ final class WebSocketRoute {
     Mono<Void> handle(Call call) {
         String topicName = call.topicName();
         Start start = call.start();
-        boolean receive = call.flag("receive", true);
-        boolean ack = call.flag("ack", false);
-        upgrade.check(call);
+        boolean receive = call.receives();
+        boolean ack = call.wantsAcks();
+        call.requireHandshake();
         return receive
                 ? catchUp.before(call, topicName, start, true, () -> open(call, topicName, start, true, ack))
                 : open(call, topicName, start, false, ack);
@@ -47,8 +48,8 @@ final class WebSocketRoute {
 
     private Mono<Void> open(Call call, String topicName, Start start, boolean receive, boolean ack) {
         Admission.Seat seat = admission.admit(topicName, Transport.WS);
-        Subscription subscription = seat.subscription(start, call.link());
-        call.response().getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-store");
+        Subscription subscription = call.subscription(seat, start);
+        call.answerUncached();
         return upgrade.open(
                 call,
                 new TopicPeer(call.link(), rules, store, seat, ack),

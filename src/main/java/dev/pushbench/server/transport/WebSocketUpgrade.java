@@ -1,8 +1,7 @@
 package dev.pushbench.server.transport;
 
+import dev.pushbench.server.request.MessageRules;
 import java.util.function.Function;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.socket.WebSocketSession;
 import org.springframework.web.reactive.socket.server.WebSocketService;
@@ -14,8 +13,6 @@ import reactor.netty.http.server.WebsocketServerSpec;
 /** The handshake, after which a {@link WebSocketPeer} reads the connection in place of WebFlux. */
 @Component
 final class WebSocketUpgrade {
-    private static final String VERSION_HEADER = "Sec-WebSocket-Version";
-    private static final String VERSION = "13";
     private static final int LARGEST_CONTROL_FRAME = 125;
 
     private final WebSocketService handshakes;
@@ -24,17 +21,6 @@ final class WebSocketUpgrade {
         int maxFrame = Math.max(rules.maxBytes(), LARGEST_CONTROL_FRAME);
         handshakes = new HandshakeWebSocketService(new ReactorNettyRequestUpgradeStrategy(
                 () -> WebsocketServerSpec.builder().maxFramePayloadLength(maxFrame)));
-    }
-
-    /** Refuses what is no WebSocket handshake; call it before taking anything that must be given back. */
-    void check(Call call) {
-        if (!"websocket".equalsIgnoreCase(call.header(HttpHeaders.UPGRADE))) {
-            throw Refusal.badRequest("This route is a WebSocket, but the request has no 'Upgrade: websocket' header");
-        }
-        if (!VERSION.equals(call.header(VERSION_HEADER))) {
-            call.response().getHeaders().set(VERSION_HEADER, VERSION);
-            throw new Refusal(HttpStatus.UPGRADE_REQUIRED, VERSION_HEADER + " must be " + VERSION);
-        }
     }
 
     /** The {@code delivery} runs until the connection ends. If the handshake fails, the peer is ended too. */

@@ -1,4 +1,4 @@
-/** The routes: parsing, access, limits and errors, the same for every engine. */
+/** The routes on WebFlux and Reactor Netty, the same for both reactive engines. */
 @NullMarked
 package dev.pushbench.server.transport;
 

@@ -1,9 +1,6 @@
-package dev.pushbench.server.transport;
+package dev.pushbench.server.request;
 
 import dev.pushbench.server.config.Settings;
-import dev.pushbench.server.connection.Connections;
-import dev.pushbench.server.connection.Link;
-import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.metrics.TransportMeters;
@@ -12,28 +9,37 @@ import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.Topics;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /** Hands out the limited seats that streams and parked polls need. */
 @Component
-final class Admission {
+public final class Admission {
+    public static final String SHUTTING_DOWN = "The service is shutting down";
+
     private final AtomicInteger taken = new AtomicInteger();
     private final int maxSubscribers;
     private final Topics topics;
     private final Meters meters;
-    private final Connections connections;
+    private volatile boolean stopping;
 
-    Admission(Settings settings, Topics topics, Meters meters, Connections connections) {
+    Admission(Settings settings, Topics topics, Meters meters) {
         this.maxSubscribers = settings.maxSubscribers();
         this.topics = topics;
         this.meters = meters;
-        this.connections = connections;
+    }
+
+    /** Comes before any stream is ended. */
+    @EventListener(ContextClosedEvent.class)
+    void close() {
+        stopping = true;
     }
 
     /** Throws a {@link CapacityException} if there is no room for the subscriber or its topic. */
-    Seat admit(String topicName, Transport transport) {
-        if (connections.isStopping()) {
-            throw new CapacityException("The service is shutting down");
+    public Seat admit(String topicName, Transport transport) {
+        if (stopping) {
+            throw new CapacityException(SHUTTING_DOWN);
         }
         if (taken.getAndUpdate(n -> Math.min(n, maxSubscribers - 1) + 1) == maxSubscribers) {
             throw new CapacityException(
@@ -47,8 +53,8 @@ final class Admission {
         }
     }
 
-    /** Counts as a subscriber and keeps a topic alive until released. Confined to its client's event loop. */
-    final class Seat {
+    /** Counts as a subscriber and keeps a topic alive until released. */
+    public final class Seat {
         private final Topic topic;
         private final TransportMeters transport;
         private boolean released;
@@ -59,20 +65,20 @@ final class Admission {
             transport.subscribers().incrementAndGet();
         }
 
-        Topic topic() {
+        public Topic topic() {
             return topic;
         }
 
         /** Fixes the head now, so that a client misses nothing that it publishes on seeing the response's headers. */
-        Subscription subscription(Start start, Link link) {
-            return new Subscription(
-                    topic,
-                    start instanceof Start.Head ? new Start.After(topic.log().headCursor()) : start,
-                    link,
-                    transport);
+        public Start pin(Start start) {
+            return start instanceof Start.Head ? new Start.After(topic.log().headCursor()) : start;
         }
 
-        void release() {
+        public TransportMeters meters() {
+            return transport;
+        }
+
+        public synchronized void release() {
             if (!released) {
                 released = true;
                 topic.release();

@@ -1,19 +1,19 @@
-package dev.pushbench.server.transport;
+package dev.pushbench.server.request;
 
 import org.springframework.http.HttpStatus;
 
 /** A request that the service will not serve. The message becomes the problem's {@code detail}. */
-final class Refusal extends RuntimeException {
+public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final HttpStatus status;
 
-    Refusal(HttpStatus status, String detail) {
+    public Refusal(HttpStatus status, String detail) {
         super(detail, null, false, false);
         this.status = status;
     }
 
-    static Refusal badRequest(String detail) {
+    public static Refusal badRequest(String detail) {
         return new Refusal(HttpStatus.BAD_REQUEST, detail);
     }
 

@@ -1,10 +1,9 @@
-package dev.pushbench.server.transport;
+package dev.pushbench.server.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.server.config.Settings;
 import java.security.MessageDigest;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -16,7 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Who may use the service: the origin check with its CORS headers, and the token. */
 @Component
-final class AccessPolicy {
+public final class AccessPolicy {
     private static final String BEARER = "Bearer ";
     private static final String HEALTH = "/actuator/health";
 
@@ -29,52 +28,49 @@ final class AccessPolicy {
         token = settings.token();
     }
 
-    void checkOrigin(Call call) {
+    public void checkOrigin(Request call) {
         String origin = call.header(HttpHeaders.ORIGIN);
         if (origin == null) {
             return;
         }
         if (allowedOrigins.contains(normalise(origin)) || allowedOrigins.contains("*")) {
-            HttpHeaders headers = call.response().getHeaders();
-            headers.setAccessControlAllowOrigin(origin);
-            headers.set(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, HttpHeaders.RETRY_AFTER);
-            headers.add(HttpHeaders.VARY, HttpHeaders.ORIGIN);
+            call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+            call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, HttpHeaders.RETRY_AFTER);
+            call.setResponseHeader(HttpHeaders.VARY, HttpHeaders.ORIGIN);
         } else if (!isOwn(normalise(origin), call.header(HttpHeaders.HOST))) {
             throw new Refusal(
                     HttpStatus.FORBIDDEN, "The origin '" + origin + "' is not listed in pushbench.allowed-origins");
         }
     }
 
-    /** Sets up the answer if this is a preflight, which browsers send without the token. */
-    boolean answerPreflight(Call call) {
-        if (!call.request().getMethod().equals(HttpMethod.OPTIONS)
+    /** Sets the headers of the answer, a 204, if this is a preflight, which browsers send without the token. */
+    public boolean answerPreflight(Request call) {
+        if (!HttpMethod.OPTIONS.matches(call.method())
                 || call.header(HttpHeaders.ORIGIN) == null
                 || call.header(HttpHeaders.ACCESS_CONTROL_REQUEST_METHOD) == null) {
             return false;
         }
-        HttpHeaders headers = call.response().getHeaders();
-        headers.set(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, "GET, POST");
-        headers.set(
+        call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, "GET, POST");
+        call.setResponseHeader(
                 HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS,
                 "Authorization, Cache-Control, Content-Type, Idempotency-Key, Last-Event-ID");
-        headers.setAccessControlMaxAge(Duration.ofHours(1));
-        call.response().setStatusCode(HttpStatus.NO_CONTENT);
+        call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_MAX_AGE, "3600");
         return true;
     }
 
-    void checkToken(Call call) {
+    public void checkToken(Request call) {
         if (token == null || call.path().equals(HEALTH) || call.path().startsWith(HEALTH + "/")) {
             return;
         }
         if (!matches(token, bearerToken(call)) && !matches(token, call.parameter("token"))) {
-            call.response().getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+            call.setResponseHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
             throw new Refusal(
                     HttpStatus.UNAUTHORIZED,
                     "The token is missing or wrong; send pushbench.token as 'Authorization: Bearer' or as ?token=");
         }
     }
 
-    private static @Nullable String bearerToken(Call call) {
+    private static @Nullable String bearerToken(Request call) {
         String header = call.header(HttpHeaders.AUTHORIZATION);
         return header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 ? header.substring(BEARER.length()).strip()

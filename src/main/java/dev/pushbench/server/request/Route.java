@@ -1,0 +1,66 @@
+package dev.pushbench.server.request;
+
+import dev.pushbench.server.metrics.ByteCounters;
+import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.metrics.Transport;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+
+/** The service's own paths, and the one method that each takes. */
+public enum Route {
+    PUBLISH(HttpMethod.POST),
+    WS(HttpMethod.GET),
+    SSE(HttpMethod.GET),
+    LONG_POLL(HttpMethod.GET),
+    POLL(HttpMethod.GET),
+    ECHO(HttpMethod.POST),
+    ECHO_WS(HttpMethod.GET);
+
+    static final String TOPICS = "/topics/";
+
+    private final String method;
+
+    Route(HttpMethod method) {
+        this.method = method.name();
+    }
+
+    public void requireMethod(Request request) {
+        if (!request.method().equals(method)) {
+            request.setResponseHeader(HttpHeaders.ALLOW, method);
+            throw new Refusal(HttpStatus.METHOD_NOT_ALLOWED, "This route takes only " + method);
+        }
+    }
+
+    /** Where the bytes of its requests and answers are counted, if anywhere. */
+    public @Nullable ByteCounters counters(Meters meters) {
+        return switch (this) {
+            case PUBLISH -> meters.publishBytes();
+            case WS -> meters.of(Transport.WS).bytes();
+            case SSE -> meters.of(Transport.SSE).bytes();
+            case LONG_POLL -> meters.of(Transport.LONG_POLL).bytes();
+            case POLL -> meters.of(Transport.POLL).bytes();
+            case ECHO, ECHO_WS -> null;
+        };
+    }
+
+    public static @Nullable Route of(String path) {
+        int lastSlash = path.lastIndexOf('/');
+        if (path.startsWith(TOPICS) && lastSlash >= TOPICS.length()) {
+            return switch (path.substring(lastSlash + 1)) {
+                case "messages" -> PUBLISH;
+                case "ws" -> WS;
+                case "sse" -> SSE;
+                case "long-poll" -> LONG_POLL;
+                case "poll" -> POLL;
+                default -> null;
+            };
+        }
+        return switch (path) {
+            case "/echo" -> ECHO;
+            case "/echo/ws" -> ECHO_WS;
+            default -> null;
+        };
+    }
+}
