@@ -27,6 +27,7 @@
     <java.version>17</java.version>
     <start-class>dev.pushbench.server.PushbenchServer</start-class>
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
+    <jmh.version>1.37</jmh.version>
     <gatling.version>3.15.1</gatling.version>
     <gatling.simulationClass>dev.pushbench.gatling.PlanSimulation</gatling.simulationClass>
     <!-- The JVM raises its own limit on open files as far as it can, except on macOS: see that profile. -->
@@ -149,6 +150,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -392,6 +399,65 @@
         <!-- There the JVM would cap open files at 10,240. -->
         <file-limit.flag>-XX:-MaxFDLimit</file-limit.flag>
       </properties>
+    </profile>
+    <!-- mvn -Pjmh test-compile runs the microbenchmarks; -Djmh takes JMH's own arguments. -->
+    <profile>
+      <id>jmh</id>
+      <properties>
+        <jmh>dev.pushbench.benchmark</jmh>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jmh</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/test/java/dev/pushbench/benchmark</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/jmh</outputDirectory>
+                  <generatedTestSourcesDirectory>${project.build.directory}/jmh-sources</generatedTestSourcesDirectory>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>${jmh.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jmh</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <java classname="org.openjdk.jmh.Main" fork="true" failonerror="true">
+                      <classpath>
+                        <pathelement location="${project.build.directory}/jmh"/>
+                        <path refid="maven.test.classpath"/>
+                      </classpath>
+                      <arg line="${jmh}"/>
+                    </java>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!--
       The linters compile the sources once more, in verify alone, so that running a plan does not wait for them.

@@ -173,14 +173,14 @@ public final class Experiment {
                 .skip(done)
                 .map(first -> Bench.expectedTime(List.of(first), roster)
                         .plus(FORK_START)
-                        .multipliedBy(CapacitySearch.expectedSteps(first, plan.searchLimit())))
+                        .multipliedBy(CapacitySearch.expectedSteps(first, first.searchLimit())))
                 .reduce(Duration.ZERO, Duration::plus);
         progress.begin(plan.name(), searches.size(), done, true, expected, notebook.folder());
         for (int index = done; index < searches.size(); index++) {
             int search = index;
             Capacity capacity = new CapacitySearch(
                             spec -> notebook.find(spec).orElseGet(() -> forkStep(search, spec)), machine)
-                    .find(searches.get(index), plan.searchLimit());
+                    .find(searches.get(index), searches.get(index).searchLimit());
             save(result -> result.withCapacity(capacity));
             progress.finished(capacity);
         }

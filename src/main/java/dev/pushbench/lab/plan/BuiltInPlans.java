@@ -16,6 +16,8 @@ public final class BuiltInPlans {
             "chat",
             "rooms",
             "capacity",
+            "peers",
+            "peers-cost",
             "steady",
             "overhead",
             "connection-ramp",

@@ -34,10 +34,7 @@ public record Plan(
         return !settings.text(Setting.SEARCH).equals("false");
     }
 
-    /** The most clients that a search tries. */
-    public int searchLimit() {
-        return Integer.parseInt(settings.text(Setting.SEARCH).replaceFirst(".*\\.", ""));
-    }
+    
 
     /**
      * All runs in order. Each repeat has every contender, and starts one further along, so that drift and position

@@ -62,8 +62,8 @@ record PlanFile(
     private static Layer oneCase(YamlFile yaml, Node node) {
         Layer layer = layer(yaml, node);
         layer.entries().forEach((setting, entry) -> {
-            if (setting.scope == Setting.Scope.PLAN) {
-                throw entry.error("this holds for the whole plan, so it cannot stand in a case");
+            if (!setting.mayDifferByCase()) {
+ throw entry.error("this holds for the whole plan, so it cannot stand in a case");
             }
         });
         return layer;

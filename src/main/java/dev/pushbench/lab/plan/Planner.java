@@ -26,7 +26,7 @@ public final class Planner {
     private static final Layer QUICK = Layer.of(Map.of(
             Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "15s", Setting.FRESH_SERVER, "false"));
     private static final Set<Setting> NAMED_APART =
-            EnumSet.of(Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS);
+            EnumSet.of(Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS, Setting.SEARCH);
     private static final Set<Setting> OF_OWN_SERVER =
             EnumSet.of(Setting.ENGINES, Setting.RETENTION, Setting.SERVER_JVM, Setting.URL);
 
@@ -37,6 +37,7 @@ public final class Planner {
         PlanFile file = options.plan().map(Planner::find).orElse(PlanFile.NONE);
         requireClientsOrSearch(file.settings());
         requireClientsOrSearch(overrides);
+        file.cases().forEach(Planner::requireClientsOrSearch);
         Layer quick = options.quick() ? QUICK.overriddenBy(file.quick()) : new Layer();
         Set<Settings> cells = new LinkedHashSet<>();
         for (Layer oneCase : file.cases().isEmpty() ? List.of(new Layer()) : file.cases()) {
@@ -51,6 +52,7 @@ public final class Planner {
         }
         requireUse(overrides, cells);
         requireDistinctNames(cells);
+        requireOneSearchEach(cells);
         Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
         List<RunSpec> specs = withVariants(cells);
         specs.forEach(Planner::check);
@@ -191,6 +193,19 @@ public final class Planner {
                 && !search.values().contains("false")
                 && layer.entries().containsKey(Setting.CLIENTS)) {
             throw search.error("a search picks the clients itself, so leave out 'clients'");
+        }
+    }
+
+    private static void requireOneSearchEach(Set<Settings> cells) {
+        List<Settings> searched = cells.stream()
+                .filter(cell -> !cell.text(Setting.SEARCH).equals("false"))
+                .map(cell -> cell.only(setting -> setting != Setting.SEARCH && setting != Setting.CLIENTS))
+                .toList();
+        if (!searched.isEmpty() && searched.size() < cells.size()) {
+            throw new LabException("cases: some search and others do not; make two plans of them");
+        }
+        if (Set.copyOf(searched).size() < searched.size()) {
+            throw new LabException("cases: two differ only in the range of their search; leave one out");
         }
     }
 

@@ -37,6 +37,11 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.count(Setting.CLIENTS);
     }
 
+    /** The most clients that its search tries. */
+    public int searchLimit() {
+        return Integer.parseInt(settings.text(Setting.SEARCH).replaceFirst(".*\\.", ""));
+    }
+
     /** The same in every repeat. */
     public String title() {
         String engine = settings.find(Setting.ENGINES)

@@ -151,6 +151,10 @@ public enum Setting {
         return syntax.equals(Syntax.FLAG);
     }
 
+    boolean mayDifferByCase() {
+        return scope != Scope.PLAN || this == SEARCH;
+    }
+
     static Optional<Setting> named(String name) {
         String folded = FOLDED_ALIASES.getOrDefault(Spelling.fold(name), Spelling.fold(name));
         return Stream.of(values())

@@ -98,6 +98,9 @@ class PlanFileTest {
             rate: 5\\n---\\nrate: 6             | my.yaml:3: a second document begins here
             `# nothing`                         | my.yaml: the file is empty
             cases: [{repeats: 2}]               | it cannot stand in a case
+            cases: [{search: 5..9}, {rate: 2}]  | some search and others do not
+            cases: [{search: 5..9}, {search: 6..9}] | differ only in the range
+            cases: [{search: 5..9, clients: 2}] | a search picks the clients itself
             clients: &a [*a]                    | expected a single value
             scenario: echo\\ntransports: sse    | my.yaml:2: transports: the echo scenario runs on ws only
             clients: 5\\nsearch: true           | my.yaml:2: search: a search picks the clients itself
@@ -130,6 +133,16 @@ class PlanFileTest {
         assertThatThrownBy(() -> read("clients: " + "[".repeat(50_000)))
                 .isInstanceOf(LabException.class)
                 .hasMessageContaining("too complex");
+    }
+
+    @Test
+    void eachCaseMayHaveItsOwnSearchRange() throws IOException {
+        Plan plan = read(
+                "scenario: chat\ncases: [{transports: ws, search: 40..900}, {transports: sse, search: 5..70}]", "seed=1");
+
+        assertThat(plan.cells())
+                .extracting(cell -> cell.title() + " up to " + cell.searchLimit())
+                .containsExactly("chat ws x40 up to 900", "chat sse x5 up to 70");
     }
 
     @Test

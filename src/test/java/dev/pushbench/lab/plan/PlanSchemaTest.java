@@ -55,7 +55,7 @@ class PlanSchemaTest {
                 Map.of(
                         "description", "Sets of settings that belong together, each swept in turn.",
                         "type", "array",
-                        "items", object(references(setting -> setting.scope != Setting.Scope.PLAN), Map.of())));
+                        "items", object(references(Setting::mayDifferByCase), Map.of())));
         top.put("quick", object(references(setting -> true), Map.of("description", "What changes in the quick form.")));
         top.put(
                 "study",
