@@ -39,40 +39,41 @@ final class Bookmark {
         if (cursor.source() instanceof Source.Header header) {
             return keep(headers.get(header.name()));
         }
-        return search(body, length, true);
+        return search(body, 0, length, true);
     }
 
     /** Notes a frame that held so many messages. */
-    void readFrame(byte[] bytes, int length, int messages) {
+    void readFrame(byte[] bytes, int from, int to, int messages) {
+int length = to - from;
         if (messages > 0 && length <= SMALL_MESSAGE) {
             if (unread.length < length) {
                 unread = new byte[SMALL_MESSAGE];
             }
-            System.arraycopy(bytes, 0, unread, 0, length);
+            System.arraycopy(bytes, from, unread, 0, length);
             unreadLength = length;
         } else {
             catchUp();
             // The cursor of a large message is looked for at its head before the whole of it is decoded.
-            if (messages != 1 || !searchHead(bytes)) {
-                search(bytes, length, messages != 1);
+            if (messages != 1 || !searchHead(bytes, from)) {
+ search(bytes, from, length, messages != 1);
             }
         }
     }
 
-    private boolean searchHead(byte[] bytes) {
-        Matcher found = matcher(bytes, SMALL_MESSAGE);
+    private boolean searchHead(byte[] bytes, int from) {
+Matcher found = matcher(bytes, from, SMALL_MESSAGE);
         return found.find() && !found.hitEnd() && keep(found.group(1));
     }
 
     private void catchUp() {
         if (unreadLength > 0) {
-            search(unread, unreadLength, true);
+            search(unread, 0, unreadLength, true);
             unreadLength = 0;
         }
     }
 
-    private boolean search(byte[] bytes, int length, boolean last) {
-        Matcher found = matcher(bytes, length);
+    private boolean search(byte[] bytes, int from, int length, boolean last) {
+Matcher found = matcher(bytes, from, length);
         boolean any = false;
         while ((last || !any) && found.find()) {
             any |= keep(found.group(1));
@@ -80,8 +81,8 @@ final class Bookmark {
         return any;
     }
 
-    private Matcher matcher(byte[] bytes, int length) {
-        return ((Source.Match) cursor.source()).pattern().matcher(new String(bytes, 0, length, UTF_8));
+    private Matcher matcher(byte[] bytes, int from, int length) {
+        return ((Source.Match) cursor.source()).pattern().matcher(new String(bytes, from, length, UTF_8));
     }
 
     private boolean keep(@Nullable String found) {

@@ -40,7 +40,7 @@ record Dialer(
     private static final int LONGEST_QUOTE = 200;
     private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
     private static final Pattern PROBLEM_DETAIL = Pattern.compile("\"detail\"\\s*:\\s*\"((?:[^\"\\\\]++|\\\\.)++)\"");
-    private static final FastThreadLocal<byte[]> SCRATCH = new FastThreadLocal<>();
+    private static final Scratch SCRATCH = new Scratch();
 
     Terms terms() {
         return site.terms;
@@ -85,11 +85,7 @@ record Dialer(
 
     /** Copies the readable bytes to the start of an array that this thread uses again on its next call. */
     static byte[] bytesOf(ByteBuf buffer) {
-        byte[] scratch = SCRATCH.getIfExists();
-        if (scratch == null || scratch.length < buffer.readableBytes()) {
-            scratch = new byte[Math.max(1 << 16, buffer.readableBytes() * 2)];
-            SCRATCH.set(scratch);
-        }
+        byte[] scratch = SCRATCH.atLeast(buffer.readableBytes());
         buffer.getBytes(buffer.readerIndex(), scratch, 0, buffer.readableBytes());
         return scratch;
     }

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.client;
 
+import dev.pushbench.lab.measure.ByteSearch;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -37,7 +38,7 @@ final class EventStreamParser {
             if (afterCarriageReturn && bytes[start] == '\n') {
                 start++;
             }
-            int end = endOfLine(bytes, start, to);
+            int end = ByteSearch.either(bytes, start, to, '\n', '\r');
             afterCarriageReturn = end < to && bytes[end] == '\r';
             if (end == to) {
                 unfinishedLine.append(bytes, start, to);
@@ -52,14 +53,7 @@ final class EventStreamParser {
         }
     }
 
-    private static int endOfLine(byte[] bytes, int from, int to) {
-        for (int at = from; at < to; at++) {
-            if (bytes[at] <= '\r' && (bytes[at] == '\n' || bytes[at] == '\r')) {
-                return at;
-            }
-        }
-        return to;
-    }
+    
 
     private void line(byte[] bytes, int from, int to) {
         int start = firstLine && startsWith(bytes, from, to, BYTE_ORDER_MARK) ? from + BYTE_ORDER_MARK.length : from;

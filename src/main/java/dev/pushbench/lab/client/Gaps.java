@@ -1,16 +1,31 @@
 package dev.pushbench.lab.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pushbench.lab.measure.Ledger;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Recognises a server's notices of messages that it cannot deliver. */
-record Gaps(@Nullable Pattern pattern) {
+final class Gaps {
+    /** Characters that stand for themselves, less a last one that a quantifier could take away. */
+    private static final Pattern LITERAL_START = Pattern.compile("[\\w\":,=<> -]*(?![?*{])");
+
+    private final @Nullable Pattern pattern;
+
+    /** What every notice begins with. Looking for it first spares nearly every poll the slower pattern. */
+    private final String start;
+
+    Gaps(@Nullable Pattern pattern) {
+        this.pattern = pattern;
+        Matcher literal = LITERAL_START.matcher(
+                pattern == null || pattern.flags() != 0 || pattern.pattern().contains("|") ? "" : pattern.pattern());
+        this.start = literal.lookingAt() ? literal.group() : "";
+    }
+
     void announce(byte[] bytes, int from, int to, Inbox inbox) {
-        if (pattern == null) {
+        if (pattern == null || !new String(bytes, from, to - from, ISO_8859_1).contains(start)) {
             return;
         }
         Matcher notice = pattern.matcher(new String(bytes, from, to - from, UTF_8));

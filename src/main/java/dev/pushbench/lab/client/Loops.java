@@ -21,15 +21,25 @@ public final class Loops implements AutoCloseable {
             Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class;
 
     private final EventLoopGroup group;
+    private final EventLoopGroup apart = group(1, "lab-backend");
     private final List<EventLoop> all = new ArrayList<>();
 
     public Loops(int count) {
-        group = new MultiThreadIoEventLoopGroup(
-                count,
-                new DefaultThreadFactory("lab-client", true),
-                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-        group.forEach(loop -> all.add((EventLoop) loop));
-    }
+        group = group(count, "lab-client");
+group.forEach(loop -> all.add((EventLoop) loop));
+}
+
+private static EventLoopGroup group(int count, String name) {
+return new MultiThreadIoEventLoopGroup(
+count,
+new DefaultThreadFactory(name, true),
+Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+}
+
+/** One more loop for a broadcast's backend, which would be late behind thousands of subscribers' reads. */
+public EventLoop backend() {
+return apart.next();
+}
 
     public EventLoop next() {
         return group.next();
@@ -41,11 +51,13 @@ public final class Loops implements AutoCloseable {
 
     /** Returns once every loop has run the tasks given to it so far, and makes their writes visible. */
     public void catchUp() {
-        all.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
+        backend().submit(() -> {}).syncUninterruptibly();
+all.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
     }
 
     @Override
     public void close() {
-        group.shutdownGracefully(0, 2, TimeUnit.SECONDS).syncUninterruptibly();
+        apart.shutdownGracefully(0, 2, TimeUnit.SECONDS).syncUninterruptibly();
+group.shutdownGracefully(0, 2, TimeUnit.SECONDS).syncUninterruptibly();
     }
 }

@@ -23,6 +23,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
@@ -163,7 +164,8 @@ final class WebSocketClient implements Sender {
         @Override
         protected void channelRead0(ChannelHandlerContext context, Object message) {
             if (message instanceof TextWebSocketFrame || message instanceof BinaryWebSocketFrame) {
-                read(context.channel(), ((WebSocketFrame) message).content());
+                ByteBuf content = ((WebSocketFrame) message).content();
+ read(context.channel(), Dialer.bytesOf(content), 0, content.readableBytes());
             } else if (message instanceof PingWebSocketFrame ping) {
                 context.writeAndFlush(new PongWebSocketFrame(ping.content().retain()));
             } else if (message instanceof CloseWebSocketFrame close) {
@@ -183,7 +185,11 @@ final class WebSocketClient implements Sender {
                 return;
             }
             handshaker.finishHandshake(connection, response);
-            script = new Script(dialer, socket, variables, connection);
+            if (dialer.transcript() == null) {
+ String decoder = connection.pipeline().context(WebSocketFrameDecoder.class).name();
+ connection.pipeline().addBefore(decoder, null, new PlainFrames((bytes, from, to) -> read(connection, bytes, from, to)));
+ }
+ script = new Script(dialer, socket, variables, connection);
             script.start();
             if (!script.isOpening()) {
                 begin();
@@ -197,20 +203,18 @@ final class WebSocketClient implements Sender {
             }
         }
 
-        private void read(Channel connection, ByteBuf content) {
-            byte[] bytes = Dialer.bytesOf(content);
-            int length = content.readableBytes();
-            int messages = inbox == null ? 0 : inbox.receive(bytes, 0, length);
+        private void read(Channel connection, byte[] bytes, int from, int to) {
+int messages = inbox == null ? 0 : inbox.receive(bytes, from, to);
             if (bookmark != null) {
-                bookmark.readFrame(bytes, length, messages);
+                bookmark.readFrame(bytes, from, to, messages);
             }
             if (messages == 0 && inbox != null) {
-                gaps.announce(bytes, 0, length, inbox);
+                gaps.announce(bytes, from, to, inbox);
             }
             if ((messages == 0 && socket.error() != null)
                     || (script != null && script.hearsAll())
                     || (outbox != null && outbox.awaitsAnswers())) {
-                converse(connection, new String(bytes, 0, length, UTF_8));
+                converse(connection, new String(bytes, from, to - from, UTF_8));
             }
         }
 

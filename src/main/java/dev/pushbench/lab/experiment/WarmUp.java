@@ -28,7 +28,8 @@ import java.util.concurrent.Executors;
 
 /**
  * Unmeasured traffic that lets the JIT compilers of server and generator settle. It is small and frequent, since
- * compilers count calls, and comes in rounds, so that connecting and leaving are compiled too.
+ * compilers count calls, and comes in rounds, so that connecting and leaving are compiled too. A step of a
+ * search goes on to rehearse its own load: near capacity other code is hot, and compiling it would decide the step.
  */
 final class WarmUp {
     private static final Duration ROUND = Duration.ofSeconds(5);
@@ -71,13 +72,18 @@ final class WarmUp {
         try {
             Compiling before = Compiling.now(server);
             for (int round = 1; round <= rounds; round++) {
-                List<CompletableFuture<RunResult>> traffic = kinds.values().stream()
-                        .map(run -> Run.unmeasured(miniature(run, total.dividedBy(rounds)), server, loops))
+                Duration length = total.dividedBy(rounds);
+boolean rehearses = round > 1 && runs.get(0).isSearch();
+List<CompletableFuture<RunResult>> traffic = kinds.values().stream()
+.map(run -> Run.unmeasured(rehearses ? briefly(run, length) : miniature(run, length), server, loops))
                         .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
                         .toList();
                 List<RunResult> results =
                         traffic.stream().map(CompletableFuture::join).toList();
                 if (results.stream().allMatch(result -> result.error() != null)) {
+if (rehearses) {
+return; // The load was too much, which the measured run will record.
+}
                     throw new LabException("the warm-up against " + server.url() + " failed: "
                             + results.get(0).error());
                 }
@@ -103,7 +109,7 @@ final class WarmUp {
     private static RunSpec miniature(RunSpec run, Duration length) {
         Scenario kind = kindOf(run.scenario());
         Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
-        return new RunSpec(run.settings().only(setting -> !shapes.contains(setting)), "", 1, 1)
+        return briefly(new RunSpec(run.settings().only(setting -> !shapes.contains(setting)), "", 1, 1), length)
                 .with(Setting.SCENARIO, kind.label())
                 .with(Setting.CLIENTS, kind == Scenario.CHAT ? "5" : "10")
                 .with(
@@ -114,8 +120,11 @@ final class WarmUp {
                             default -> "100";
                         })
                 .with(Setting.SIZE, String.valueOf(Math.min(1024, run.settings().count(Setting.SIZE))))
-                .with(Setting.POLL_INTERVAL, "10ms")
-                .with(Setting.DURATION, length.toMillis() + "ms")
+                .with(Setting.POLL_INTERVAL, "10ms");
+}
+
+private static RunSpec briefly(RunSpec run, Duration length) {
+return run.with(Setting.DURATION, length.toMillis() + "ms")
                 .with(Setting.IDLE, "0s")
                 .with(Setting.DRAIN, "200ms")
                 .with(Setting.AFTER, "0s")

@@ -64,8 +64,8 @@ public final class Payloads {
     public int scan(byte[] bytes, int from, int to, Finder finder) {
         int found = 0;
         int at = from;
-        while (at <= to - STAMP_LENGTH) {
-            long stamp = bytes[at] == MARK ? readStamp(bytes, at) : -1;
+        while ((at = ByteSearch.either(bytes, at, to, (char) MARK, (char) MARK)) <= to - STAMP_LENGTH) {
+long stamp = readStamp(bytes, at);
             if (stamp < 0) {
                 at++;
                 continue;

@@ -31,7 +31,7 @@ public record Plan(
         List<Absence> absences) {
 
     public boolean isSearch() {
-        return !settings.text(Setting.SEARCH).equals("false");
+        return cells.get(0).isSearch();
     }
 
     

@@ -37,7 +37,11 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.count(Setting.CLIENTS);
     }
 
-    /** The most clients that its search tries. */
+    public boolean isSearch() {
+return !settings.find(Setting.SEARCH).orElse("false").equals("false");
+}
+
+/** The most clients that its search tries. */
     public int searchLimit() {
         return Integer.parseInt(settings.text(Setting.SEARCH).replaceFirst(".*\\.", ""));
     }

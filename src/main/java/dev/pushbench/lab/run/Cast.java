@@ -49,7 +49,7 @@ final class Cast {
     }
 
     private void broadcast() {
-        EventLoop backendLoop = stage.loops.next();
+        EventLoop backendLoop = stage.loops.backend();
         Publisher backend = publisher(backendLoop, steady(0));
         Topic topic = topic(List.of(backend), false);
         Sender socket = backend.sendThrough(nextSource(backendLoop).publisher(Transport.WS, topic.name, backend));

@@ -1,0 +1,113 @@
+package dev.pushbench.lab.client;
+
+import java.util.Arrays;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+
+/**
+ * Reads the usual WebSocket frame, a small whole message, where it lies, and hands every other to Netty's decoder
+ * behind it. A buffer and a frame object for each message would take a third of a busy generator's time.
+ */
+final class PlainFrames extends ChannelInboundHandlerAdapter {
+    private static final int LARGEST = 16 * 1024;
+    private static final int FINAL = 0x80;
+    private static final int MASKED = 0x80;
+    private static final int TEXT = 1;
+    private static final int BINARY = 2;
+    private static final int CLOSE = 8;
+    private static final int TWO_BYTE_LENGTH = 126;
+    private static final int EIGHT_BYTE_LENGTH = 127;
+    private static final byte[] NOTHING = {};
+
+    /** Not the dialer's, which a frame that is handed on would overwrite. */
+    private static final Scratch SCRATCH = new Scratch();
+
+    private final Listener listener;
+    private byte[] unfinished = NOTHING;
+    private long bytesToHandOn;
+    private boolean amidFragments;
+
+    interface Listener {
+        /** The bytes are valid during the call. */
+        void message(byte[] bytes, int from, int to);
+    }
+
+    PlainFrames(Listener listener) {
+        this.listener = listener;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (!(message instanceof ByteBuf in)) {
+            context.fireChannelRead(message);
+            return;
+        }
+        try {
+            if (bytesToHandOn > 0) {
+                int length = (int) Math.min(bytesToHandOn, in.readableBytes());
+                bytesToHandOn -= length;
+                context.fireChannelRead(in.readRetainedSlice(length));
+            }
+            if (in.isReadable()) {
+                int end = unfinished.length + in.readableBytes();
+                byte[] bytes = SCRATCH.atLeast(end);
+                System.arraycopy(unfinished, 0, bytes, 0, unfinished.length);
+                in.readBytes(bytes, unfinished.length, in.readableBytes());
+                split(context, bytes, end);
+            }
+        } finally {
+            in.release();
+        }
+    }
+
+    private void split(ChannelHandlerContext context, byte[] bytes, int end) {
+        int at = 0;
+        while (end - at >= 2) {
+            int taken = frame(context, bytes, at, end);
+            if (taken == 0) {
+                break;
+            }
+            at += taken;
+        }
+        unfinished = at == end ? NOTHING : Arrays.copyOfRange(bytes, at, end);
+    }
+
+    /** Returns the number of bytes dealt with, which is none if more are needed. */
+    private int frame(ChannelHandlerContext context, byte[] bytes, int at, int end) {
+        int kind = bytes[at] & 0xFF;
+        boolean masked = (bytes[at + 1] & MASKED) != 0;
+        int shortLength = bytes[at + 1] & 0x7F;
+        int lengthBytes = shortLength == TWO_BYTE_LENGTH ? 2 : shortLength == EIGHT_BYTE_LENGTH ? 8 : 0;
+        int header = 2 + lengthBytes + (masked ? 4 : 0);
+        if (end - at < header) {
+            return 0;
+        }
+        long length = lengthBytes == 0 ? shortLength : 0;
+        for (int i = 0; i < lengthBytes; i++) {
+            length = (length << 8) | (bytes[at + 2 + i] & 0xFF);
+        }
+        boolean small = lengthBytes == 0 || (lengthBytes == 2 && length >= TWO_BYTE_LENGTH && length <= LARGEST);
+        if (!small || masked || amidFragments || (kind != (FINAL | TEXT) && kind != (FINAL | BINARY))) {
+            return handOn(context, bytes, at, end, header + length);
+        }
+        if (end - at < header + length) {
+            return 0;
+        }
+        listener.message(bytes, at + header, at + header + (int) length);
+        return header + (int) length;
+    }
+
+    private int handOn(ChannelHandlerContext context, byte[] bytes, int at, int end, long frameBytes) {
+        int opcode = bytes[at] & 0x0F;
+        if (opcode < CLOSE) {
+            amidFragments = (bytes[at] & FINAL) == 0;
+        }
+        // Nothing counts after a close, or after a length that the decoder will refuse.
+        long wanted = opcode == CLOSE || frameBytes < 2 ? Long.MAX_VALUE : frameBytes;
+        int length = (int) Math.min(wanted, end - at);
+        bytesToHandOn = wanted - length;
+        context.fireChannelRead(context.alloc().buffer(length).writeBytes(bytes, at, length));
+        return length;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.pushbench.lab.measure;
+
+import net.jqwik.api.ForAll;
+import java.util.stream.IntStream;
+import net.jqwik.api.Property;
+import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ByteSearchTest {
+    @Property(seed = "3", tries = 2000)
+    void findsWhatAPlainLoopFinds(@ForAll long seed) {
+        Random random = new Random(seed);
+        byte[] bytes = new byte[40];
+        for (int i = 0; i < bytes.length; i++) {
+            // Neighbours of the wanted bytes, and the same with the high bit set, are what could be mistaken.
+            bytes[i] = (byte) (random.nextInt(24) + (random.nextBoolean() ? 0x80 : 0));
+        }
+        int to = random.nextInt(bytes.length + 1);
+        int from = random.nextInt(to + 1);
+        int first = IntStream.range(from, to)
+                .filter(at -> bytes[at] == '\n' || bytes[at] == '\r')
+                .findFirst()
+                .orElse(to);
+
+        assertThat(ByteSearch.either(bytes, from, to, '\n', '\r')).isEqualTo(first);
+    }
+}
