@@ -13,6 +13,7 @@ import org.springframework.util.unit.DataSize;
  *
  * @param engine How messages reach subscribers.
  * @param eventLoops Threads that serve sockets. By default one for each processor.
+ * @param pollShortcut Whether the cursor engine answers plain HTTP/1.1 polls below WebFlux.
  * @param maxMessageSize Largest message, in bytes of UTF-8 before escaping.
  * @param maxTopics Most topics that may exist at once.
  * @param maxSubscribers Most open streams and parked polls, all transports together.
@@ -31,6 +32,7 @@ import org.springframework.util.unit.DataSize;
 public record Settings(
         @DefaultValue("cursor") EngineName engine,
         @Nullable Integer eventLoops,
+        @DefaultValue("true") boolean pollShortcut,
         @DefaultValue("2MB") DataSize maxMessageSize,
         @DefaultValue("100000") int maxTopics,
         @DefaultValue("200000") int maxSubscribers,

@@ -25,7 +25,7 @@ import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 
 /** A request on WebFlux, with the connection that it came on. */
-record Call(ServerWebExchange exchange, Link link) implements Request {
+record Call(ServerWebExchange exchange, Link link) implements LinkedRequest {
     static Call of(ServerWebExchange exchange) {
         Connection connection = ServerHttpRequestDecorator.getNativeRequest(exchange.getRequest());
         return new Call(exchange, Link.of(connection.channel()));
@@ -65,9 +65,7 @@ record Call(ServerWebExchange exchange, Link link) implements Request {
         response().getHeaders().set(name, value);
     }
 
-    Subscription subscription(Admission.Seat seat, Start start) {
-        return new Subscription(seat.topic(), seat.pin(start), link, seat.meters());
-    }
+    
 
     Mono<byte[]> readBody(MessageRules rules) {
         rules.requireFits(request().getHeaders().getContentLength());
@@ -97,8 +95,8 @@ record Call(ServerWebExchange exchange, Link link) implements Request {
                 .publishOn(Schedulers.fromExecutor(link.channel().eventLoop()));
     }
 
-    /** Takes over the body's reference. */
-    Mono<Void> reply(String contentType, ByteBuf body) {
+    @Override
+public Mono<Void> reply(String contentType, ByteBuf body) {
         response().getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
         return response()
                 .writeWith(Mono.just(((NettyDataBufferFactory) response().bufferFactory()).wrap(body)));

@@ -24,7 +24,7 @@ final class CatchUp {
     }
 
     /** A client that {@code waits} for messages gets those still under way later, so a known cursor needs no delay. */
-    Mono<Void> before(Call call, String topicName, Start start, boolean waits, Supplier<Mono<Void>> serve) {
+    Mono<Void> before(LinkedRequest call, String topicName, Start start, boolean waits, Supplier<Mono<Void>> serve) {
         if (!store.isShared()) {
             return serve.get();
         }

@@ -32,15 +32,15 @@ final class PollRoutes {
         this.meters = meters;
     }
 
-    Mono<Void> poll(Call call) {
+    Mono<Void> poll(LinkedRequest call) {
         return answer(call, Transport.POLL, 0);
     }
 
-    Mono<Void> longPoll(Call call) {
+    Mono<Void> longPoll(LinkedRequest call) {
         return answer(call, Transport.LONG_POLL, call.pollTimeoutSeconds());
     }
 
-    private Mono<Void> answer(Call call, Transport transport, int timeoutSeconds) {
+    private Mono<Void> answer(LinkedRequest call, Transport transport, int timeoutSeconds) {
         String topicName = call.topicName();
         Start start = call.start();
         int limit = call.pollLimit();
@@ -53,7 +53,7 @@ final class PollRoutes {
     }
 
     private Mono<Void> read(
-            Call call, Transport transport, String topicName, Start start, int limit, int timeoutSeconds) {
+            LinkedRequest call, Transport transport, String topicName, Start start, int limit, int timeoutSeconds) {
         Topic topic = topics.acquire(topicName);
         try {
             Slice slice = WireFormat.POLL.read(topic.log(), start, limit);
@@ -79,7 +79,7 @@ final class PollRoutes {
         }
     }
 
-    private Mono<Void> reply(Call call, Transport transport, Batch batch) {
+    private Mono<Void> reply(LinkedRequest call, Transport transport, Batch batch) {
         meters.of(transport).countWrite(batch.messages());
         meters.countGap(batch.gap());
         call.answerUncached();
