@@ -3,9 +3,8 @@ package dev.pushbench.gatling;
 import static io.gatling.javaapi.core.CoreDsl.atOnceUsers;
 import static io.gatling.javaapi.core.CoreDsl.dummy;
 import static io.gatling.javaapi.core.CoreDsl.global;
-import static io.gatling.javaapi.core.CoreDsl.pause;
 import static io.gatling.javaapi.core.CoreDsl.pace;
-import static io.gatling.javaapi.core.CoreDsl.nothingFor;
+import static io.gatling.javaapi.core.CoreDsl.pause;
 import static io.gatling.javaapi.core.CoreDsl.scenario;
 import static io.gatling.javaapi.http.HttpDsl.http;
 import static io.gatling.javaapi.http.HttpDsl.ws;
@@ -33,7 +32,8 @@ public final class StockSimulation extends Simulation {
     private static final int CLIENTS = Integer.parseInt(System.getProperty("clients", "100"));
     private static final int MESSAGES = Integer.parseInt(System.getProperty("messages", "6000"));
     private static final Duration INTERVAL = Duration.ofMillis(5);
-    private static final Duration PATIENCE = INTERVAL.multipliedBy(3L * MESSAGES).plusSeconds(30);
+    private static final Duration PATIENCE =
+            INTERVAL.multipliedBy(3L * MESSAGES).plusSeconds(30);
     private static final int SIZE = 140;
     private static final String NEXT = "next";
 
@@ -56,7 +56,8 @@ public final class StockSimulation extends Simulation {
                 // A check would take one message and let those behind it pass unseen.
                 .asLongAsDuring(session -> session.getInt(NEXT) < MESSAGES && !session.isFailed(), PATIENCE)
                 .on(pause(Duration.ofMillis(100)), ws.processUnmatchedMessages(this::audit))
-                .exec(dummy("complete", 0).withSuccess(session -> session.getInt(NEXT) == MESSAGES && !session.isFailed()))
+                .exec(dummy("complete", 0)
+                        .withSuccess(session -> session.getInt(NEXT) == MESSAGES && !session.isFailed()))
                 .exec(ws("leave").close());
 
         ScenarioBuilder backend = scenario("backend")

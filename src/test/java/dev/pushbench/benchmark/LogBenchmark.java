@@ -1,28 +1,19 @@
 package dev.pushbench.benchmark;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import dev.pushbench.server.topic.Topic;
-import dev.pushbench.server.topic.Topics;
-import dev.pushbench.server.topic.TopicLog;
-import dev.pushbench.server.topic.Slice;
-import dev.pushbench.server.wire.WireFormat;
-import dev.pushbench.server.topic.Retention;
+
 import dev.pushbench.server.topic.Message;
+import dev.pushbench.server.topic.Retention;
+import dev.pushbench.server.topic.Slice;
+import dev.pushbench.server.topic.Topic;
+import dev.pushbench.server.topic.TopicLog;
+import dev.pushbench.server.topic.Topics;
+import dev.pushbench.server.wire.WireFormat;
 import io.netty.buffer.ByteBufAllocator;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Level;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** The server's log, full, so that each publish also drops a message. */
 public class LogBenchmark extends Microbenchmark {
@@ -51,6 +42,9 @@ public class LogBenchmark extends Microbenchmark {
     public boolean readAndFrame() {
         TopicLog log = topic.log();
         Slice slice = WireFormat.WEBSOCKET.read(log, log.after(log.head() - BATCH), BATCH);
-        return WireFormat.WEBSOCKET.encode(slice, ByteBufAllocator.DEFAULT).bytes().release();
+        return WireFormat.WEBSOCKET
+                .encode(slice, ByteBufAllocator.DEFAULT)
+                .bytes()
+                .release();
     }
 }

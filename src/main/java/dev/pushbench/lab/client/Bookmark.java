@@ -44,7 +44,7 @@ final class Bookmark {
 
     /** Notes a frame that held so many messages. */
     void readFrame(byte[] bytes, int from, int to, int messages) {
-int length = to - from;
+        int length = to - from;
         if (messages > 0 && length <= SMALL_MESSAGE) {
             if (unread.length < length) {
                 unread = new byte[SMALL_MESSAGE];
@@ -55,13 +55,13 @@ int length = to - from;
             catchUp();
             // The cursor of a large message is looked for at its head before the whole of it is decoded.
             if (messages != 1 || !searchHead(bytes, from)) {
- search(bytes, from, length, messages != 1);
+                search(bytes, from, length, messages != 1);
             }
         }
     }
 
     private boolean searchHead(byte[] bytes, int from) {
-Matcher found = matcher(bytes, from, SMALL_MESSAGE);
+        Matcher found = matcher(bytes, from, SMALL_MESSAGE);
         return found.find() && !found.hitEnd() && keep(found.group(1));
     }
 
@@ -73,7 +73,7 @@ Matcher found = matcher(bytes, from, SMALL_MESSAGE);
     }
 
     private boolean search(byte[] bytes, int from, int length, boolean last) {
-Matcher found = matcher(bytes, from, length);
+        Matcher found = matcher(bytes, from, length);
         boolean any = false;
         while ((last || !any) && found.find()) {
             any |= keep(found.group(1));

@@ -1,11 +1,11 @@
 package dev.pushbench.lab.client;
 
-import dev.pushbench.lab.measure.ByteSearch;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.measure.ByteSearch;
 import java.util.Arrays;
 
 /** Parses {@code text/event-stream} as the HTML standard does, however the bytes are cut up. */
@@ -52,8 +52,6 @@ final class EventStreamParser {
             start = end + 1;
         }
     }
-
-    
 
     private void line(byte[] bytes, int from, int to) {
         int start = firstLine && startsWith(bytes, from, to, BYTE_ORDER_MARK) ? from + BYTE_ORDER_MARK.length : from;

@@ -26,20 +26,20 @@ public final class Loops implements AutoCloseable {
 
     public Loops(int count) {
         group = group(count, "lab-client");
-group.forEach(loop -> all.add((EventLoop) loop));
-}
+        group.forEach(loop -> all.add((EventLoop) loop));
+    }
 
-private static EventLoopGroup group(int count, String name) {
-return new MultiThreadIoEventLoopGroup(
-count,
-new DefaultThreadFactory(name, true),
-Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-}
+    private static EventLoopGroup group(int count, String name) {
+        return new MultiThreadIoEventLoopGroup(
+                count,
+                new DefaultThreadFactory(name, true),
+                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    }
 
-/** One more loop for a broadcast's backend, which would be late behind thousands of subscribers' reads. */
-public EventLoop backend() {
-return apart.next();
-}
+    /** One more loop for a broadcast's backend, which would be late behind thousands of subscribers' reads. */
+    public EventLoop backend() {
+        return apart.next();
+    }
 
     public EventLoop next() {
         return group.next();
@@ -52,12 +52,12 @@ return apart.next();
     /** Returns once every loop has run the tasks given to it so far, and makes their writes visible. */
     public void catchUp() {
         backend().submit(() -> {}).syncUninterruptibly();
-all.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
+        all.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
     }
 
     @Override
     public void close() {
         apart.shutdownGracefully(0, 2, TimeUnit.SECONDS).syncUninterruptibly();
-group.shutdownGracefully(0, 2, TimeUnit.SECONDS).syncUninterruptibly();
+        group.shutdownGracefully(0, 2, TimeUnit.SECONDS).syncUninterruptibly();
     }
 }

@@ -1,9 +1,9 @@
 package dev.pushbench.lab.client;
 
-import java.util.Arrays;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.util.Arrays;
 
 /**
  * Reads the usual WebSocket frame, a small whole message, where it lies, and hands every other to Netty's decoder

@@ -165,7 +165,7 @@ final class WebSocketClient implements Sender {
         protected void channelRead0(ChannelHandlerContext context, Object message) {
             if (message instanceof TextWebSocketFrame || message instanceof BinaryWebSocketFrame) {
                 ByteBuf content = ((WebSocketFrame) message).content();
- read(context.channel(), Dialer.bytesOf(content), 0, content.readableBytes());
+                read(context.channel(), Dialer.bytesOf(content), 0, content.readableBytes());
             } else if (message instanceof PingWebSocketFrame ping) {
                 context.writeAndFlush(new PongWebSocketFrame(ping.content().retain()));
             } else if (message instanceof CloseWebSocketFrame close) {
@@ -186,10 +186,16 @@ final class WebSocketClient implements Sender {
             }
             handshaker.finishHandshake(connection, response);
             if (dialer.transcript() == null) {
- String decoder = connection.pipeline().context(WebSocketFrameDecoder.class).name();
- connection.pipeline().addBefore(decoder, null, new PlainFrames((bytes, from, to) -> read(connection, bytes, from, to)));
- }
- script = new Script(dialer, socket, variables, connection);
+                String decoder = connection
+                        .pipeline()
+                        .context(WebSocketFrameDecoder.class)
+                        .name();
+                connection
+                        .pipeline()
+                        .addBefore(
+                                decoder, null, new PlainFrames((bytes, from, to) -> read(connection, bytes, from, to)));
+            }
+            script = new Script(dialer, socket, variables, connection);
             script.start();
             if (!script.isOpening()) {
                 begin();
@@ -204,7 +210,7 @@ final class WebSocketClient implements Sender {
         }
 
         private void read(Channel connection, byte[] bytes, int from, int to) {
-int messages = inbox == null ? 0 : inbox.receive(bytes, from, to);
+            int messages = inbox == null ? 0 : inbox.receive(bytes, from, to);
             if (bookmark != null) {
                 bookmark.readFrame(bytes, from, to, messages);
             }

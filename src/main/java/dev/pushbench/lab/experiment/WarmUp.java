@@ -73,17 +73,18 @@ final class WarmUp {
             Compiling before = Compiling.now(server);
             for (int round = 1; round <= rounds; round++) {
                 Duration length = total.dividedBy(rounds);
-boolean rehearses = round > 1 && runs.get(0).isSearch();
-List<CompletableFuture<RunResult>> traffic = kinds.values().stream()
-.map(run -> Run.unmeasured(rehearses ? briefly(run, length) : miniature(run, length), server, loops))
+                boolean rehearses = round > 1 && runs.get(0).isSearch();
+                List<CompletableFuture<RunResult>> traffic = kinds.values().stream()
+                        .map(run -> Run.unmeasured(
+                                rehearses ? briefly(run, length) : miniature(run, length), server, loops))
                         .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
                         .toList();
                 List<RunResult> results =
                         traffic.stream().map(CompletableFuture::join).toList();
                 if (results.stream().allMatch(result -> result.error() != null)) {
-if (rehearses) {
-return; // The load was too much, which the measured run will record.
-}
+                    if (rehearses) {
+                        return; // The load was too much, which the measured run will record.
+                    }
                     throw new LabException("the warm-up against " + server.url() + " failed: "
                             + results.get(0).error());
                 }
@@ -121,10 +122,10 @@ return; // The load was too much, which the measured run will record.
                         })
                 .with(Setting.SIZE, String.valueOf(Math.min(1024, run.settings().count(Setting.SIZE))))
                 .with(Setting.POLL_INTERVAL, "10ms");
-}
+    }
 
-private static RunSpec briefly(RunSpec run, Duration length) {
-return run.with(Setting.DURATION, length.toMillis() + "ms")
+    private static RunSpec briefly(RunSpec run, Duration length) {
+        return run.with(Setting.DURATION, length.toMillis() + "ms")
                 .with(Setting.IDLE, "0s")
                 .with(Setting.DRAIN, "200ms")
                 .with(Setting.AFTER, "0s")

@@ -65,7 +65,7 @@ public final class Payloads {
         int found = 0;
         int at = from;
         while ((at = ByteSearch.either(bytes, at, to, (char) MARK, (char) MARK)) <= to - STAMP_LENGTH) {
-long stamp = readStamp(bytes, at);
+            long stamp = readStamp(bytes, at);
             if (stamp < 0) {
                 at++;
                 continue;

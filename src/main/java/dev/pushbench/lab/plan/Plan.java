@@ -34,8 +34,6 @@ public record Plan(
         return cells.get(0).isSearch();
     }
 
-    
-
     /**
      * All runs in order. Each repeat has every contender, and starts one further along, so that drift and position
      * favour none. Runs that can share a server stay together.

@@ -63,7 +63,7 @@ record PlanFile(
         Layer layer = layer(yaml, node);
         layer.entries().forEach((setting, entry) -> {
             if (!setting.mayDifferByCase()) {
- throw entry.error("this holds for the whole plan, so it cannot stand in a case");
+                throw entry.error("this holds for the whole plan, so it cannot stand in a case");
             }
         });
         return layer;

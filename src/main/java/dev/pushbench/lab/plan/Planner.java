@@ -25,8 +25,8 @@ public final class Planner {
     private static final int MOST_WAVES = 200;
     private static final Layer QUICK = Layer.of(Map.of(
             Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "15s", Setting.FRESH_SERVER, "false"));
-    private static final Set<Setting> NAMED_APART =
-            EnumSet.of(Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS, Setting.SEARCH);
+    private static final Set<Setting> NAMED_APART = EnumSet.of(
+            Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS, Setting.SEARCH);
     private static final Set<Setting> OF_OWN_SERVER =
             EnumSet.of(Setting.ENGINES, Setting.RETENTION, Setting.SERVER_JVM, Setting.URL);
 

@@ -38,10 +38,10 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
     }
 
     public boolean isSearch() {
-return !settings.find(Setting.SEARCH).orElse("false").equals("false");
-}
+        return !settings.find(Setting.SEARCH).orElse("false").equals("false");
+    }
 
-/** The most clients that its search tries. */
+    /** The most clients that its search tries. */
     public int searchLimit() {
         return Integer.parseInt(settings.text(Setting.SEARCH).replaceFirst(".*\\.", ""));
     }

@@ -1,11 +1,7 @@
 package dev.pushbench.server.transport;
 
 import dev.pushbench.server.connection.Link;
-import dev.pushbench.server.engine.Subscription;
-import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
-import dev.pushbench.server.request.Request;
-import dev.pushbench.server.topic.Start;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Objects;
@@ -65,8 +61,6 @@ record Call(ServerWebExchange exchange, Link link) implements LinkedRequest {
         response().getHeaders().set(name, value);
     }
 
-    
-
     Mono<byte[]> readBody(MessageRules rules) {
         rules.requireFits(request().getHeaders().getContentLength());
         return DataBufferUtils.join(request().getBody(), rules.maxBytes())
@@ -96,7 +90,7 @@ record Call(ServerWebExchange exchange, Link link) implements LinkedRequest {
     }
 
     @Override
-public Mono<Void> reply(String contentType, ByteBuf body) {
+    public Mono<Void> reply(String contentType, ByteBuf body) {
         response().getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
         return response()
                 .writeWith(Mono.just(((NettyDataBufferFactory) response().bufferFactory()).wrap(body)));

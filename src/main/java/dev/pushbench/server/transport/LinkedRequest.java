@@ -1,12 +1,12 @@
 package dev.pushbench.server.transport;
 
-import dev.pushbench.server.request.Admission;
-import io.netty.buffer.ByteBuf;
 import dev.pushbench.server.connection.Link;
-import reactor.core.publisher.Mono;
+import dev.pushbench.server.engine.Subscription;
+import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.Request;
 import dev.pushbench.server.topic.Start;
-import dev.pushbench.server.engine.Subscription;
+import io.netty.buffer.ByteBuf;
+import reactor.core.publisher.Mono;
 
 /** A request that came on a Netty channel and can be answered in one piece. */
 interface LinkedRequest extends Request {

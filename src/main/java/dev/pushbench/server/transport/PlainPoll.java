@@ -1,26 +1,25 @@
 package dev.pushbench.server.transport;
 
+import dev.pushbench.server.connection.Link;
+import dev.pushbench.server.request.Route;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import java.util.function.Consumer;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpUtil;
-import dev.pushbench.server.connection.Link;
-import java.util.List;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
-import dev.pushbench.server.request.Route;
-import io.netty.channel.ChannelFutureListener;
-import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** A poll with nothing unusual about it, straight from Netty's HTTP codec. */
 final class PlainPoll implements LinkedRequest {
@@ -33,7 +32,8 @@ final class PlainPoll implements LinkedRequest {
     final Route route;
     private final QueryStringDecoder url;
     private final Link link;
-    private final HttpHeaders responseHeaders = DefaultHttpHeadersFactory.headersFactory().newHeaders();
+    private final HttpHeaders responseHeaders =
+            DefaultHttpHeadersFactory.headersFactory().newHeaders();
     private final Consumer<FullHttpResponse> send;
 
     private PlainPoll(
@@ -61,7 +61,9 @@ final class PlainPoll implements LinkedRequest {
         }
         QueryStringDecoder url = new QueryStringDecoder(request.uri());
         Route route = Route.of(url.path());
-        return route == Route.POLL || route == Route.LONG_POLL ? new PlainPoll(request, route, url, Link.of(channel), send) : null;
+        return route == Route.POLL || route == Route.LONG_POLL
+                ? new PlainPoll(request, route, url, Link.of(channel), send)
+                : null;
     }
 
     private static boolean isPlain(String url) {

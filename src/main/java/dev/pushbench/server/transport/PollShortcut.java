@@ -1,20 +1,20 @@
 package dev.pushbench.server.transport;
 
-import java.util.ArrayDeque;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
-import java.util.Deque;
 import io.netty.handler.codec.http.FullHttpResponse;
-import java.util.function.Function;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.LastHttpContent;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
-import io.netty.util.ReferenceCountUtil;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ReferenceCountUtil;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Serves one connection's {@link PlainPoll}s just above the HTTP codec, since the way up to WebFlux and back costs a
@@ -22,7 +22,7 @@ import io.netty.handler.codec.http.HttpStatusClass;
  * nothing, and WebFlux will meet the same failure and word it. Replies keep the order of their requests.
  */
 final class PollShortcut extends ChannelDuplexHandler {
-    
+
     private final Function<PlainPoll, Mono<Void>> polls;
 
     /** What came in behind the poll that is being served. */
@@ -103,7 +103,8 @@ final class PollShortcut extends ChannelDuplexHandler {
 
     @Override
     public void write(ChannelHandlerContext ctx, Object message, ChannelPromise promise) {
-        if (message instanceof HttpResponse response && response.status().codeClass() == HttpStatusClass.INFORMATIONAL) {
+        if (message instanceof HttpResponse response
+                && response.status().codeClass() == HttpStatusClass.INFORMATIONAL) {
             ctx.write(message, promise);
             if (response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
                 ctx.pipeline().remove(this);

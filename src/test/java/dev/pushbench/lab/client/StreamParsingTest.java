@@ -1,10 +1,5 @@
 package dev.pushbench.lab.client;
 
-import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +12,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
@@ -30,12 +26,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The clients must see the same messages wherever the network cuts the bytes. */
 class StreamParsingTest {
@@ -95,11 +95,11 @@ class StreamParsingTest {
         Random random = new Random(seed);
         EmbeddedChannel server = new EmbeddedChannel(new WebSocket13FrameEncoder(false));
         for (String message : messages) {
-if (random.nextBoolean()) {
-server.writeOutbound(new TextWebSocketFrame(message));
-continue;
-}
-server.writeOutbound(new TextWebSocketFrame(false, 0, ""));
+            if (random.nextBoolean()) {
+                server.writeOutbound(new TextWebSocketFrame(message));
+                continue;
+            }
+            server.writeOutbound(new TextWebSocketFrame(false, 0, ""));
             for (byte[] fragment : cut(message.getBytes(UTF_8), random)) {
                 server.writeOutbound(
                         new ContinuationWebSocketFrame(false, 0, Unpooled.wrappedBuffer(fragment)),
@@ -107,49 +107,61 @@ server.writeOutbound(new TextWebSocketFrame(false, 0, ""));
             }
             server.writeOutbound(new ContinuationWebSocketFrame(true, 0, ""));
         }
-        
-assertThat(received(server, random)).isEqualTo(messages);
-}
 
-private static List<String> received(EmbeddedChannel server, Random random) {
-ByteArrayOutputStream wire = new ByteArrayOutputStream();
+        assertThat(received(server, random)).isEqualTo(messages);
+    }
+
+    private static List<String> received(EmbeddedChannel server, Random random) {
+        ByteArrayOutputStream wire = new ByteArrayOutputStream();
         for (ByteBuf written = server.readOutbound(); written != null; written = server.readOutbound()) {
             wire.writeBytes(ByteBufUtil.getBytes(written));
             written.release();
         }
         Collector inbox = new Collector();
         EmbeddedChannel channel = new EmbeddedChannel(
-                new PlainFrames(inbox::receive), new WebSocket13FrameDecoder(false, false, 1 << 20), new WebSocketFrameAggregator(1 << 20));
+                new PlainFrames(inbox::receive),
+                new WebSocket13FrameDecoder(false, false, 1 << 20),
+                new WebSocketFrameAggregator(1 << 20));
         channel.pipeline()
                 .addLast(new WebSocketClient(dialer(channel), SITE.protocol().ws(), TOPIC, inbox, null).newAttempt());
 
         feed(channel, wire.toByteArray(), random);
-return inbox.seen;
+        return inbox.seen;
     }
 
     @Property(seed = "7", tries = 60)
-void framesOfEveryLengthKeepTheirOrderAndNoneFollowsAClose(@ForAll long seed) {
-List<String> messages = IntStream.of(0, 125, 126, 16_384, 16_385, 1, 65_535, 65_536, 2).mapToObj("x"::repeat).toList();
-EmbeddedChannel server = new EmbeddedChannel(new WebSocket13FrameEncoder(false));
-messages.forEach(message -> server.writeOutbound(new TextWebSocketFrame(message)));
-server.writeOutbound(new CloseWebSocketFrame(), new TextWebSocketFrame("too late"));
+    void framesOfEveryLengthKeepTheirOrderAndNoneFollowsAClose(@ForAll long seed) {
+        List<String> messages = IntStream.of(0, 125, 126, 16_384, 16_385, 1, 65_535, 65_536, 2)
+                .mapToObj("x"::repeat)
+                .toList();
+        EmbeddedChannel server = new EmbeddedChannel(new WebSocket13FrameEncoder(false));
+        messages.forEach(message -> server.writeOutbound(new TextWebSocketFrame(message)));
+        server.writeOutbound(new CloseWebSocketFrame(), new TextWebSocketFrame("too late"));
 
-assertThat(received(server, new Random(seed))).isEqualTo(messages);
-}
+        assertThat(received(server, new Random(seed))).isEqualTo(messages);
+    }
 
-@ParameterizedTest
-@CsvSource({"gaps?!, gap!", "gap|miss, miss", "(?i)gap, GAP", "gapx*!, gap!", "'gapx{0,1}', gap", "g.p, gap", "gap\\d, gap1"})
-void aGapIsFoundWhateverItsPatternBeginsWith(String pattern, String notice) {
-Collector inbox = new Collector();
-byte[] bytes = ("so " + notice).getBytes(UTF_8);
+    @ParameterizedTest
+    @CsvSource({
+        "gaps?!, gap!",
+        "gap|miss, miss",
+        "(?i)gap, GAP",
+        "gapx*!, gap!",
+        "'gapx{0,1}', gap",
+        "g.p, gap",
+        "gap\\d, gap1"
+    })
+    void aGapIsFoundWhateverItsPatternBeginsWith(String pattern, String notice) {
+        Collector inbox = new Collector();
+        byte[] bytes = ("so " + notice).getBytes(UTF_8);
 
-new Gaps(Pattern.compile(pattern)).announce(bytes, 1, bytes.length, inbox);
+        new Gaps(Pattern.compile(pattern)).announce(bytes, 1, bytes.length, inbox);
 
-assertThat(inbox.seen).containsExactly("gap of -1");
-}
+        assertThat(inbox.seen).containsExactly("gap of -1");
+    }
 
-@Test
-void aPollsCursorAndGapAreFoundWhereverTheyStand() {
+    @Test
+    void aPollsCursorAndGapAreFoundWhereverTheyStand() {
         byte[] reply = """
                 {"gap": {"notice": "gap", "missed": 3, "cursor": "a-3"},
                  "messages": [{"id": "a-4", "data": "\\"cursor\\":\\"a-9\\""}], "cursor": "a-4"}""".getBytes(UTF_8);
@@ -172,8 +184,8 @@ void aPollsCursorAndGapAreFoundWhereverTheyStand() {
         for (int n = 0; n < sizes.length; n++) {
             byte[] frame = ("{\"id\":\"a-" + n + "\",\"data\":\"" + "x".repeat(sizes[n]) + "\"}").getBytes(UTF_8);
             byte[] padded = new byte[7 + frame.length];
-System.arraycopy(frame, 0, padded, 7, frame.length);
-bookmark.readFrame(padded, 7, padded.length, 1);
+            System.arraycopy(frame, 0, padded, 7, frame.length);
+            bookmark.readFrame(padded, 7, padded.length, 1);
             bookmark.readFrame(new byte[] {'2'}, 0, n % 2, 0);
             resumed.add(bookmark.addTo("/?x", new DefaultHttpHeaders()));
         }
@@ -198,7 +210,9 @@ bookmark.readFrame(padded, 7, padded.length, 1);
     }
 
     private static void feed(EmbeddedChannel channel, byte[] bytes, Random random) {
-        cut(bytes, random).stream().takeWhile(piece -> channel.isOpen()).forEach(piece -> channel.writeInbound(Unpooled.wrappedBuffer(piece)));
+        cut(bytes, random).stream()
+                .takeWhile(piece -> channel.isOpen())
+                .forEach(piece -> channel.writeInbound(Unpooled.wrappedBuffer(piece)));
         channel.finishAndReleaseAll();
     }
 

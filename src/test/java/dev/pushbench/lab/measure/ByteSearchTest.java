@@ -1,10 +1,11 @@
 package dev.pushbench.lab.measure;
 
-import net.jqwik.api.ForAll;
-import java.util.stream.IntStream;
-import net.jqwik.api.Property;
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 
 class ByteSearchTest {
     @Property(seed = "3", tries = 2000)

@@ -138,7 +138,8 @@ class PlanFileTest {
     @Test
     void eachCaseMayHaveItsOwnSearchRange() throws IOException {
         Plan plan = read(
-                "scenario: chat\ncases: [{transports: ws, search: 40..900}, {transports: sse, search: 5..70}]", "seed=1");
+                "scenario: chat\ncases: [{transports: ws, search: 40..900}, {transports: sse, search: 5..70}]",
+                "seed=1");
 
         assertThat(plan.cells())
                 .extracting(cell -> cell.title() + " up to " + cell.searchLimit())

@@ -30,8 +30,8 @@ class SettingsTest {
                 .isEqualTo(new Settings(
                         Settings.EngineName.CURSOR,
                         null,
-true,
-DataSize.ofBytes(2_097_152),
+                        true,
+                        DataSize.ofBytes(2_097_152),
                         100_000,
                         200_000,
                         history,

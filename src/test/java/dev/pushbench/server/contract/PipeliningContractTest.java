@@ -1,15 +1,16 @@
 package dev.pushbench.server.contract;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pushbench.server.config.Settings.EngineName;
 import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Polls take a shorter way through the service than other requests, which must not show on a shared connection. */
 class PipeliningContractTest extends Contract {
@@ -21,7 +22,8 @@ class PipeliningContractTest extends Contract {
     }
 
     private String request(String method, String rest, String body) {
-        return method + " " + path(rest) + " HTTP/1.1\r\nHost: x\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
+        return method + " " + path(rest) + " HTTP/1.1\r\nHost: x\r\nContent-Length: " + body.length() + "\r\n\r\n"
+                + body;
     }
 
     private static String reply(RawClient client) throws IOException {
@@ -76,7 +78,10 @@ class PipeliningContractTest extends Contract {
                     .collect(Collectors.joining()));
 
             for (int n = 0; n < 1000; n++) {
-                assertThat(Service.json(reply(client).substring(4)).get("cursor").asString()).isEqualTo(at(head, n % 2 + 1));
+                assertThat(Service.json(reply(client).substring(4))
+                                .get("cursor")
+                                .asString())
+                        .isEqualTo(at(head, n % 2 + 1));
             }
         }
     }

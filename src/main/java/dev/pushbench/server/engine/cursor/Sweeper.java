@@ -58,34 +58,34 @@ final class Sweeper implements Runnable {
         }
         if (!scheduled) {
             scheduled = true;
-waitingSinceNanos = System.nanoTime();
-loop.execute(this);
+            waitingSinceNanos = System.nanoTime();
+            loop.execute(this);
         }
     }
 
     /** Works at least as long as it was kept waiting. Otherwise thousands of requests would starve the sweep. */
-@Override
-public void run() {
-long start = System.nanoTime();
-long deadline = start + (start - waitingSinceNanos);
-do {
-slice();
-waitingSinceNanos = System.nanoTime();
-} while (!chores.isEmpty() && deadline - waitingSinceNanos > 0);
+    @Override
+    public void run() {
+        long start = System.nanoTime();
+        long deadline = start + (start - waitingSinceNanos);
+        do {
+            slice();
+            waitingSinceNanos = System.nanoTime();
+        } while (!chores.isEmpty() && deadline - waitingSinceNanos > 0);
         if (chores.isEmpty()) {
             scheduled = false;
             batches.clear();
         } else {
             // Netty runs a task added with execute() before it looks at sockets again, and a scheduled one after.
             loop.schedule(this, 0, TimeUnit.NANOSECONDS);
-}
-}
+        }
+    }
 
-private void slice() {
-for (long budget = SLICE_BUDGET; budget > 0 && !chores.isEmpty(); ) {
-Chore chore = chores.remove();
-chore.queued = false;
-budget -= chore.work(budget);
-}
-}
+    private void slice() {
+        for (long budget = SLICE_BUDGET; budget > 0 && !chores.isEmpty(); ) {
+            Chore chore = chores.remove();
+            chore.queued = false;
+            budget -= chore.work(budget);
+        }
+    }
 }
