@@ -18,14 +18,15 @@ public final class Clients {
     private final Protocol protocol;
     private final Variables variables;
 
-    /** Clients are numbered from 1. */
-    public Clients(Site site, int number, EventLoop loop, Traffic traffic, Setbacks setbacks) {
-        this(number, new Dialer(site, loop, traffic, setbacks, new Cookies(), null));
+    /** Clients are numbered from 1. One with no last mile is right next to the server. */
+    public Clients(
+            Site site, int number, EventLoop loop, Traffic traffic, Setbacks setbacks, @Nullable LastMile lastMile) {
+        this(number, new Dialer(site, loop, traffic, setbacks, new Cookies(), lastMile, null));
     }
 
     /** A lone client whose exchange is written down. */
     public Clients(Site site, EventLoop loop, Transcript transcript) {
-        this(1, new Dialer(site, loop, new Traffic(), Setbacks.IGNORED, new Cookies(), transcript));
+        this(1, new Dialer(site, loop, new Traffic(), Setbacks.IGNORED, new Cookies(), null, transcript));
     }
 
     private Clients(int number, Dialer dialer) {

@@ -31,6 +31,7 @@ record Dialer(
         Traffic traffic,
         Setbacks setbacks,
         Cookies cookies,
+        @Nullable LastMile lastMile,
         @Nullable Transcript transcript) {
     /** The largest frame, event or reply: four times the largest message, as envelopes escape and batch. */
     static final int LARGEST_INPUT = 64 << 20;
@@ -57,6 +58,9 @@ record Dialer(
                     @Override
                     protected void initChannel(Channel channel) {
                         channel.pipeline().addLast(traffic);
+                        if (lastMile != null) {
+                            lastMile.attach(channel);
+                        }
                         if (to.tls != null) {
                             channel.pipeline()
                                     .addLast(to.tls.newHandler(channel.alloc(), to.host, to.address.getPort()));

@@ -28,8 +28,9 @@ final class PollClient implements Connection, HttpLine.Reply {
     /** The beat falls {@code phase} (0 to 1) into each interval; a zero interval makes a long poll. */
     PollClient(Dialer dialer, Poll poll, Variables variables, Inbox inbox, Duration interval, double phase) {
         this.dialer = dialer;
-        this.poll = poll;
-        this.endpoint = dialer.site().endpoint(poll.route(), variables);
+        Integer limit = dialer.terms().pollLimit();
+        this.poll = limit == null ? poll : poll.limitedTo(limit);
+        this.endpoint = dialer.site().endpoint(this.poll.route(), variables);
         this.line = new HttpLine(dialer, endpoint);
         this.lifeline = new Lifeline(dialer, this::poll, inbox::broke);
         this.bookmarks = poll.cursors().stream().map(Bookmark::new).toList();

@@ -4,14 +4,21 @@ import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How clients behave, whichever server they meet.
  *
  * @param patience how long a server may take to accept a connection and go through its opening steps
+ * @param pollLimit the most messages that a poll asks for; null leaves it to the server
  */
 public record Terms(
-        boolean browserHeaders, boolean reconnect, boolean retryPublishes, Duration firstDelay, Duration patience) {
+        boolean browserHeaders,
+        boolean reconnect,
+        boolean retryPublishes,
+        Duration firstDelay,
+        Duration patience,
+        @Nullable Integer pollLimit) {
     /** Under the 30 s after which a run gives up on a client, so that the cause names the step. */
     private static final Duration PATIENCE = Duration.ofSeconds(29);
 
@@ -23,12 +30,13 @@ public record Terms(
                 settings.flag(Setting.RECONNECT),
                 settings.flag(Setting.RETRY_PUBLISHES),
                 settings.time(Setting.RECONNECT_DELAY),
-                PATIENCE);
+                PATIENCE,
+                settings.has(Setting.POLL_LIMIT) ? settings.count(Setting.POLL_LIMIT) : null);
     }
 
     /** For a client that reports its first trouble and stops. */
     public static Terms once(Duration patience) {
-        return new Terms(false, false, false, Duration.ZERO, patience);
+        return new Terms(false, false, false, Duration.ZERO, patience, null);
     }
 
     /** The wait after so many failed attempts. It is random, so that clients that broke together return apart. */

@@ -153,7 +153,9 @@ public final class Experiment {
             progress.finished(run);
         }
         Delivery delivery = run.delivery();
-        if (run.error() != null || (delivery != null && delivery.pending() > 0)) {
+        if (run.error() != null
+                || (delivery != null && delivery.pending() > 0)
+                || run.badClients().stream().anyMatch(bad -> bad.delivery().pending() > 0)) {
             // The next run must not pay for this one's backlog.
             requireNonNull(bench).retireServer();
         }

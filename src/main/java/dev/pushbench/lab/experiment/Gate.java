@@ -43,6 +43,8 @@ final class Gate {
         return delivery == null
                 || publishes == null
                 || !objective.faults(delivery).isEmpty()
+                || run.badClients().stream()
+                        .anyMatch(bad -> !bad.faults(objective).isEmpty())
                 || (run.verdict() != Verdict.PASS && publishes.accepted() < publishes.scheduled());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.plan.Hardships;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
@@ -110,6 +111,7 @@ final class WarmUp {
     private static RunSpec miniature(RunSpec run, Duration length) {
         Scenario kind = kindOf(run.scenario());
         Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
+        shapes.addAll(Hardships.SETTINGS);
         return briefly(new RunSpec(run.settings().only(setting -> !shapes.contains(setting)), "", 1, 1), length)
                 .with(Setting.SCENARIO, kind.label())
                 .with(Setting.CLIENTS, kind == Scenario.CHAT ? "5" : "10")

@@ -67,6 +67,11 @@ public final class Ledger {
         return true;
     }
 
+    /** One more than the highest sequence number seen. */
+    public int reached(int publisher) {
+        return next[publisher];
+    }
+
     public boolean has(int publisher, int sequence) {
         Holes own = holes.get(publisher);
         return sequence < next[publisher] && (own == null || !own.missing.contains(sequence));

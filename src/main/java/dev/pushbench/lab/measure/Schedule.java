@@ -37,6 +37,11 @@ public final class Schedule {
         return count;
     }
 
+    /** How many messages have fallen due by a time on the {@link System#nanoTime} clock. */
+    public int dueBy(long nanoTime) {
+        return (int) Math.max(0, Math.min(count, Math.floor((nanoTime - dueAt(0)) / intervalNanos) + 1));
+    }
+
     /** On the {@link System#nanoTime} clock. */
     public long dueAt(int sequence) {
         return startNanos + offsetNanos + (long) (sequence * intervalNanos);

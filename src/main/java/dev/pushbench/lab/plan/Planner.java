@@ -56,6 +56,7 @@ public final class Planner {
         Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
         List<RunSpec> specs = withVariants(cells);
         specs.forEach(Planner::check);
+        specs.forEach(Hardships::check);
         String name = common.find(Setting.NAME)
                 .or(() -> options.plan().map(plan -> plan.replaceAll(".*[/\\\\]|\\.ya?ml$", "")))
                 .orElse("comparison");
@@ -88,6 +89,11 @@ public final class Planner {
                 .overriddenBy(written)
                 .entries());
         entries.keySet().removeIf(setting -> !scenario.reads(setting));
+        Hardships.DETAIL_OF.forEach((detail, main) -> {
+            if (!entries.containsKey(main)) {
+                entries.remove(detail);
+            }
+        });
         entries.put(Setting.SCENARIO, new Layer.Entry(List.of(scenario.label()), "scenario"));
         entries.putIfAbsent(Setting.SEARCH, new Layer.Entry(List.of("false"), "search"));
         entries.put(Setting.TARGETS, new Layer.Entry(List.of(target), "targets"));
@@ -180,6 +186,8 @@ public final class Planner {
                 .filter(setting -> cells.stream()
                                 .filter(cell -> cell.has(setting)
                                         || !(OF_OWN_SERVER.contains(setting) || setting == Setting.FRESH_SERVER))
+                                .filter(cell -> !Hardships.DETAIL_OF.containsKey(setting)
+                                        || cell.has(requireNonNull(Hardships.DETAIL_OF.get(setting))))
                                 .map(cell -> cell.find(setting))
                                 .distinct()
                                 .count()

@@ -29,6 +29,8 @@ public enum Setting {
     SIZE(Scope.RUN, size("16B", "16MB"), null, "The size of a message."),
     GROW_BY(Scope.RUN, size("0B", "1MB"), null, "How much larger each message is than its publisher's last."),
     POLL_INTERVAL(Scope.RUN, time("1ms", "2m"), "500ms", "Time from one short poll to the next."),
+    POLL_LIMIT(
+            Scope.RUN, count(1, 10_000), null, "The most messages in a poll's reply; the server's 1,000 if not set."),
     HEADERS(Scope.RUN, Syntax.Choice.of("minimal", "browser"), "minimal", "The request headers that clients send."),
     RECONNECT(Scope.RUN, Syntax.FLAG, "true", "Whether a client whose connection breaks comes back and resumes."),
     RECONNECT_DELAY(
@@ -41,6 +43,30 @@ public enum Setting {
             Syntax.FLAG,
             "false",
             "Whether an unanswered HTTP publish is sent again, where the target has an idempotency header."),
+    NETWORK(
+            Scope.RUN,
+            new Syntax.Choice(labels(Network.values()), Map.of()),
+            null,
+            "A preset for round-trip, jitter and bandwidth."),
+    ROUND_TRIP(
+            Scope.RUN, time("0s", "2s"), null, "Delay added between each client and the server, half of it each way."),
+    JITTER(Scope.RUN, time("0s", "1s"), null, "The most by which a round trip is longer or shorter."),
+    BANDWIDTH(Scope.RUN, bandwidth(), null, "The cap for each client, in each direction."),
+    SLOW_CLIENTS(
+            Scope.RUN,
+            share("0%", "100%"),
+            null,
+            "The share of clients that read no faster than read-rate under load."),
+    READ_RATE(Scope.RUN, bandwidth(), "100kbit/s", "How fast a slow client reads."),
+    STALLED_CLIENTS(Scope.RUN, share("0%", "100%"), null, "The share of clients that freeze when the load starts."),
+    STALL_FOR(Scope.RUN, time("100ms", "24h"), null, "How long a stall lasts; the whole load if not set."),
+    DROPPING_CLIENTS(
+            Scope.RUN,
+            share("0%", "100%"),
+            null,
+            "The share of clients that lose their connection under load, and resume."),
+    DROP_EVERY(Scope.RUN, time("500ms", "1h"), "5s", "Time from one of a client's drops to the next."),
+    STORM_AT(Scope.RUN, time("0s", "24h"), null, "The time into the load at which all clients are cut off at once."),
     PING(Scope.RUN, Syntax.FLAG, "false", "Whether one more client times a round trip every 50 ms."),
     ROOM_SIZE(Scope.RUN, count(1, 10_000), "5", "Members of each room, in rooms."),
     ANSWERS(Scope.RUN, Syntax.FLAG, "false", "Whether subscribers answer each message, in iot."),
@@ -62,6 +88,11 @@ public enum Setting {
             time("0s", "1h"),
             "0s",
             "How often the server is asked to collect garbage under load; 0 is never."),
+    VITALS_EVERY(
+            Scope.RUN,
+            time("250ms", "1h"),
+            null,
+            "How often the server's memory, threads, descriptors, lag and backlog are read under load."),
     SERVER_CORES(Scope.SERVER, count(1, 1024), null, "Cores for the server; half of the machine's if not set."),
     RETENTION(
             Scope.SERVER,
@@ -198,6 +229,10 @@ public enum Setting {
 
     private static Syntax rate(String least, String most) {
         return new Syntax.Quantity(Unit.RATE, least, most);
+    }
+
+    private static Syntax bandwidth() {
+        return new Syntax.Quantity(Unit.BANDWIDTH, "8kbit/s", "100Gbit/s");
     }
 
     private static Syntax share(String least, String most) {

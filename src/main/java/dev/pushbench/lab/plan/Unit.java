@@ -104,6 +104,24 @@ enum Unit {
                     : plain(perSecond) + "/s";
         }
     },
+    /** In bits a second, where a kilobit is 1,000. */
+    BANDWIDTH {
+        @Override
+        double parse(String text) {
+            // A capital B is a byte, and would be taken for a bit.
+            Amount amount = Amount.of(text.replace("Bps", "bytes").replaceFirst("(?i)\\h*/\\h*s(ec)?$", ""));
+            if (!amount.unit().matches("[kmg]?(bits?|bps)")) {
+                throw new LabException(Spelling.quote(text) + " is not a bandwidth such as 500kbit/s or 10Mbit/s");
+            }
+            return amount.unambiguousNumber()
+                    * Math.pow(1000, "bkmg".indexOf(amount.unit().charAt(0)));
+        }
+
+        @Override
+        String print(double bits) {
+            return bits < 1e6 ? plain(bits / 1e3) + "kbit/s" : plain(bits / 1e6) + "Mbit/s";
+        }
+    },
     /** From 0 to 1. */
     SHARE {
         @Override

@@ -248,6 +248,8 @@ public final class Answer {
     List<String> caveats() {
         Result result = analysis.result();
         List<String> caveats = new ArrayList<>();
+        HardshipReport.caveat(analysis.cells()).ifPresent(caveats::add);
+        caveats.addAll(VitalsReport.caveats(analysis.cells(), names));
         if (!result.complete()) {
             caveats.add("The plan is unfinished, after "
                     + Text.count(result.runs().size(), "run") + (result.error() == null ? "." : ": " + result.error()));

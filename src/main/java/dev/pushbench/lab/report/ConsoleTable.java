@@ -143,7 +143,7 @@ public final class ConsoleTable {
         return lines;
     }
 
-    /** What only some runs have: several processes, or clients that were cut off. */
+    /** What only some runs have: several processes, clients that were cut off or far away, or vitals. */
     private static List<String> details(List<RunResult> repeats) {
         List<String> details = new ArrayList<>();
         List<ProcessCost> processes = Breakdown.processes(repeats);
@@ -152,6 +152,8 @@ public final class ConsoleTable {
                     + processes.stream().map(ConsoleTable::process).collect(Collectors.joining(", ")));
         }
         Breakdown.recovery(repeats).map(ConsoleTable::recovery).ifPresent(details::add);
+        details.addAll(HardshipReport.details(repeats));
+        details.addAll(VitalsReport.details(repeats));
         return details;
     }
 

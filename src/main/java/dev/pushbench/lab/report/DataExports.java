@@ -1,17 +1,20 @@
 package dev.pushbench.lab.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Timeline;
 import dev.pushbench.lab.analysis.Timeline.Signal;
+import dev.pushbench.lab.analysis.Vital;
 import dev.pushbench.lab.result.Contender;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Vitals;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
@@ -104,6 +107,23 @@ final class DataExports {
                             .number(estimate == null ? null : estimate.deviation());
                 }
                 csv.endRow();
+            }
+        }
+        return csv.toString();
+    }
+
+    /** One row for each reading of each valid run. */
+    static String vitals(List<Cell> cells) {
+        Csv csv = heading().texts("repeat", "seconds");
+        Stream.of(Vital.values()).forEach(vital -> csv.text(vital.key()));
+        csv.endRow();
+        for (Cell cell : cells) {
+            for (RunResult run : cell.valid()) {
+                for (Vitals vitals : requireNonNullElse(run.vitals(), List.<Vitals>of())) {
+                    identify(csv, cell).number(run.repeat()).number(vitals.at());
+                    Stream.of(Vital.values()).forEach(vital -> csv.number(vital.of(vitals)));
+                    csv.endRow();
+                }
             }
         }
         return csv.toString();

@@ -52,6 +52,8 @@ final class Outline {
                         new Section("Ranking", outline.rankings()),
                         new Section("Figures", outline.figures()),
                         new Section("Close-ups", outline.closeUps()),
+                        new Section("Distance and bad clients", HardshipReport.tables(analysis.cells(), outline.names)),
+                        new Section("Server vitals", VitalsReport.blocks(analysis, outline.names)),
                         new Section("Delivery audit", outline.audit()),
                         new Section("Published study", Provenance.study(result.plan())),
                         new Section("Setup", Provenance.setup(result))));

@@ -25,6 +25,9 @@ public final class Reports {
         save(export.resolve("runs.csv"), DataExports.runs(analysis.cells()));
         save(export.resolve("summary.csv"), DataExports.summary(analysis.cells()));
         save(export.resolve("timeline.csv"), DataExports.timeline(analysis.cells()));
+        if (result.runs().stream().anyMatch(run -> run.vitals() != null)) {
+            save(export.resolve("vitals.csv"), DataExports.vitals(analysis.cells()));
+        }
         FileNames files = new FileNames();
         Names names = new Names(analysis.contenders());
         for (Cell cell : analysis.cells()) {
@@ -42,7 +45,7 @@ public final class Reports {
                 "",
                 "report.html",
                 "export",
-                "{report.md,runs.csv,summary.csv,timeline.csv}",
+                "{report.md,runs.csv,summary.csv,timeline.csv,vitals.csv}",
                 "export/figures",
                 "*.svg",
                 "export/histograms",

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Sweep(String title, Chart.Axis axis, boolean ordered, List<Cell> cells, Map<Cell, Chart.Tick> positions) {
     private static final Pattern SETTING = Pattern.compile("(?:^| )([a-z][a-z.-]*)=");
-    private static final Pattern QUANTITY = Pattern.compile("(1/)?(\\d+(?:\\.\\d+)?)(|B|KB|MB|GB|ms|s|m|h|/s)");
+    private static final Pattern QUANTITY =
+            Pattern.compile("(1/)?(\\d+(?:\\.\\d+)?)(|B|KB|MB|GB|ms|s|m|h|/s|%|kbit/s|Mbit/s)");
 
     static List<Sweep> of(Analysis analysis, Names names) {
         List<Sweep> sweeps = new ArrayList<>();
@@ -138,6 +139,7 @@ record Sweep(String title, Chart.Axis axis, boolean ordered, List<Cell> cells, M
                     case "MB" -> 0x1p20;
                     case "GB" -> 0x1p30;
                     case "ms" -> 0.001;
+                    case "Mbit/s" -> 1000.0;
                     case "m" -> 60.0;
                     case "h" -> 3600.0;
                     default -> 1.0;

@@ -116,20 +116,20 @@ final class TargetTables {
                 "Publishes retried");
     }
 
-    private static Row row(Cell cell, Names names, Entry... figures) {
+    static Row row(Cell cell, Names names, Entry... figures) {
         Stream<Entry> subject = Stream.of(
                 new Entry(names.of(cell.contender()), Names.of(cell.workload()), false),
                 Entry.ofNumber(Text.count(cell.clients())));
         return new Row("", Stream.concat(subject, Stream.of(figures)).toList());
     }
 
-    private static List<Block> table(String caption, List<Row> rows, String... figures) {
+    static List<Block> table(String caption, List<Row> rows, String... figures) {
         List<String> heading = Stream.concat(Stream.of("Contender", "Clients"), Stream.of(figures))
                 .toList();
         return rows.isEmpty() ? List.of() : List.of(Table.of(caption, heading, rows));
     }
 
-    private static Entry number(@Nullable Double value) {
+    static Entry number(@Nullable Double value) {
         return Entry.ofNumber(value == null ? Text.ABSENT : Text.number(value));
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param stressed whether the backlog grew or the latency objective was missed
  * @param deliveriesPerSecond arrivals within the load phase, over its length
  * @param answerMs from a message's scheduled time until its answer is back, where subscribers answer
+ * @param vitals absent unless the plan asked for them
  */
 public record RunResult(
         String id,
@@ -41,10 +42,17 @@ public record RunResult(
         @Nullable Latency loadPingMs,
         @Nullable Wire wire,
         @Nullable Recovery recovery,
+        @Nullable Hardship hardship,
         @Nullable ServerCost server,
         @Nullable GeneratorLoad generator,
         List<PhaseSpan> phases,
-        List<Sample> series) {
+        List<Sample> series,
+        @Nullable List<Vitals> vitals) {
+
+    /** Those that {@code delivery} and {@code latencyMs} leave out. */
+    public List<BadClients> badClients() {
+        return hardship == null ? List.of() : hardship.badClients();
+    }
 
     public Contender contender() {
         return new Contender(target, engine, transport);

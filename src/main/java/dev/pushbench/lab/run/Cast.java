@@ -2,6 +2,8 @@ package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.LastMile;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.plan.RunSpec;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The members and topics that a run's scenario calls for. */
 final class Cast {
@@ -24,6 +27,7 @@ final class Cast {
     final List<Member> sources = new ArrayList<>();
 
     final List<Topic> topics = new ArrayList<>();
+    final Ordeals ordeals;
 
     private final Stage stage;
     private final RunSpec spec;
@@ -33,6 +37,7 @@ final class Cast {
     Cast(Stage stage) {
         this.stage = stage;
         this.spec = stage.spec;
+        this.ordeals = new Ordeals(stage);
         this.pollPhases = new SplittableRandom(((long) spec.settings().count(Setting.SEED) << 16) + spec.repeat());
         switch (spec.scenario()) {
             case BROADCAST -> broadcast();
@@ -52,13 +57,13 @@ final class Cast {
         EventLoop backendLoop = stage.loops.backend();
         Publisher backend = publisher(backendLoop, steady(0));
         Topic topic = topic(List.of(backend), false);
-        Sender socket = backend.sendThrough(nextSource(backendLoop).publisher(Transport.WS, topic.name, backend));
+        Sender socket = backend.sendThrough(nextSource(backendLoop, null).publisher(Transport.WS, topic.name, backend));
         sources.add(new Member(stage, backendLoop, List.of(socket), backend, null));
         for (int i = 0; i < spec.clients(); i++) {
             EventLoop loop = stage.loops.next();
-            Subscriber subscriber = topic.addSubscriber(loop, null);
-            clients.add(new Member(
-                    stage, loop, List.of(subscription(nextClient(loop), topic, subscriber)), null, subscriber));
+            Ordeals.Seat seat = ordeals.seat(i, loop, topic, null);
+            Connection subscription = subscription(nextClient(loop, seat.lastMile()), topic, seat.inbox());
+            clients.add(new Member(stage, loop, List.of(subscription), null, seat.subscriber()));
         }
     }
 
@@ -82,7 +87,7 @@ final class Cast {
 
     private Member speaker(EventLoop loop, Topic topic, Publisher publisher) {
         Subscriber subscriber = topic.addSubscriber(loop, null);
-        Clients client = nextClient(loop);
+        Clients client = nextClient(loop, ordeals.lastMile());
         List<Connection> connections = client.twoWay(spec.transport(), topic.name, subscriber, publisher)
                 .map(socket -> List.<Connection>of(publisher.sendThrough(socket)))
                 .orElseGet(() -> List.of(subscription(client, topic, subscriber), outlet(client, topic, publisher)));
@@ -92,25 +97,24 @@ final class Cast {
     private void pair(int index) {
         EventLoop deviceLoop = stage.loops.next();
         EventLoop clientLoop = stage.loops.next();
-        Clients source = nextSource(deviceLoop);
-        Clients client = nextClient(clientLoop);
+        Clients source = nextSource(deviceLoop, ordeals.lastMile());
         Publisher device = publisher(deviceLoop, steady((double) index / spec.clients()));
         Topic readings = topic(List.of(device), false);
         List<Connection> deviceSide = new ArrayList<>(List.of(outlet(source, readings, device)));
         List<Connection> clientSide = new ArrayList<>();
-        Publisher answerer = null;
+        Publisher answerer = spec.settings().flag(Setting.ANSWERS) ? publisher(clientLoop, device.schedule) : null;
+        Ordeals.Seat seat = ordeals.seat(index, clientLoop, readings, answerer);
+        Clients client = nextClient(clientLoop, seat.lastMile());
         Subscriber answered = null;
-        if (spec.settings().flag(Setting.ANSWERS)) {
-            answerer = publisher(clientLoop, device.schedule);
+        if (answerer != null) {
             Topic answers = topic(List.of(answerer), true);
             answered = answers.addSubscriber(deviceLoop, null);
             clientSide.add(outlet(client, answers, answerer));
             deviceSide.add(subscription(source, answers, answered));
         }
-        Subscriber subscriber = readings.addSubscriber(clientLoop, answerer);
-        clientSide.add(subscription(client, readings, subscriber));
+        clientSide.add(subscription(client, readings, seat.inbox()));
         sources.add(new Member(stage, deviceLoop, deviceSide, device, answered));
-        clients.add(new Member(stage, clientLoop, clientSide, null, subscriber));
+        clients.add(new Member(stage, clientLoop, clientSide, null, seat.subscriber()));
     }
 
     private void echoer(Schedule schedule) {
@@ -118,7 +122,8 @@ final class Cast {
         Publisher publisher = publisher(loop, schedule);
         Topic own = topic(List.of(publisher), false);
         Subscriber subscriber = own.addSubscriber(loop, null);
-        Sender socket = publisher.sendThrough(nextClient(loop).echo(spec.transport(), own.name, subscriber, publisher));
+        Sender socket = publisher.sendThrough(
+                nextClient(loop, ordeals.lastMile()).echo(spec.transport(), own.name, subscriber, publisher));
         clients.add(new Member(stage, loop, List.of(socket), publisher, subscriber));
     }
 
@@ -136,25 +141,25 @@ final class Cast {
         return topic;
     }
 
-    private Connection subscription(Clients client, Topic topic, Subscriber subscriber) {
+    private Connection subscription(Clients client, Topic topic, Inbox inbox) {
         Duration interval = spec.settings().time(Setting.POLL_INTERVAL);
-        return client.subscriber(spec.transport(), topic.name, subscriber, interval, pollPhases.nextDouble());
+        return client.subscriber(spec.transport(), topic.name, inbox, interval, pollPhases.nextDouble());
     }
 
     private Connection outlet(Clients client, Topic topic, Publisher publisher) {
         return publisher.sendThrough(client.publisher(spec.transport(), topic.name, publisher));
     }
 
-    private Clients nextClient(EventLoop loop) {
-        return numbered(clients.size() + 1, loop);
+    private Clients nextClient(EventLoop loop, @Nullable LastMile lastMile) {
+        return numbered(clients.size() + 1, loop, lastMile);
     }
 
     /** Sources are numbered after all the clients. */
-    private Clients nextSource(EventLoop loop) {
-        return numbered(spec.subscribers() + sources.size() + 1, loop);
+    private Clients nextSource(EventLoop loop, @Nullable LastMile lastMile) {
+        return numbered(spec.subscribers() + sources.size() + 1, loop, lastMile);
     }
 
-    private Clients numbered(int number, EventLoop loop) {
-        return new Clients(stage.site, number, loop, stage.traffic, stage.recoveries);
+    private Clients numbered(int number, EventLoop loop, @Nullable LastMile lastMile) {
+        return new Clients(stage.site, number, loop, stage.traffic, stage.recoveries, lastMile);
     }
 }

@@ -1,6 +1,8 @@
 package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Hardships;
+import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
@@ -16,6 +18,7 @@ final class Conductor {
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(20);
     private static final Duration PROBE_EVERY = Duration.ofMillis(500);
     private static final Duration DRAIN_CHECK = Duration.ofMillis(20);
+    private static final int FULL_REPLY_BYTES = 1 << 20;
 
     /** The drain takes this much silence to mean that nothing more will come. */
     private static final Duration SILENCE = Duration.ofSeconds(3);
@@ -129,7 +132,7 @@ final class Conductor {
         long nextGc = start + gcNanos;
         for (long now = System.nanoTime(); end - now > 0 && server.exit() == null; now = System.nanoTime()) {
             if (gcNanos > 0 && now - nextGc >= 0) {
-                server.actuator().collectGarbage();
+                server.actuator().collectGarbage().ifPresent(watch.vitals::collected);
                 nextGc += gcNanos;
             }
             long wake = Math.min(end - now, 1_000_000_000);
@@ -150,8 +153,9 @@ final class Conductor {
         for (long seen = stage.received.sum(); seen < all && progress; seen = stage.received.sum()) {
             Waits.pause(DRAIN_CHECK);
             long left = deadline - System.nanoTime();
-            long silence = SILENCE.plus(pollWait(stage.spec)).toNanos()
-                    + stage.latency.total().getMaxValue() * 1000;
+            long silence =
+                    SILENCE.plus(pollWait(stage.spec)).plus(longestTransfer()).toNanos()
+                            + stage.latency.total().getMaxValue() * 1000;
             long before = seen;
             long retries = stage.recoveries.retries.count();
             progress = left > 0
@@ -159,8 +163,19 @@ final class Conductor {
                             || stage.recoveries.retries.count() > retries
                             || awaitsReconnects());
         }
+        if (Hardships.cuts(stage.spec) && !polls()) {
+            // A client that was cut at the last moment may lack nothing, and must still come back.
+            Waits.until(() -> !awaitsReconnects(), Duration.ofNanos(deadline - System.nanoTime()));
+        }
         stage.drained = true;
         timeline.record(Phase.DRAIN, from);
+    }
+
+    /** Under a bandwidth cap, the time for which one message or a poll's reply can be on its way. */
+    private Duration longestTransfer() {
+        Double cap = Network.distance(settings).bitsPerSecond();
+        long bytes = stage.spec.largestMessage() + (polls() ? FULL_REPLY_BYTES : 0);
+        return cap == null ? Duration.ZERO : Duration.ofMillis((long) (bytes * 8000 / cap));
     }
 
     private boolean awaitsReconnects() {

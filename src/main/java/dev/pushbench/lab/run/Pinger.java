@@ -2,6 +2,7 @@ package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.LastMile;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Setbacks;
@@ -48,11 +49,11 @@ public final class Pinger {
         }
     }
 
-    Pinger(Stage stage, int number, String topic) {
+    Pinger(Stage stage, int number, String topic, @Nullable LastMile lastMile) {
         this.stage = stage;
         this.loop = stage.loops.next();
         Echoes echoes = new Echoes();
-        this.sender = new Clients(stage.site, number, loop, new Traffic(), Setbacks.IGNORED)
+        this.sender = new Clients(stage.site, number, loop, new Traffic(), Setbacks.IGNORED, lastMile)
                 .echo(stage.spec.transport(), topic, echoes, echoes);
     }
 

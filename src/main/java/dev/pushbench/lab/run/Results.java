@@ -3,6 +3,7 @@ package dev.pushbench.lab.run;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Publishes;
@@ -60,8 +61,10 @@ public final class Results {
                 null,
                 null,
                 null,
+                null,
                 List.of(),
-                List.of());
+                List.of(),
+                null);
     }
 
     RunResult measured(Histogram loopLag, long generatorHeapBytes) {
@@ -72,12 +75,15 @@ public final class Results {
         Timeline.Span load = timeline.span(Phase.LOAD).orElseThrow();
         Histogram latency = stage.latency.total();
         Histogram lateness = stage.lateness.total();
-        ServerCost cost = watch.cost(timeline, all.delivery().received());
+        List<BadClients> bad = cast.ordeals.badClients();
+        long received = all.delivery().received()
+                + bad.stream().mapToLong(group -> group.delivery().received()).sum();
+        ServerCost cost = watch.cost(timeline, received);
         Judge.Ruling ruling = Judge.rule(
                 spec.settings().objective(),
                 new Judge.Evidence(
                         all.delivery(),
-                        troubles(messages, answers, cost),
+                        troubles(messages, answers, bad, cost),
                         latency,
                         lateness,
                         loopLag,
@@ -105,8 +111,9 @@ public final class Results {
                 Latency.of(stage.connectTime.total(), stage.connectFailures.count()),
                 pinger == null ? null : pinger.roundTrips(Phase.IDLE),
                 pinger == null ? null : pinger.roundTrips(Phase.LOAD),
-                wire(all.delivery().received()),
+                wire(received),
                 stage.recoveries.summary(),
+                cast.ordeals.summary(),
                 cost,
                 new GeneratorLoad(
                         stage.loops.all().size(),
@@ -115,7 +122,8 @@ public final class Results {
                         Latency.of(loopLag, 0),
                         generatorHeapBytes),
                 timeline.phases(),
-                timeline.series());
+                timeline.series(),
+                watch.vitals.series());
     }
 
     private Topic.Audit audit(boolean answers) {
@@ -139,11 +147,12 @@ public final class Results {
                 stage.disconnects.count());
     }
 
-    private List<String> troubles(Topic.Audit messages, Topic.Audit answers, ServerCost cost) {
+    private List<String> troubles(Topic.Audit messages, Topic.Audit answers, List<BadClients> bad, ServerCost cost) {
         List<String> troubles = new ArrayList<>();
         if (cost.exit() != null) {
             troubles.add("the server " + cost.exit());
         }
+        bad.forEach(group -> troubles.addAll(group.faults(stage.spec.settings().objective())));
         Publishes publishes = messages.plus(answers).publishes();
         // A message that was lost is never answered, which is no fault of its own.
         long notTaken = publishes.scheduled()

@@ -37,10 +37,10 @@ public final class Run {
         this.measured = measured;
         this.cast = new Cast(stage);
         this.pinger = spec.settings().flag(Setting.PING) && site.protocol().echoes(spec.transport())
-                ? new Pinger(stage, cast.everyone().size() + 1, site.topic(cast.topics.size()))
+                ? new Pinger(stage, cast.everyone().size() + 1, site.topic(cast.topics.size()), cast.ordeals.lastMile())
                 : null;
         this.timeline = new Timeline(stage, server);
-        this.watch = new ServerWatch(server);
+        this.watch = new ServerWatch(server, new VitalsWatch(stage, cast, server));
         this.loopLag = new LoopLag(stage);
         this.conductor = new Conductor(stage, cast, server, timeline, watch, loopLag, measured);
         timeline.start();

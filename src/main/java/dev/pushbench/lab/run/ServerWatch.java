@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a server's endpoints at a run's phase boundaries, and works out what the run cost it. */
 final class ServerWatch {
+    final VitalsWatch vitals;
+
     private final Server server;
     private final Actuator actuator;
     private Optional<String> engine = Optional.empty();
@@ -71,7 +73,8 @@ final class ServerWatch {
         }
     }
 
-    ServerWatch(Server server) {
+    ServerWatch(Server server, VitalsWatch vitals) {
+        this.vitals = vitals;
         this.server = server;
         this.actuator = server.actuator();
     }
@@ -85,6 +88,7 @@ final class ServerWatch {
     }
 
     void beforeLoad() {
+        vitals.beforeLoad();
         beforeLoad = scrape();
     }
 

@@ -8,7 +8,9 @@ import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Publishes;
 import io.netty.channel.EventLoop;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,8 @@ final class Topic {
     private final List<Publisher> publishers;
     private final Schedule[] schedules;
     private final List<Subscriber> subscribers = new ArrayList<>();
+    private final Set<Subscriber> apart = new HashSet<>(0);
+    private long heldUp;
 
     /**
      * The settled ledgers of one or more topics.
@@ -49,7 +53,17 @@ final class Topic {
     }
 
     Subscriber addSubscriber(EventLoop loop, @Nullable Publisher answerer) {
-        LatencyLog log = answers ? stage.answerLatency : stage.latency;
+        return add(loop, answers ? stage.answerLatency : stage.latency, answerer);
+    }
+
+    /** A subscriber whose ledger is settled with the rest, and left out of their sum. */
+    Subscriber addApart(EventLoop loop, LatencyLog log) {
+        Subscriber subscriber = add(loop, log, null);
+        apart.add(subscriber);
+        return subscriber;
+    }
+
+    private Subscriber add(EventLoop loop, LatencyLog log, @Nullable Publisher answerer) {
         Subscriber subscriber = new Subscriber(stage, publishers.get(0).id, schedules, log.writer(loop), answerer);
         subscribers.add(subscriber);
         return subscriber;
@@ -57,6 +71,17 @@ final class Topic {
 
     long scheduledMessages() {
         return Stream.of(schedules).mapToLong(Schedule::count).sum();
+    }
+
+    long messagesDueBy(long nanoTime) {
+        return Stream.of(schedules)
+                .mapToLong(schedule -> schedule.dueBy(nanoTime))
+                .sum();
+    }
+
+    /** Messages that were never sent, or of which nothing is known. Only after the audit. */
+    long heldUp() {
+        return heldUp;
     }
 
     long scheduledDeliveries() {
@@ -86,10 +111,12 @@ final class Topic {
             expected.add(own);
             publishes = publishes.plus(publisher.log.summary(publisher.schedule.count(), own));
         }
+        apart.forEach(subscriber -> subscriber.audit(expected));
         Delivery delivery = subscribers.stream()
+                .filter(subscriber -> !apart.contains(subscriber))
                 .map(subscriber -> subscriber.audit(expected))
                 .reduce(Delivery.NONE, Delivery::plus);
-        long heldUp = (publishes.unsent() + publishes.unknown()) * subscribers.size();
-        return new Audit(delivery, publishes, delivery.lost() + heldUp);
+        heldUp = publishes.unsent() + publishes.unknown();
+        return new Audit(delivery, publishes, delivery.lost() + heldUp * (subscribers.size() - apart.size()));
     }
 }

@@ -4,6 +4,7 @@ import dev.pushbench.lab.LabException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A server process that the lab started and will end. */
@@ -13,6 +14,8 @@ public final class ChildServer implements AutoCloseable {
 
     private static final int EXIT_ON_OUT_OF_MEMORY = 3;
     private static final long GRACE_SECONDS = 6;
+    private static final Pattern NO_DIRECT_MEMORY =
+            Pattern.compile("OutOfDirectMemoryError|OutOfMemoryError: .*[Dd]irect buffer memory");
 
     private final Process process;
     private final @Nullable ProcessTree tree;
@@ -20,6 +23,7 @@ public final class ChildServer implements AutoCloseable {
     private final Cores.Share cores;
     private final Path log;
     private final boolean isOwnJvm;
+    private final LogTail directMemoryErrors;
     private final Runnable cleanUp;
 
     ChildServer(Process process, String command, Cores.Share cores, Path log, boolean isOwnJvm, Runnable cleanUp) {
@@ -29,6 +33,7 @@ public final class ChildServer implements AutoCloseable {
         this.command = command;
         this.cores = cores;
         this.log = log;
+        this.directMemoryErrors = new LogTail(log, NO_DIRECT_MEMORY);
         this.tree = treeOf(process);
     }
 
@@ -53,8 +58,13 @@ public final class ChildServer implements AutoCloseable {
         return tree == null ? null : tree.sample();
     }
 
+    /** A JVM ends when its heap is full, and limps on when its direct memory is. This ends it then too. */
     @Nullable
     String exit() {
+        if (isOwnJvm && directMemoryErrors.hasFound()) {
+            process.destroyForcibly();
+            return OUT_OF_MEMORY + " for direct buffers; see " + log.getFileName();
+        }
         if (process.isAlive()) {
             return null;
         }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public record Meters(Map<String, Double> sums) {
     public static final Meters NONE = new Meters(Map.of());
 
+    /** The one sum that is kept for a label. */
+    public static final String JVM_HEAP = "jvm_memory_used_bytes{area=\"heap\"";
+
     private static final Pattern SAMPLE =
             Pattern.compile("([a-zA-Z_:][\\w:]*)(?:\\{.*\\})?\\s+([-+]?[\\d.]+(?:[eE][-+]?\\d+)?)(?:\\s+-?\\d+)?\\s*");
 
@@ -20,7 +23,13 @@ public record Meters(Map<String, Double> sums) {
                 .filter(line -> !line.startsWith("#"))
                 .map(SAMPLE::matcher)
                 .filter(Matcher::matches)
-                .forEach(sample -> sums.merge(sample.group(1), Double.parseDouble(sample.group(2)), Double::sum));
+                .forEach(sample -> {
+                    double value = Double.parseDouble(sample.group(2));
+                    sums.merge(sample.group(1), value, Double::sum);
+                    if (sample.group().startsWith(JVM_HEAP)) {
+                        sums.merge(JVM_HEAP, value, Double::sum);
+                    }
+                });
         return new Meters(sums);
     }
 

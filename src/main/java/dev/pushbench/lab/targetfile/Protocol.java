@@ -76,7 +76,13 @@ public record Protocol(
      * @param answersAtOnce whether the first poll is answered without waiting for a message
      * @param fullMessages a reply with this many messages, or more than {@code fullBytes}, was cut short
      */
-    public record Poll(Route route, List<Cursor> cursors, boolean answersAtOnce, int fullMessages, int fullBytes) {}
+    public record Poll(Route route, List<Cursor> cursors, boolean answersAtOnce, int fullMessages, int fullBytes) {
+        /** In pushbench's own protocol. */
+        public Poll limitedTo(int messages) {
+            Route limited = new Route(route.url.plus("?limit=" + messages), route.headers);
+            return new Poll(limited, cursors, answersAtOnce, messages, fullBytes);
+        }
+    }
 
     /**
      * A position that the server hands out, and the client sends back under {@code name}.

@@ -20,11 +20,15 @@ public final class GcEndpoint {
         ManagementFactory.getMemoryMXBean().gc();
         long heapBytes =
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        return new LiveMemory(heapBytes, directBytes());
+    }
+
+    static long directBytes() {
         long seenByJvm = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                 .filter(pool -> pool.getName().equals("direct"))
                 .mapToLong(BufferPoolMXBean::getMemoryUsed)
                 .sum();
         // Depending on the JDK and its flags, Netty allocates either through the JVM's pool or past it.
-        return new LiveMemory(heapBytes, Math.max(seenByJvm, PlatformDependent.usedDirectMemory()));
+        return Math.max(seenByJvm, PlatformDependent.usedDirectMemory());
     }
 }

@@ -54,6 +54,7 @@ public final class Meters {
         loopLag = registry.timer("pushbench.eventloop.lag");
         Gauge.builder("pushbench.connections", connections::get).register(registry);
         Gauge.builder("pushbench.retained.bytes", topics::retainedBytes).register(registry);
+        Gauge.builder("pushbench.direct.bytes", GcEndpoint::directBytes).register(registry);
         Gauge.builder("pushbench.process.resident.bytes", ResidentMemory::bytes).register(registry);
     }
 

@@ -131,8 +131,10 @@ public final class MadeRun {
                     null,
                     null,
                     null,
+                    null,
                     List.of(),
-                    List.of());
+                    List.of(),
+                    null);
         }
         long received = micros.getTotalCount();
         Latency latency = Latency.of(micros, lost);
@@ -165,6 +167,7 @@ public final class MadeRun {
                 null,
                 new Wire(10_000L * clients, 0, 170.0, 100L * clients, clients, clients, 0),
                 null,
+                null,
                 new ServerCost(
                         "java -Xmx1g",
                         cores,
@@ -189,7 +192,8 @@ public final class MadeRun {
                         new PhaseSpan("idle", 0, start, null),
                         new PhaseSpan("load", start, start + 10, null),
                         new PhaseSpan("after", start + 10, start + 12, null)),
-                series);
+                series,
+                null);
     }
 
     private Sample sample(double at, boolean loaded, Latency latency) {

@@ -206,7 +206,7 @@ class StreamParsingTest {
     }
 
     private static Dialer dialer(EmbeddedChannel channel) {
-        return new Dialer(SITE, channel.eventLoop(), new Traffic(), Setbacks.IGNORED, new Cookies(), null);
+        return new Dialer(SITE, channel.eventLoop(), new Traffic(), Setbacks.IGNORED, new Cookies(), null, null);
     }
 
     private static void feed(EmbeddedChannel channel, byte[] bytes, Random random) {

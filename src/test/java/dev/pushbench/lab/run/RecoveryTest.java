@@ -80,6 +80,19 @@ class RecoveryTest {
     }
 
     @Test
+    void aBadClientIsExcusedNoSilentLoss() {
+        RunResult run = measure(
+                (n, feed) -> {
+                    if (n != 3) {
+                        feed.deliver(n);
+                    }
+                },
+                "scenario=iot transports=sse duration=1s dropping-clients=50%");
+
+        assertThat(run.reasons()).containsExactly("1 lost", "1 lost among the dropping clients");
+    }
+
+    @Test
     void aPublishRefusedWith503IsSentAgain() {
         RunResult run = measure(
                 (n, feed) -> {

@@ -20,6 +20,17 @@ class MetersTest {
     }
 
     @Test
+    void keepsTheHeapApartFromOtherMemory() {
+        Meters meters = Meters.parse("""
+                jvm_memory_used_bytes{area="heap",id="Eden Space"} 5
+                jvm_memory_used_bytes{area="heap",id="Tenured Gen"} 7
+                jvm_memory_used_bytes{area="nonheap",id="Metaspace"} 100
+                """);
+
+        assertThat(meters.get(Meters.JVM_HEAP)).isEqualTo(12);
+    }
+
+    @Test
     void aCounterThatWasResetOrIsMissingHasNoGrowth() {
         Meters after = Meters.parse("writes_total 18\ncpu_ns_total 3\nnew_total 1\n");
 

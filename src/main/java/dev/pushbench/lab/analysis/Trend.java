@@ -1,0 +1,71 @@
+package dev.pushbench.lab.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Vitals;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.descriptive.rank.Median;
+import org.apache.commons.math3.stat.regression.SimpleRegression;
+
+/**
+ * How a resource developed under a steady load. The first quarter of the load is left out, as the time in which history,
+ * pools and caches fill.
+ *
+ * @param early the median of the first third of the other readings
+ * @param late that of their last third
+ * @param perHour the slope of a line fitted to them all
+ */
+public record Trend(Vital vital, double early, double late, double perHour) {
+    private static final int FEWEST_READINGS = 6;
+    private static final double LEVEL_SHARE = 0.05;
+
+    /** The resources that can leak, each with a step too small to mean anything. */
+    private static final Map<Vital, Double> NOISE =
+            Map.of(Vital.LIVE_HEAP, 1.0, Vital.DIRECT, 1.0, Vital.THREADS, 2.0, Vital.DESCRIPTORS, 5.0);
+
+    /** Empty unless the run had garbage collected as it went, and has enough readings. */
+    public static List<Trend> of(RunResult run) {
+        if (run.settings().getOrDefault("gc-every", "0s").equals("0s")) {
+            return List.of();
+        }
+
+        double load = run.phases().stream()
+                .filter(span -> span.phase().equals("load"))
+                .mapToDouble(span -> span.to() - span.from())
+                .sum();
+        return Stream.of(Vital.values())
+                .filter(NOISE::containsKey)
+                .flatMap(vital -> of(vital, vital.readings(run), load).stream())
+                .toList();
+    }
+
+    static Optional<Trend> of(Vital vital, List<Vitals> readings, double loadSeconds) {
+        List<Vitals> settled = readings.stream()
+                .filter(vitals -> vitals.at() >= loadSeconds / 4 && vitals.at() <= loadSeconds)
+                .toList();
+        if (settled.size() < FEWEST_READINGS) {
+            return Optional.empty();
+        }
+        double[] values = settled.stream()
+                .mapToDouble(vitals -> requireNonNull(vital.of(vitals)))
+                .toArray();
+        SimpleRegression line = new SimpleRegression();
+        IntStream.range(0, values.length)
+                .forEach(i -> line.addData(settled.get(i).at() / 3600, values[i]));
+        int third = values.length / 3;
+        return Optional.of(new Trend(
+                vital,
+                new Median().evaluate(values, 0, third),
+                new Median().evaluate(values, values.length - third, third),
+                line.getSlope()));
+    }
+
+    public boolean rising() {
+        return late - early > Math.max(LEVEL_SHARE * early, requireNonNull(NOISE.get(vital)));
+    }
+}
