@@ -2,9 +2,8 @@
 name: collapse
 description: One server core under more than it can write one by one, with the delivery design as the variable.
 scenario: broadcast
-clients: 2000
-connect-rate: 2000/s
-rate: 500/s
+clients: 500
+rate: 2000/s
 size: 140B
 slow-clients: [0%, 10%]
 ping: false
@@ -25,7 +24,7 @@ cases:
   - {transports: long-poll}
   - {transports: long-poll, poll-limit: 1}
   # With CPU to spare, one reader falls behind by more than the heap can hold.
-  - {transports: [ws, sse], engines: [cursor, reactor], clients: 5, size: 64KB}
+  - {transports: [ws, sse], engines: [cursor, reactor], clients: 5, size: 16KB}
 
 quick:
   slow-clients: 10%

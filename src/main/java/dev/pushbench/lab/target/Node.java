@@ -1,5 +1,6 @@
 package dev.pushbench.lab.target;
 
+import java.net.URI;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.targetfile.Addresses;
 import dev.pushbench.lab.targetfile.Deployment;
@@ -20,8 +21,10 @@ public final class Node {
     private final @Nullable ChildServer child;
     private final @Nullable ProcessHandle running;
     private final @Nullable ProcessTree tree;
-    private final @Nullable Page prometheus;
+    
     private final @Nullable RedisInfo redis;
+
+private volatile @Nullable Page prometheus;
 
     /**
      * Its counters at one moment.
@@ -55,7 +58,11 @@ public final class Node {
         return new Page(Addresses.resolve(target, scrape.route().url(), variables), headers, Addresses.trust(target));
     }
 
-    public String name() {
+    void readMetersAt(URI url) {
+prometheus = new Page(url, Map.of(), null);
+}
+
+public String name() {
         return part.name();
     }
 

@@ -26,6 +26,7 @@ import org.springframework.util.unit.DataSize;
  * @param allowedOrigins Origins besides the service's own whose pages may use it, or * for all.
  * @param token Secret that every request but a health check must carry. By default there is none.
  * @param parentPid Process whose end shuts the service down. By default there is none.
+ * @param metersPort Loopback port on which a thread of its own serves GET /metrics. By default there is none.
  * @param gcEndpoint Whether POST /actuator/gc collects garbage and reports the memory in use.
  */
 @ConfigurationProperties(prefix = "pushbench", ignoreUnknownFields = false)
@@ -45,6 +46,7 @@ public record Settings(
         @DefaultValue List<String> allowedOrigins,
         @Nullable String token,
         @Nullable Long parentPid,
+@Nullable Integer metersPort,
         @DefaultValue("false") boolean gcEndpoint) {
 
     /** Escaping can make a message six times as long, and that must still fit one array. */
@@ -139,7 +141,11 @@ public record Settings(
             token = null;
         }
         require(token == null || TOKEN.matcher(token).matches(), "token", "be printable ASCII without spaces");
-        if (parentPid != null) {
+        if (metersPort != null) {
+require(metersPort >= 1 && metersPort <= 65_535, "meters-port", "be from 1 to 65535, not " + metersPort);
+require(token == null, "meters-port", "be left out when pushbench.token is set, since it asks for none");
+}
+if (parentPid != null) {
             requirePositive("parent-pid", parentPid);
         }
     }

@@ -45,7 +45,7 @@ class HardshipIT {
 
     @BeforeAll
     static void start() {
-        server = launch(Specs.run(BROADCAST, "server-jvm=-Xmx256m -XX:TieredStopAtLevel=1"), folder);
+        server = launch(Specs.run(BROADCAST, "vitals-every=1s server-jvm=-Xmx256m -XX:TieredStopAtLevel=1"), folder);
     }
 
     @AfterAll

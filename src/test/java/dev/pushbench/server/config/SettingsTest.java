@@ -42,8 +42,7 @@ class SettingsTest {
                         Duration.ofSeconds(30),
                         List.of(),
                         null,
-                        null,
-                        false));
+                        null, null, false));
     }
 
     @ParameterizedTest
