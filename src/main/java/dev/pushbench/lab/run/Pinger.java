@@ -1,5 +1,7 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.result.Distance;
+import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.LastMile;
@@ -30,7 +32,7 @@ public final class Pinger {
     private final EventLoop loop;
     private final Sender sender;
     private final Payloads payloads = new Payloads(0, SIZE, 0, SIZE);
-    private final Schedule schedule = Schedule.steady(1000 / INTERVAL_MILLIS, 0, Duration.ofDays(7));
+    private final Schedule schedule;
 
     /** By the phase in which the pings fell due; the event loop alone changes it. */
     private final Map<Phase, Window> windows = new EnumMap<>(Phase.class);
@@ -52,6 +54,10 @@ public final class Pinger {
     Pinger(Stage stage, int number, String topic, @Nullable LastMile lastMile) {
         this.stage = stage;
         this.loop = stage.loops.next();
+        // An HTTP ping waits for the one before, so at a distance they would queue up.
+        Distance distance = Network.distance(stage.spec.settings());
+        double intervalMillis = INTERVAL_MILLIS + 2 * (distance.roundTripMs() + distance.jitterMs());
+        this.schedule = Schedule.steady(1000 / intervalMillis, 0, Duration.ofDays(7));
         Echoes echoes = new Echoes();
         this.sender = new Clients(stage.site, number, loop, new Traffic(), Setbacks.IGNORED, lastMile)
                 .echo(stage.spec.transport(), topic, echoes, echoes);

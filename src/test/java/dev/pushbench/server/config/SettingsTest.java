@@ -68,7 +68,8 @@ class SettingsTest {
         "allowed-origins,example.com",
         "allowed-origins,https://example.com/",
         "token,two words",
-        "parent-pid,0"
+        "meters-port,0",
+"parent-pid,0"
     })
     void aBadValueIsRefusedByName(String name, String value) {
         assertThatThrownBy(() -> bind(Map.of("pushbench." + name, value))).hasStackTraceContaining("pushbench." + name);
