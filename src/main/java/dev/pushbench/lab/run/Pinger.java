@@ -1,7 +1,5 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.result.Distance;
-import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.LastMile;
@@ -11,6 +9,8 @@ import dev.pushbench.lab.client.Setbacks;
 import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.plan.Network;
+import dev.pushbench.lab.result.Distance;
 import dev.pushbench.lab.result.Latency;
 import io.netty.channel.EventLoop;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package dev.pushbench.lab.target;
 
-import java.net.URI;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.targetfile.Addresses;
 import dev.pushbench.lab.targetfile.Deployment;
 import dev.pushbench.lab.targetfile.Secrets;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Variables;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,10 +21,10 @@ public final class Node {
     private final @Nullable ChildServer child;
     private final @Nullable ProcessHandle running;
     private final @Nullable ProcessTree tree;
-    
+
     private final @Nullable RedisInfo redis;
 
-private volatile @Nullable Page prometheus;
+    private volatile @Nullable Page prometheus;
 
     /**
      * Its counters at one moment.
@@ -59,10 +59,10 @@ private volatile @Nullable Page prometheus;
     }
 
     void readMetersAt(URI url) {
-prometheus = new Page(url, Map.of(), null);
-}
+        prometheus = new Page(url, Map.of(), null);
+    }
 
-public String name() {
+    public String name() {
         return part.name();
     }
 

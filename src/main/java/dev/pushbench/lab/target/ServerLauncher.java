@@ -1,7 +1,5 @@
 package dev.pushbench.lab.target;
 
-import java.util.Optional;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
@@ -18,8 +16,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Starts pushbench's own server as a child process, on a free loopback port and on its own class path. */
 public final class ServerLauncher {
@@ -35,14 +35,14 @@ public final class ServerLauncher {
     private final Cores cores;
     private final Path folder;
     private final Duration topicExpiry;
-private final boolean readsVitals;
+    private final boolean readsVitals;
     private final List<String> planFlags = new ArrayList<>();
 
     /** The server is made to fit all the given runs, and logs to the folder. */
     public ServerLauncher(Cores cores, Path folder, List<RunSpec> runs) {
         this.cores = cores;
         this.folder = folder;
-this.readsVitals = runs.stream().anyMatch(run -> run.settings().has(Setting.VITALS_EVERY));
+        this.readsVitals = runs.stream().anyMatch(run -> run.settings().has(Setting.VITALS_EVERY));
         long longestPollSeconds = runs.stream()
                 .filter(run -> run.transport() == Transport.POLL)
                 .mapToLong(run -> run.settings().time(Setting.POLL_INTERVAL).toSeconds())
@@ -84,17 +84,20 @@ this.readsVitals = runs.stream().anyMatch(run -> run.settings().has(Setting.VITA
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
-        Optional<Integer> metersPort = readsVitals ? Stream.generate(Ports::free).filter(other -> other != port).findFirst() : Optional.empty();
-List<String> command = new ArrayList<>(share.launcher());
+        Optional<Integer> metersPort = readsVitals
+                ? Stream.generate(Ports::free).filter(other -> other != port).findFirst()
+                : Optional.empty();
+        List<String> command = new ArrayList<>(share.launcher());
         command.addAll(ownCommand(builder.environment(), terms));
-metersPort.ifPresent(other -> command.add("--pushbench.meters-port=" + other));
+        metersPort.ifPresent(other -> command.add("--pushbench.meters-port=" + other));
         command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port, "--pushbench.gc-endpoint=true"));
         ChildServer child = new ChildServer(
                 spawn(builder.command(command)), "java " + String.join(" ", terms), share, log, true, () -> {});
         Server server = Server.own(URI.create("http://127.0.0.1:" + port), null, child);
         awaitHealth(server);
-metersPort.ifPresent(other -> server.nodes().get(0).readMetersAt(URI.create("http://127.0.0.1:" + other + "/metrics")));
-return server;
+        metersPort.ifPresent(
+                other -> server.nodes().get(0).readMetersAt(URI.create("http://127.0.0.1:" + other + "/metrics")));
+        return server;
     }
 
     private static String retentionFlag(String retention) {

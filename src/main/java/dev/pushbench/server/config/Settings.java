@@ -46,7 +46,7 @@ public record Settings(
         @DefaultValue List<String> allowedOrigins,
         @Nullable String token,
         @Nullable Long parentPid,
-@Nullable Integer metersPort,
+        @Nullable Integer metersPort,
         @DefaultValue("false") boolean gcEndpoint) {
 
     /** Escaping can make a message six times as long, and that must still fit one array. */
@@ -142,10 +142,10 @@ public record Settings(
         }
         require(token == null || TOKEN.matcher(token).matches(), "token", "be printable ASCII without spaces");
         if (metersPort != null) {
-require(metersPort >= 1 && metersPort <= 65_535, "meters-port", "be from 1 to 65535, not " + metersPort);
-require(token == null, "meters-port", "be left out when pushbench.token is set, since it asks for none");
-}
-if (parentPid != null) {
+            require(metersPort >= 1 && metersPort <= 65_535, "meters-port", "be from 1 to 65535, not " + metersPort);
+            require(token == null, "meters-port", "be left out when pushbench.token is set, since it asks for none");
+        }
+        if (parentPid != null) {
             requirePositive("parent-pid", parentPid);
         }
     }

@@ -1,11 +1,12 @@
 package dev.pushbench.server.metrics;
 
-import org.springframework.stereotype.Component;
-import reactor.core.publisher.Mono;
 import static java.util.Objects.requireNonNull;
+
 import dev.pushbench.server.config.Settings;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.LoopResources;
@@ -22,7 +23,8 @@ final class MetersPort implements AutoCloseable {
                 .host("127.0.0.1")
                 .port(requireNonNull(settings.metersPort()))
                 .runOn(thread)
-                .route(routes -> routes.get("/metrics", (request, response) -> response.sendString(Mono.just(registry.scrape()))))
+                .route(routes -> routes.get(
+                        "/metrics", (request, response) -> response.sendString(Mono.just(registry.scrape()))))
                 .bindNow();
     }
 

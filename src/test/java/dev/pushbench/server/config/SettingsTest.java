@@ -42,7 +42,9 @@ class SettingsTest {
                         Duration.ofSeconds(30),
                         List.of(),
                         null,
-                        null, null, false));
+                        null,
+                        null,
+                        false));
     }
 
     @ParameterizedTest
@@ -69,7 +71,7 @@ class SettingsTest {
         "allowed-origins,https://example.com/",
         "token,two words",
         "meters-port,0",
-"parent-pid,0"
+        "parent-pid,0"
     })
     void aBadValueIsRefusedByName(String name, String value) {
         assertThatThrownBy(() -> bind(Map.of("pushbench." + name, value))).hasStackTraceContaining("pushbench." + name);
