@@ -28,6 +28,9 @@
     <start-class>dev.pushbench.server.PushbenchServer</start-class>
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
     <jmh.version>1.37</jmh.version>
+    <!-- Read dev.pushbench.rtc.Handle before changing it. -->
+    <webrtc.version>0.14.0</webrtc.version>
+    <webrtc.platform>linux-x86_64</webrtc.platform>
     <gatling.version>3.15.1</gatling.version>
     <gatling.simulationClass>dev.pushbench.gatling.PlanSimulation</gatling.simulationClass>
     <!-- The JVM raises its own limit on open files as far as it can, except on macOS: see that profile. -->
@@ -57,6 +60,31 @@
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
+    </dependency>
+    <!-- The lab uses it too. Its own choice of a native library would fail the build on a platform that has none. -->
+    <dependency>
+      <groupId>dev.onvoid.webrtc</groupId>
+      <artifactId>webrtc-java</artifactId>
+      <version>${webrtc.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.onvoid.webrtc</groupId>
+      <artifactId>webrtc-java</artifactId>
+      <version>${webrtc.version}</version>
+      <classifier>${webrtc.platform}</classifier>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -458,6 +486,54 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>linux-aarch64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <webrtc.platform>linux-aarch64</webrtc.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macos-aarch64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <webrtc.platform>macos-aarch64</webrtc.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macos-x86_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <webrtc.platform>macos-x86_64</webrtc.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows-x86_64</id>
+      <activation>
+        <os>
+          <family>windows</family>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <webrtc.platform>windows-x86_64</webrtc.platform>
+      </properties>
     </profile>
     <!--
       The linters compile the sources once more, in verify alone, so that running a plan does not wait for them.

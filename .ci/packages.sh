@@ -2,10 +2,19 @@
 
 # need COMMAND PACKAGE...: installs the Debian packages unless the command is already there.
 need() {
-  command -v "$1" >/dev/null && return
+  command -v "$1" >/dev/null || install_debian "${@:2}"
+}
+
+# The system libraries that WebRTC's native one is linked against.
+need_webrtc() {
+  local packages=(libpulse0 libudev1 libdbus-1-3 libx11-6 libxcomposite1 libxfixes3 libxrandr2)
+  dpkg --status "${packages[@]}" >/dev/null 2>&1 || install_debian "${packages[@]}"
+}
+
+install_debian() {
   if [[ -z ${package_lists_fetched:-} ]]; then
     apt-get update -qq
     package_lists_fetched=yes
   fi
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${@:2}" >/dev/null
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 }

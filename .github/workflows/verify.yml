@@ -19,4 +19,5 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
-      - run: mvn -B verify -Ddocker.required
+      - run: sudo bash -c ". .ci/packages.sh && need_webrtc"
+      - run: mvn -B verify -Ddocker.required -Dwebrtc.anywhere

@@ -87,6 +87,7 @@
         <include>com.samskivert:jmustache</include>
         <include>info.picocli:picocli</include>
         <include>de.siegmar:fastcsv</include>
+        <include>dev.onvoid.webrtc:*</include>
         <include>org.hdrhistogram:*</include>
         <include>org.jspecify:*</include>
         <include>org.yaml:*</include>

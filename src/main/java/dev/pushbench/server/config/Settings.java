@@ -21,6 +21,7 @@ import org.springframework.util.unit.DataSize;
  * @param topicExpiry How long a topic with no subscriber, poll or publish is remembered.
  * @param idempotency How long a publish's Idempotency-Key is remembered.
  * @param redis Where nodes share their topics.
+ * @param webrtc How data channels connect.
  * @param heartbeat Longest silence on a stream before a ping or a comment is sent.
  * @param stallTimeout How long a client may take none of its bytes, or leave a ping unanswered.
  * @param allowedOrigins Origins besides the service's own whose pages may use it, or * for all.
@@ -41,6 +42,7 @@ public record Settings(
         @DefaultValue("5m") Duration topicExpiry,
         @DefaultValue Idempotency idempotency,
         @DefaultValue Redis redis,
+        @DefaultValue WebRtcSettings webrtc,
         @DefaultValue("15s") Duration heartbeat,
         @DefaultValue("30s") Duration stallTimeout,
         @DefaultValue List<String> allowedOrigins,
@@ -154,18 +156,18 @@ public record Settings(
         return (int) maxMessageSize.toBytes();
     }
 
-    private static void requirePositive(String name, long value) {
+    static void requirePositive(String name, long value) {
         require(value > 0, name, "be at least 1, not " + value);
     }
 
-    private static void requireSensible(String name, Duration value) {
+    static void requireSensible(String name, Duration value) {
         require(
                 value.compareTo(Duration.ofMillis(1)) >= 0 && value.compareTo(Duration.ofDays(3650)) <= 0,
                 name,
                 "be from 1ms to 3650d");
     }
 
-    private static void require(boolean holds, String name, String rule) {
+    static void require(boolean holds, String name, String rule) {
         if (!holds) {
             throw new IllegalArgumentException("pushbench." + name + " must " + rule);
         }

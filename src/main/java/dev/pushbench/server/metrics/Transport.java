@@ -5,5 +5,6 @@ public enum Transport {
     WS,
     SSE,
     LONG_POLL,
-    POLL
+    POLL,
+    WEBRTC
 }

@@ -35,7 +35,7 @@ public final class AccessPolicy {
         }
         if (allowedOrigins.contains(normalise(origin)) || allowedOrigins.contains("*")) {
             call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, origin);
-            call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, HttpHeaders.RETRY_AFTER);
+            call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, "Location, Retry-After");
             call.setResponseHeader(HttpHeaders.VARY, HttpHeaders.ORIGIN);
         } else if (!isOwn(normalise(origin), call.header(HttpHeaders.HOST))) {
             throw new Refusal(
@@ -50,7 +50,7 @@ public final class AccessPolicy {
                 || call.header(HttpHeaders.ACCESS_CONTROL_REQUEST_METHOD) == null) {
             return false;
         }
-        call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, "GET, POST");
+        call.setResponseHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE");
         call.setResponseHeader(
                 HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS,
                 "Authorization, Cache-Control, Content-Type, Idempotency-Key, Last-Event-ID");

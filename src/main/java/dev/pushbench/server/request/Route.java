@@ -3,6 +3,7 @@ package dev.pushbench.server.request;
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
@@ -15,10 +16,14 @@ public enum Route {
     SSE(HttpMethod.GET),
     LONG_POLL(HttpMethod.GET),
     POLL(HttpMethod.GET),
+    WEBRTC(HttpMethod.POST),
+    WEBRTC_SESSION(HttpMethod.DELETE),
     ECHO(HttpMethod.POST),
     ECHO_WS(HttpMethod.GET);
 
     static final String TOPICS = "/topics/";
+
+    private static final Pattern SESSION = Pattern.compile(TOPICS + "[^/]*/webrtc/[^/]+");
 
     private final String method;
 
@@ -41,6 +46,7 @@ public enum Route {
             case SSE -> meters.of(Transport.SSE).bytes();
             case LONG_POLL -> meters.of(Transport.LONG_POLL).bytes();
             case POLL -> meters.of(Transport.POLL).bytes();
+            case WEBRTC, WEBRTC_SESSION -> meters.of(Transport.WEBRTC).bytes();
             case ECHO, ECHO_WS -> null;
         };
     }
@@ -54,7 +60,8 @@ public enum Route {
                 case "sse" -> SSE;
                 case "long-poll" -> LONG_POLL;
                 case "poll" -> POLL;
-                default -> null;
+                case "webrtc" -> WEBRTC;
+                default -> SESSION.matcher(path).matches() ? WEBRTC_SESSION : null;
             };
         }
         return switch (path) {

@@ -2,10 +2,12 @@ package dev.pushbench.server.transport;
 
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.request.Refusal;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
@@ -62,11 +64,17 @@ record Call(ServerWebExchange exchange, Link link) implements LinkedRequest {
     }
 
     Mono<byte[]> readBody(MessageRules rules) {
-        rules.requireFits(request().getHeaders().getContentLength());
-        return DataBufferUtils.join(request().getBody(), rules.maxBytes())
+        return readBody(rules.maxBytes(), rules::refuseTooLarge);
+    }
+
+    Mono<byte[]> readBody(int maxBytes, Supplier<Refusal> tooLarge) {
+        if (request().getHeaders().getContentLength() > maxBytes) {
+            throw tooLarge.get();
+        }
+        return DataBufferUtils.join(request().getBody(), maxBytes)
                 .map(Call::drain)
                 .defaultIfEmpty(new byte[0])
-                .onErrorMap(DataBufferLimitException.class, e -> rules.refuseTooLarge())
+                .onErrorMap(DataBufferLimitException.class, e -> tooLarge.get())
                 .doOnTerminate(link::countBytesRead);
     }
 

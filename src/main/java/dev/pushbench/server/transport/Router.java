@@ -22,6 +22,7 @@ final class Router implements WebFilter {
     private final WebSocketRoute webSocket;
     private final SseRoute sse;
     private final PollRoutes polls;
+    private final WebRtcRoutes webRtc;
     private final EchoRoutes echo;
 
     Router(
@@ -31,6 +32,7 @@ final class Router implements WebFilter {
             WebSocketRoute webSocket,
             SseRoute sse,
             PollRoutes polls,
+            WebRtcRoutes webRtc,
             EchoRoutes echo) {
         this.access = access;
         this.meters = meters;
@@ -38,6 +40,7 @@ final class Router implements WebFilter {
         this.webSocket = webSocket;
         this.sse = sse;
         this.polls = polls;
+        this.webRtc = webRtc;
         this.echo = echo;
     }
 
@@ -62,6 +65,8 @@ final class Router implements WebFilter {
             case SSE -> sse.handle(call);
             case LONG_POLL -> polls.longPoll(call);
             case POLL -> polls.poll(call);
+            case WEBRTC -> webRtc.offer(call);
+            case WEBRTC_SESSION -> webRtc.end(call);
             case ECHO -> echo.post(call);
             case ECHO_WS -> echo.webSocket(call);
         };

@@ -22,7 +22,8 @@ class AccessContractTest {
 
     @BeforeAll
     static void start() {
-        service = EmbeddedService.start(EngineName.CURSOR, "token=s3cret", "allowed-origins=https://App.example:443");
+        service = EmbeddedService.start(
+                EngineName.CURSOR, "token=s3cret", "webrtc.enabled=false", "allowed-origins=https://App.example:443");
     }
 
     @AfterAll
@@ -44,6 +45,8 @@ class AccessContractTest {
                 "/topics/t/poll",
                 "/topics/t/long-poll",
                 "/topics/t/messages",
+                "/topics/t/webrtc",
+                "/topics/t/webrtc/1",
                 "/echo",
                 "/echo/ws",
                 "/actuator/prometheus",
@@ -70,6 +73,11 @@ class AccessContractTest {
         assertThat(upgrade("/topics/t/ws")).startsWith("HTTP/1.1 401").contains("WWW-Authenticate: Bearer");
         assertThat(service.get("/actuator/health").statusCode()).isEqualTo(200);
         assertThat(service.get("/actuator/health/readiness").statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void webRtcCanBeTurnedOff() {
+        assertProblem(DataChannel.post(service, "/topics/t/webrtc" + TOKEN, "v=0"), 501, "pushbench.webrtc.enabled");
     }
 
     @Test

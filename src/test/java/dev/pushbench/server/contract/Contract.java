@@ -48,7 +48,7 @@ abstract class Contract {
 
     @AfterEach
     void everySubscriberHasLeft() {
-        for (Via via : List.of(Via.WS, Via.SSE, Via.LONG_POLL)) {
+        for (Via via : List.of(Via.WS, Via.SSE, Via.LONG_POLL, Via.WEBRTC)) {
             service.awaitSubscribers(via, 0);
         }
     }

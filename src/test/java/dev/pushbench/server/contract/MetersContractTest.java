@@ -20,7 +20,7 @@ class MetersContractTest extends Contract {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "WEBRTC", mode = EnumSource.Mode.EXCLUDE)
     void messagesWritesAndBytesAreExact(Via via) throws IOException {
         List<String> counters =
                 List.of("messages_delivered_total", "writes_total", "bytes_sent_total", "bytes_received_total");

@@ -1,18 +1,29 @@
 package dev.pushbench.server.contract;
 
+import dev.pushbench.rtc.Isolation;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** The four transports. */
+/** The transports. */
 enum Via {
     WS("ws"),
     SSE("sse"),
     LONG_POLL("long-poll"),
-    POLL("poll");
+    POLL("poll"),
+    WEBRTC("webrtc");
 
     final String path;
 
     Via(String path) {
         this.path = path;
+    }
+
+    /** Those that may be tested on this machine. */
+    static List<Via> usable() {
+        return Stream.of(values())
+                .filter(via -> via != WEBRTC || Isolation.allowsWebRtc())
+                .toList();
     }
 
     /** Returns once the subscription stands. {@code after} may be null. */
@@ -22,6 +33,7 @@ enum Via {
         return switch (this) {
             case WS -> new JdkWebSocket(service, url + query).awaitReady();
             case SSE -> new EventSource(service, url + query).awaitReady();
+            case WEBRTC -> new DataChannel().connect(service, url + query).awaitReady();
             case LONG_POLL, POLL -> new Poller(service, url, after);
         };
     }

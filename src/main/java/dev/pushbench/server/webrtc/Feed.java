@@ -1,0 +1,131 @@
+package dev.pushbench.server.webrtc;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.metrics.Transport;
+import dev.pushbench.server.metrics.TransportMeters;
+import dev.pushbench.server.topic.Gap;
+import dev.pushbench.server.topic.Message;
+import dev.pushbench.server.topic.Slice;
+import dev.pushbench.server.topic.Start;
+import dev.pushbench.server.topic.Topic;
+import dev.pushbench.server.topic.TopicLog;
+import dev.pushbench.server.wire.Notice;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** A channel's position in its topic. While the channel is not writable it only falls behind in the log. */
+final class Feed implements Topic.Listener {
+    /** Every message is a call into the library, so a turn is kept short for the other sessions' sake. */
+    private static final int MESSAGES_PER_TURN = 32;
+
+    private static final int BYTES_PER_TURN = 32 * 1024;
+
+    private final Topic topic;
+    private final TopicLog log;
+    private final Outlet outlet;
+    private final Executor thread;
+    private final Meters meters;
+    private final TransportMeters transport;
+    private final AtomicBoolean turnDue = new AtomicBoolean();
+    private final long openedNanos = System.nanoTime();
+    private Iterator<byte[]> parts = Collections.emptyIterator();
+    private long position;
+    private boolean stopped;
+
+    /** The sending side of a channel. */
+    record Outlet(Consumer<byte[]> send, BooleanSupplier writable, int largestMessage) {}
+
+    Feed(Topic topic, Outlet outlet, Executor thread, Meters meters) {
+        this.topic = topic;
+        this.log = topic.log();
+        this.outlet = outlet;
+        this.thread = thread;
+        this.meters = meters;
+        this.transport = meters.of(Transport.WEBRTC);
+    }
+
+    void open(Start start) {
+        topic.addListener(this);
+        Slice slice = read(start);
+        send(Notice.ready(slice.from()));
+        send(slice);
+        wake();
+    }
+
+    void stop() {
+        stopped = true;
+        parts = Collections.emptyIterator();
+        topic.removeListener(this);
+    }
+
+    @Override
+    public void appended(Message message) {
+        wake();
+    }
+
+    @Override
+    public void skipped() {
+        wake();
+    }
+
+    /** Any thread may call it. */
+    void wake() {
+        if (!turnDue.getAndSet(true)) {
+            thread.execute(this::takeTurn);
+        }
+    }
+
+    private void takeTurn() {
+        turnDue.set(false);
+        if (stopped || !isBehind() || !outlet.writable.getAsBoolean()) {
+            return;
+        }
+        if (parts.hasNext()) {
+            outlet.send.accept(parts.next());
+        } else {
+            send(read(log.after(position)));
+        }
+        if (isBehind()) {
+            wake();
+        }
+    }
+
+    private boolean isBehind() {
+        return parts.hasNext() || position < log.head();
+    }
+
+    /** The slice stops after a message that passes the limit, so only its last can need parts. */
+    private Slice read(Start start) {
+        return log.read(start, MESSAGES_PER_TURN, Math.min(BYTES_PER_TURN, outlet.largestMessage));
+    }
+
+    private void send(Slice slice) {
+        position = slice.position();
+        Gap gap = slice.gap();
+        if (gap != null) {
+            meters.countGap(gap);
+            send(Notice.of(gap));
+        }
+        for (Message message : slice.messages()) {
+            transport.countWrite(1);
+            if (message.arrivalNanos() - openedNanos >= 0) {
+                meters.sampleServiceTime(message.arrivalNanos());
+            }
+            if (message.json().length > outlet.largestMessage) {
+                parts = Parts.of(message, outlet.largestMessage);
+            } else {
+                outlet.send.accept(message.json());
+            }
+        }
+    }
+
+    private void send(Notice notice) {
+        outlet.send.accept(notice.json().getBytes(US_ASCII));
+    }
+}
