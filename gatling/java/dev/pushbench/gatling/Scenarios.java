@@ -45,7 +45,14 @@ final class Scenarios {
                         List.of(
                                 many("devices", speaker(push.asSource()), arrivals()),
                                 many("subscribers", listener(), arrivals()));
-                    case CHAT, ROOMS, ECHO, CONNECTIONS ->
+                    case GATEWAY ->
+                        List.of(
+                                many("senders", speaker(push.asClient()), arrivals()),
+                                many(
+                                        "receivers",
+                                        speaker(push.asSource()),
+                                        List.of(atOnceUsers(spec.gateway().receivers(spec.clients())))));
+                    case CHAT, ROOMS, MESH, ECHO, CONNECTIONS ->
                         List.of(many("clients", speaker(push.asClient()), arrivals()));
                 });
         if (spec.settings().flag(Setting.PING)) {

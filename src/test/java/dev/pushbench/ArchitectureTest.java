@@ -29,6 +29,7 @@ class ArchitectureTest {
         forbid("dev.pushbench.server..", "dev.pushbench.lab..", "dev.pushbench.gatling..", "dev.pushbench.cli..");
         forbid("dev.pushbench.lab..", "dev.pushbench.server..", "org.springframework..", "reactor..");
         forbid("dev.pushbench.gatling..", "dev.pushbench.server..");
+        forbid("dev.pushbench.rtc..", "dev.pushbench.server..", "dev.pushbench.lab..");
     }
 
     @Test

@@ -32,7 +32,7 @@ record Audit(List<RunResult> runs) {
         ExecutorService threads = Executors.newCachedThreadPool();
         try (Loops loops = new Loops(1)) {
             List<Run> runs = SCENARIOS.stream()
-                    .flatMap(scenario -> Stream.of(Transport.values())
+                    .flatMap(scenario -> Transport.overTcp().stream()
                             .map(transport -> Specs.run(
                                     scenario,
                                     TERMS,

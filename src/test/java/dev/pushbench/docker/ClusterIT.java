@@ -61,7 +61,7 @@ class ClusterIT {
 
     @Test
     void steadyTrafficCrossesBothNodesWithoutAGap() throws Throwable {
-        List<String> series = Stream.of(Transport.values())
+        List<String> series = Transport.overTcp().stream()
                 .map(transport -> "pushbench_messages_delivered_total{transport=\"" + transport.label() + "\"}")
                 .toList();
         List<Double> before =

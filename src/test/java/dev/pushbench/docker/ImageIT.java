@@ -13,11 +13,15 @@ import dev.pushbench.lab.run.Run;
 import dev.pushbench.lab.target.Server;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.testcontainers.containers.GenericContainer;
 
@@ -50,7 +54,7 @@ class ImageIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
     void everyBroadcastReachesEveryoneOnceAndInOrder(Transport transport) {
         RunResult run =
                 audit("s3cret", "scenario=broadcast clients=50 rate=200 duration=1s transports=" + transport.label());
@@ -63,7 +67,7 @@ class ImageIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
     void everyChatMessageReachesEveryoneOnceAndInOrder(Transport transport) {
         RunResult run = audit("s3cret", "scenario=chat clients=20 rate=5 duration=1s transports=" + transport.label());
 
@@ -73,6 +77,22 @@ class ImageIT {
     @Test
     void aMissingTokenIsNamedAsTheCause() {
         assertThat(audit(null, "clients=1").error()).contains("401", "PUSHBENCH_TOKEN");
+    }
+
+    @Test
+    void anOfferGetsTheRemedySinceTheImageLacksWebRtcsLibraries() throws IOException, InterruptedException {
+        HttpRequest offer = HttpRequest.newBuilder(URI.create("http://" + container.getHost() + ":"
+                        + container.getMappedPort(8080) + "/topics/t/webrtc?token=s3cret"))
+                .header("Content-Type", "application/sdp")
+                .POST(HttpRequest.BodyPublishers.ofString("v=0\r\nm=application 9 UDP/DTLS/SCTP webrtc-datachannel"))
+                .build();
+        HttpClient http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        for (int attempt = 0; attempt < 2; attempt++) {
+            HttpResponse<String> response = http.send(offer, HttpResponse.BodyHandlers.ofString());
+            assertThat(response.statusCode()).isEqualTo(501);
+            assertThat(response.body()).contains("cannot open shared object file", "apt-get install libpulse0");
+        }
     }
 
     @Test

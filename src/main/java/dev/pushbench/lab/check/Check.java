@@ -48,7 +48,7 @@ public final class Check {
 
     private boolean all() {
         Protocol protocol = site.protocol();
-        for (Transport transport : Transport.values()) {
+        for (Transport transport : Transport.overTcp()) {
             String topic = site.topic(summary.size());
             if (protocol.offers(transport)) {
                 attempt(transport.label(), (clients, trial) -> roundTrip(transport, topic, clients, trial));

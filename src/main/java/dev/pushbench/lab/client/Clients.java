@@ -40,6 +40,7 @@ public final class Clients {
         Variables values = on(topic);
         return switch (transport) {
             case WS -> new WebSocketClient(dialer, requireNonNull(protocol.ws()), values, inbox, null);
+            case WEBRTC -> new WebRtcClient(dialer, values, inbox, null);
             case SSE -> new EventStreamClient(dialer, requireNonNull(protocol.sse()), values, inbox);
             case LONG_POLL ->
                 new PollClient(dialer, requireNonNull(protocol.longPoll()), values, inbox, Duration.ZERO, 0);
@@ -47,17 +48,27 @@ public final class Clients {
         };
     }
 
-    /** One WebSocket that both publishes and subscribes, where the transport and the server allow it. */
+    /** One WebSocket or data channel that both publishes and subscribes, where the transport and the server allow it. */
     public Optional<Sender> twoWay(Transport transport, String topic, Inbox inbox, Receipts receipts) {
+        if (transport == Transport.WEBRTC) {
+            return Optional.of(new WebRtcClient(dialer, on(topic), inbox, receipts));
+        }
         SocketOutlet outlet = protocol.publish().socket();
         return transport == Transport.WS && outlet != null && outlet.sharesSubscription()
                 ? Optional.of(socket(requireNonNull(protocol.ws()), outlet, on(topic), inbox, receipts))
                 : Optional.empty();
     }
 
-    /** Publishes as a client of the given transport would, on a WebSocket or else by HTTP, or in the only way there is. */
+    /** Publishes as a client of the given transport would, on its own kind of stream or else by HTTP, or in the only way there is. */
     public Sender publisher(Transport transport, String topic, Receipts receipts) {
-        return sender(protocol.publish(), transport, on(topic), null, receipts);
+        return transport == Transport.WEBRTC
+                ? new WebRtcClient(dialer, on(topic), null, receipts)
+                : sender(protocol.publish(), transport, on(topic), null, receipts);
+    }
+
+    /** A peer that others reach through the given topic. Without receipts it only listens. */
+    public Party party(String mailbox, @Nullable Receipts receipts) {
+        return new Party(dialer, this, mailbox, receipts);
     }
 
     /** The topic only fills in the routes of a server that wants one. */

@@ -2,6 +2,7 @@ package dev.pushbench.lab.client;
 
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.rtc.Reliability;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ public record Terms(
         boolean retryPublishes,
         Duration firstDelay,
         Duration patience,
+        Reliability channel,
         @Nullable Integer pollLimit) {
     /** Under the 30 s after which a run gives up on a client, so that the cause names the step. */
     private static final Duration PATIENCE = Duration.ofSeconds(29);
@@ -31,12 +33,13 @@ public record Terms(
                 settings.flag(Setting.RETRY_PUBLISHES),
                 settings.time(Setting.RECONNECT_DELAY),
                 PATIENCE,
+                settings.channel(),
                 settings.has(Setting.POLL_LIMIT) ? settings.count(Setting.POLL_LIMIT) : null);
     }
 
     /** For a client that reports its first trouble and stops. */
     public static Terms once(Duration patience) {
-        return new Terms(false, false, false, Duration.ZERO, patience, null);
+        return new Terms(false, false, false, Duration.ZERO, patience, Reliability.RELIABLE, null);
     }
 
     /** The wait after so many failed attempts. It is random, so that clients that broke together return apart. */

@@ -5,12 +5,21 @@ import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
+import dev.pushbench.rtc.Packets;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Counts the connections and socket bytes of a group of clients. It sits first in each pipeline. */
 @ChannelHandler.Sharable
 public final class Traffic extends ChannelDuplexHandler {
+    /** The open data channels. They have no pipeline, and count their messages here themselves. */
+    final Set<ChannelEnd> channels = ConcurrentHashMap.newKeySet();
+
     private final LongAdder bytesIn = new LongAdder();
     private final LongAdder bytesOut = new LongAdder();
     private final LongAdder reads = new LongAdder();
@@ -23,6 +32,25 @@ public final class Traffic extends ChannelDuplexHandler {
 
     public Counts counts() {
         return new Counts(bytesIn.sum(), bytesOut.sum(), reads.sum(), opened.sum(), open.get(), mostOpen.get());
+    }
+
+    void countMessage(int in, int out) {
+        bytesIn.add(in);
+        bytesOut.add(out);
+        reads.add(in > 0 ? 1 : 0);
+    }
+
+    /** What each open data channel has carried beyond its messages. It blocks, and leaves out any that closes meanwhile. */
+    public Map<Object, Packets> channelOverhead() {
+        Map<Object, Packets> overhead = new ConcurrentHashMap<>();
+        CompletableFuture.allOf(channels.stream()
+                        .map(channel -> CompletableFuture.supplyAsync(channel::overhead, channel.dialer.loop())
+                                .thenCompose(packets -> packets)
+                                .thenAccept(packets -> overhead.put(channel, packets)))
+                        .toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, 10, TimeUnit.SECONDS)
+                .join();
+        return Map.copyOf(overhead);
     }
 
     @Override

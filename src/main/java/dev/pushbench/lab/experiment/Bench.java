@@ -6,6 +6,7 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.run.Waits;
 import dev.pushbench.lab.target.Cores;
+import dev.pushbench.lab.target.GatewayLauncher;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.ServerLauncher;
 import dev.pushbench.lab.target.TargetLauncher;
@@ -99,6 +100,11 @@ final class Bench implements AutoCloseable {
         Server next = roster.of(spec)
                 .map(target -> TargetLauncher.start(target, cores.forServer(spec.settings()), folder))
                 .orElseGet(() -> ownServer(spec));
+        if (spec.hasGateway()) {
+            server = next;
+            status.accept("starting the gateway");
+            next = GatewayLauncher.start(spec.gateway(), next, spec.settings(), cores.forServer(spec.settings()), folder);
+        }
         server = next;
         if (closed) {
             retireServer();

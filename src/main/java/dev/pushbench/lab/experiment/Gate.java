@@ -31,7 +31,7 @@ final class Gate {
     }
 
     private static boolean hasFault(Plan plan, RunResult run) {
-        Objective objective = plan.settings().objective();
+        Objective objective = plan.settings().objective().of(run.settings());
         Delivery delivery = run.delivery();
         if (plan.isSearch()) {
             // A search overloads on purpose, which explains loss and nothing else.

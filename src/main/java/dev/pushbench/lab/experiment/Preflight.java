@@ -3,6 +3,10 @@ package dev.pushbench.lab.experiment;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.rtc.NativeLibrary;
+import dev.pushbench.rtc.RtcException;
+import dev.pushbench.rtc.Stack;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
@@ -64,24 +68,39 @@ record Preflight(long files, long ports, long heapBytes) {
     /** What to change before the run's ledgers fit in the generator. */
     Optional<String> memoryObstacle(RunSpec spec) {
         long publishersEach = switch (spec.scenario()) {
-            case CHAT -> spec.clients();
+            case CHAT, MESH -> spec.clients();
             case ROOMS -> spec.settings().count(Setting.ROOM_SIZE);
             default -> 1;
         };
         long needed = spec.subscribers() * publishersEach * Integer.BYTES
                 + (long) spec.connections() * HEAP_BYTES_PER_CONNECTION;
+        if (spec.transport() == Transport.WEBRTC) {
+            needed += spec.messages() * spec.audience() * Stack.RESIDUE_BYTES;
+        }
         return needed < heapBytes * 2 / 3
                 ? Optional.empty()
                 : Optional.of(String.format(
                         Locale.ROOT,
-                        "%s needs about %,d MB for its clients and the generator has %,d MB; lower clients",
+                        "%s needs about %,d MB for its clients and the generator has %,d MB; lower clients%s",
                         spec.title(),
                         needed >> 20,
-                        (heapBytes * 2 / 3) >> 20));
+                        (heapBytes * 2 / 3) >> 20,
+                        spec.transport() == Transport.WEBRTC ? ", rate or duration" : ""));
     }
 
     Optional<String> obstacle(RunSpec spec) {
-        return socketObstacle(spec).or(() -> memoryObstacle(spec));
+        return socketObstacle(spec).or(() -> memoryObstacle(spec)).or(() -> webRtcObstacle(spec));
+    }
+
+    static Optional<String> webRtcObstacle(RunSpec spec) {
+        try {
+            if (spec.transport() == Transport.WEBRTC) {
+                NativeLibrary.require();
+            }
+            return Optional.empty();
+        } catch (RtcException unavailable) {
+            return Optional.ofNullable(unavailable.getMessage());
+        }
     }
 
     private static String widerPorts() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.Hardships;
+import dev.pushbench.lab.plan.GatewayMode;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
@@ -102,7 +103,7 @@ final class WarmUp {
 
     private static Scenario kindOf(Scenario scenario) {
         return switch (scenario) {
-            case BROADCAST, IOT -> scenario;
+            case BROADCAST, IOT, MESH, GATEWAY -> scenario;
             case CHAT, ROOMS -> Scenario.CHAT;
             case ECHO, CONNECTIONS -> Scenario.ECHO;
         };
@@ -114,12 +115,13 @@ final class WarmUp {
         shapes.addAll(Hardships.SETTINGS);
         return briefly(new RunSpec(run.settings().only(setting -> !shapes.contains(setting)), "", 1, 1), length)
                 .with(Setting.SCENARIO, kind.label())
-                .with(Setting.CLIENTS, kind == Scenario.CHAT ? "5" : "10")
+                .with(Setting.CLIENTS, kind == Scenario.CHAT || kind == Scenario.MESH ? "5" : "10")
                 .with(
                         Setting.RATE,
                         switch (kind) {
-                            case BROADCAST -> run.transport() == Transport.LONG_POLL ? "200" : "1000";
-                            case CHAT -> "40";
+                            case BROADCAST -> run.transport() == Transport.LONG_POLL || run.transport() == Transport.WEBRTC ? "200" : "1000";
+                            case CHAT, MESH -> "40";
+                            case GATEWAY -> run.gateway() == GatewayMode.DEMULTIPLEX ? "10" : "100";
                             default -> "100";
                         })
                 .with(Setting.SIZE, String.valueOf(Math.min(1024, run.settings().count(Setting.SIZE))))

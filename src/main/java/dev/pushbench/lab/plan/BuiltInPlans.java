@@ -29,6 +29,11 @@ public final class BuiltInPlans {
             "connection-bursts",
             "connection-churn",
             "payload-growth",
+            "gateway-direct",
+            "gateway-forward",
+            "gateway-multiplex",
+            "gateway-demultiplex",
+            "mesh",
             "iot");
 
     private BuiltInPlans() {}

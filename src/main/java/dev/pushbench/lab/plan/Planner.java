@@ -3,6 +3,7 @@ package dev.pushbench.lab.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.rtc.Peer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -112,6 +113,9 @@ public final class Planner {
         if (scenario.usesEchoRoute() && !transports.values().equals(List.of(Transport.WS.label()))) {
             throw transports.error("the " + scenario.label() + " scenario runs on ws only");
         }
+        if (scenario.isPeerToPeer() && !transports.values().equals(List.of(Transport.WEBRTC.label()))) {
+            throw transports.error("the " + scenario.label() + " scenario runs on webrtc only");
+        }
         int repeats = Integer.parseInt(
                 requireNonNull(entries.get(Setting.REPEATS)).values().get(0));
         double count = entries.values().stream()
@@ -124,7 +128,9 @@ public final class Planner {
                     (cells.size() + count) * repeats,
                     MOST_RUNS));
         }
-        cells.addAll(combinations(entries));
+        combinations(entries)
+                .forEach(cell -> cells.add(cell.only(setting -> setting != Setting.CHANNEL
+                        || cell.text(Setting.TRANSPORTS).equals(Transport.WEBRTC.label()))));
     }
 
     private static void dropServerSettings(Layer written, Map<Setting, Layer.Entry> entries) {
@@ -226,7 +232,20 @@ public final class Planner {
         });
     }
 
+    private static void checkDataChannels(RunSpec spec) {
+        long readings = spec.scenario() == Scenario.GATEWAY ? spec.gateway().readings() : 1;
+        if (spec.scenario() != Scenario.BROADCAST && (spec.largestMessage() + 1) * readings - 1 > Peer.LARGEST_MESSAGE) {
+            throw new LabException(spec.title() + ": a client can send 256KB at once on a data channel; lower size");
+        }
+        if (spec.settings().find(Setting.ENGINES).filter(engine -> !engine.equals("cursor")).isPresent()) {
+            throw new LabException(spec.title() + ": the engine has no part in WebRTC; run it with engines=cursor");
+        }
+    }
+
     private static void check(RunSpec spec) {
+        if (spec.transport() == Transport.WEBRTC) {
+            checkDataChannels(spec);
+        }
         if (spec.settings().find(Setting.SERVER_JVM).orElse("").contains("pushbench.engine")) {
             throw new LabException("server-jvm: choose the engine with engines, so that the result names it");
         }

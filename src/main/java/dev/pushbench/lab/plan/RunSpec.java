@@ -24,6 +24,16 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return constant(Transport.class, Setting.TRANSPORTS);
     }
 
+    /** Only in the gateway scenario. */
+    public GatewayMode gateway() {
+        return constant(GatewayMode.class, Setting.GATEWAY);
+    }
+
+    /** Whether the process under test is a gateway, and not the service. */
+    public boolean hasGateway() {
+        return scenario() == Scenario.GATEWAY && gateway() != GatewayMode.DIRECT;
+    }
+
     private <E extends Enum<E>> E constant(Class<E> type, Setting setting) {
         return Enum.valueOf(
                 type, settings.text(setting).toUpperCase(Locale.ROOT).replace('-', '_'));
@@ -63,7 +73,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** Runs whose server settings are equal can share a server. */
     public Settings serverSettings() {
-        return settings.only(setting -> setting.scope == Setting.Scope.SERVER || setting == Setting.URL);
+        return settings.only(setting -> setting.scope == Setting.Scope.SERVER || setting == Setting.URL || setting == Setting.GATEWAY);
     }
 
     public Map<String, String> ownSettings() {
@@ -134,13 +144,30 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.count(Setting.SIZE) + Math.max(0, messagesEach() - 1) * growBy();
     }
 
-    /** The most TCP connections that the clients hold at once. */
+    /** How many subscribers each message reaches. */
+    public long audience() {
+        return switch (scenario()) {
+            case BROADCAST, CHAT -> clients();
+            case ROOMS -> settings.count(Setting.ROOM_SIZE);
+            case MESH -> Math.max(0, clients() - 1);
+            case GATEWAY -> gateway().readings();
+            case IOT, ECHO, CONNECTIONS -> 1;
+        };
+    }
+
+    public long messages() {
+        return (scenario() == Scenario.BROADCAST ? 1 : subscribers()) * messagesEach();
+    }
+
+    /** The most sockets that the clients hold at once. */
     public int connections() {
         int perMember = transport() == Transport.WS ? 1 : 2;
         return switch (scenario()) {
             case BROADCAST -> clients() + 1;
             case CHAT, ROOMS -> clients() * perMember;
             case IOT -> clients() * (settings.flag(Setting.ANSWERS) ? 4 : 2);
+            case MESH -> clients() * clients();
+            case GATEWAY -> 2 * (clients() + gateway().receivers(clients()));
             case ECHO -> clients();
             case CONNECTIONS ->
                 wavesOverlap() ? subscribers() : waves().stream().reduce(0, Math::max);

@@ -12,6 +12,10 @@ public enum Scenario {
     ROOMS,
     /** Pairs of a publisher and a subscriber, each pair with its own topic. */
     IOT,
+    /** Every client publishes to every other, over a WebRTC data channel to each. */
+    MESH,
+    /** Clients publish to receiving peers over WebRTC, directly or through a gateway. */
+    GATEWAY,
     /** Every client sends to the echo route and gets its own messages back. */
     ECHO,
     /** Clients arrive during the load, have one message echoed, and stay or leave. */
@@ -25,12 +29,19 @@ public enum Scenario {
         return this == ECHO || this == CONNECTIONS;
     }
 
+    /** Whether the service only introduces the clients, and carries none of their messages. */
+    public boolean isPeerToPeer() {
+        return this == MESH || this == GATEWAY;
+    }
+
     Map<Setting, String> defaults() {
         return switch (this) {
             case BROADCAST -> Map.of(Setting.RATE, "200/s", Setting.SIZE, "140B", Setting.PING, "true");
             case CHAT -> Map.of(Setting.RATE, "1/3s", Setting.SIZE, "31B", Setting.PING, "true");
             case ROOMS -> Map.of(Setting.RATE, "1/s", Setting.SIZE, "140B");
             case IOT -> Map.of(Setting.RATE, "4/s", Setting.SIZE, "100B");
+            case MESH, GATEWAY ->
+                Map.of(Setting.RATE, "4/s", Setting.SIZE, "100B", Setting.TRANSPORTS, "webrtc", Setting.CLIENTS, "10");
             case ECHO -> Map.of(Setting.RATE, "1/s", Setting.SIZE, "2KB", Setting.TRANSPORTS, "ws");
             case CONNECTIONS -> Map.of(Setting.SIZE, "16B", Setting.TRANSPORTS, "ws");
         };
@@ -39,10 +50,11 @@ public enum Scenario {
     boolean reads(Setting setting) {
         return switch (setting) {
             case ROOM_SIZE -> this == ROOMS;
+            case GATEWAY -> this == GATEWAY;
             case ANSWERS -> this == IOT;
             case WAVE, WAVE_EVERY, WAVE_GROWTH, HOLD -> this == CONNECTIONS;
             case RATE, GROW_BY -> this != CONNECTIONS;
-            case POLL_INTERVAL -> !usesEchoRoute();
+            case POLL_INTERVAL -> !usesEchoRoute() && !isPeerToPeer();
             default -> true;
         };
     }

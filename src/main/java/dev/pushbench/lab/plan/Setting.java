@@ -1,5 +1,6 @@
 package dev.pushbench.lab.plan;
 
+import dev.pushbench.rtc.Reliability;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,11 @@ public enum Setting {
     POLL_INTERVAL(Scope.RUN, time("1ms", "2m"), "500ms", "Time from one short poll to the next."),
     POLL_LIMIT(
             Scope.RUN, count(1, 10_000), null, "The most messages in a poll's reply; the server's 1,000 if not set."),
+    CHANNEL(
+            Scope.RUN,
+            new Syntax.Choice(labels(Reliability.values()), Map.of()),
+            null,
+            "What a WebRTC data channel promises; reliable if not set."),
     HEADERS(Scope.RUN, Syntax.Choice.of("minimal", "browser"), "minimal", "The request headers that clients send."),
     RECONNECT(Scope.RUN, Syntax.FLAG, "true", "Whether a client whose connection breaks comes back and resumes."),
     RECONNECT_DELAY(
@@ -70,6 +76,11 @@ public enum Setting {
     PING(Scope.RUN, Syntax.FLAG, "false", "Whether one more client times a round trip every 50 ms."),
     ROOM_SIZE(Scope.RUN, count(1, 10_000), "5", "Members of each room, in rooms."),
     ANSWERS(Scope.RUN, Syntax.FLAG, "false", "Whether subscribers answer each message, in iot."),
+    GATEWAY(
+            Scope.RUN,
+            new Syntax.Choice(labels(GatewayMode.values()), Map.of()),
+            "forward",
+            "What stands between the peers, in gateway."),
     CONNECT_RATE(Scope.RUN, rate("1/1m", "100000/s"), "1000/s", "New clients a second."),
     WAVE(Scope.RUN, count(1, Setting.MOST_CLIENTS), null, "Clients that arrive at once, in connections."),
     WAVE_EVERY(Scope.RUN, time("1s", "1h"), "10s", "Time from one wave to the next."),

@@ -3,6 +3,8 @@ package dev.pushbench.lab.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.result.Objective;
+import dev.pushbench.rtc.Reliability;
+import java.util.Locale;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -50,6 +52,10 @@ public record Settings(Map<Setting, String> values) {
         return Duration.ofNanos(Math.round(number(setting) * 1e6));
     }
 
+    public Reliability channel() {
+        return Reliability.valueOf(find(Setting.CHANNEL).orElse("reliable").toUpperCase(Locale.ROOT));
+    }
+
     public Objective objective() {
         String[] parts = text(Setting.OBJECTIVE).split("=", 2);
         return new Objective(
@@ -57,7 +63,7 @@ public record Settings(Map<Setting, String> values) {
                 Unit.TIME.parse(parts[1]),
                 number(Setting.OBJECTIVE_LOSS),
                 number(Setting.OBJECTIVE_DUPLICATES),
-                number(Setting.OBJECTIVE_REORDERING));
+                number(Setting.OBJECTIVE_REORDERING)).over(channel());
     }
 
     public Settings with(Setting setting, String value) {

@@ -1,5 +1,7 @@
 package dev.pushbench.lab.result;
 
+import dev.pushbench.rtc.Reliability;
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +15,21 @@ import org.HdrHistogram.Histogram;
  */
 public record Objective(String statistic, double limitMs, double loss, double duplicates, double reordering) {
     public static final String MEAN = "mean";
+
+    /** What a data channel does not promise is a figure, and no fault. */
+    public Objective over(Reliability channel) {
+        return new Objective(
+                statistic,
+                limitMs,
+                channel == Reliability.UNRELIABLE ? 1 : loss,
+                duplicates,
+                channel == Reliability.RELIABLE ? reordering : 1);
+    }
+
+    /** As it holds for a run with these settings, by their keys. */
+    public Objective of(Map<String, String> settings) {
+        return over(Reliability.valueOf(settings.getOrDefault("channel", "reliable").toUpperCase(Locale.ROOT)));
+    }
 
     /** The objective's statistic in milliseconds, of a histogram of microseconds. */
     public double measure(Histogram micros) {

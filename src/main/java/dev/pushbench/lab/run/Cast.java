@@ -23,7 +23,7 @@ final class Cast {
     /** Those that the plan counts as clients. */
     final List<Member> clients = new ArrayList<>();
 
-    /** Those that are there to publish: a broadcast's backend, or the devices in iot. */
+    /** The others: a broadcast's backend, the devices in iot, or the receivers behind a gateway. */
     final List<Member> sources = new ArrayList<>();
 
     final List<Topic> topics = new ArrayList<>();
@@ -44,6 +44,8 @@ final class Cast {
             case CHAT -> rooms(Math.max(1, spec.clients()));
             case ROOMS -> rooms(spec.settings().count(Setting.ROOM_SIZE));
             case IOT -> IntStream.range(0, spec.clients()).forEach(this::pair);
+            case MESH -> new PeerCast(this, stage).mesh();
+            case GATEWAY -> new PeerCast(this, stage).gateway(spec.gateway());
             case ECHO -> IntStream.range(0, spec.clients()).forEach(i -> echoer(steady((double) i / spec.clients())));
             case CONNECTIONS -> IntStream.range(0, spec.subscribers()).forEach(i -> echoer(Schedule.once()));
         }
@@ -127,15 +129,15 @@ final class Cast {
         clients.add(new Member(stage, loop, List.of(socket), publisher, subscriber));
     }
 
-    private Schedule steady(double phase) {
+    Schedule steady(double phase) {
         return Schedule.steady(spec.settings().number(Setting.RATE), phase, spec.loadTime());
     }
 
-    private Publisher publisher(EventLoop loop, Schedule schedule) {
+    Publisher publisher(EventLoop loop, Schedule schedule) {
         return new Publisher(stage, loop, publisherCount++, schedule);
     }
 
-    private Topic topic(List<Publisher> publishers, boolean answers) {
+    Topic topic(List<Publisher> publishers, boolean answers) {
         Topic topic = new Topic(stage, stage.site.topic(topics.size()), publishers, answers);
         topics.add(topic);
         return topic;
@@ -159,7 +161,7 @@ final class Cast {
         return numbered(spec.subscribers() + sources.size() + 1, loop, lastMile);
     }
 
-    private Clients numbered(int number, EventLoop loop, @Nullable LastMile lastMile) {
+    Clients numbered(int number, EventLoop loop, @Nullable LastMile lastMile) {
         return new Clients(stage.site, number, loop, stage.traffic, stage.recoveries, lastMile);
     }
 }

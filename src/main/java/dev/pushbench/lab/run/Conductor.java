@@ -74,9 +74,15 @@ final class Conductor {
     void conclude(Phase phase) {
         if (measured) {
             switch (phase) {
-                case IDLE -> watch.beforeLoad();
+                case IDLE -> {
+                    stage.channelOverhead.beforeLoad();
+                    watch.beforeLoad();
+                }
                 case LOAD -> watch.afterLoad();
-                case DRAIN -> watch.afterDrain();
+                case DRAIN -> {
+                    watch.afterDrain();
+                    stage.channelOverhead.afterDrain();
+                }
                 case AFTER -> watch.atEnd();
                 default -> {}
             }

@@ -7,6 +7,7 @@ import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
 import io.netty.channel.EventLoop;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -21,7 +22,7 @@ public final class Member {
     private final EventLoop loop;
     private final List<Connection> connections;
     private final @Nullable Publisher publisher;
-    private final @Nullable Subscriber subscriber;
+    private final List<Subscriber> subscribers = new ArrayList<>(1);
     private volatile boolean connected;
     private volatile long arrivedNanos;
     private volatile long connectedNanos;
@@ -37,7 +38,17 @@ public final class Member {
         this.loop = loop;
         this.connections = connections;
         this.publisher = publisher;
-        this.subscriber = subscriber;
+        if (subscriber != null) {
+            subscribers.add(subscriber);
+        }
+    }
+
+    /** A peer, which has a ledger for each other peer that it hears. */
+    static Member hearing(
+            List<Subscriber> subscribers, Stage stage, EventLoop loop, List<Connection> connections, Publisher publisher) {
+        Member member = new Member(stage, loop, connections, publisher, null);
+        member.subscribers.addAll(subscribers);
+        return member;
     }
 
     private boolean arrivesUnderLoad() {
@@ -107,7 +118,8 @@ public final class Member {
         List<String> faults = !connected || !stage.sealed
                 ? List.of("it was not audited")
                 : new Objective(Objective.MEAN, 0, 0, 0, 0)
-                        .faults(subscriber == null ? Delivery.NONE : subscriber.delivery());
+                        .over(stage.spec.settings().channel())
+                        .faults(subscribers.stream().map(Subscriber::delivery).reduce(Delivery.NONE, Delivery::plus));
         return faults.isEmpty()
                 ? CompletableFuture.completedFuture(null)
                 : CompletableFuture.failedFuture(new LabException(String.join(", ", faults)));

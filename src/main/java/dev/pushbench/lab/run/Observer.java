@@ -72,13 +72,7 @@ public final class Observer {
 
     /** Keeps about 2,000 of each kind. */
     public static Observer of(RunSpec spec) {
-        long messages = (spec.scenario() == Scenario.BROADCAST ? 1 : spec.subscribers()) * spec.messagesEach();
-        long audience = switch (spec.scenario()) {
-            case BROADCAST, CHAT -> spec.clients();
-            case ROOMS -> spec.settings().count(Setting.ROOM_SIZE);
-            case IOT, ECHO, CONNECTIONS -> 1;
-        };
-        return new Observer(messages / WANTED, messages * audience / WANTED);
+        return new Observer(spec.messages() / WANTED, spec.messages() * spec.audience() / WANTED);
     }
 
     void published(long nanosSinceDue, @Nullable String failure) {

@@ -11,6 +11,7 @@ import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.result.Wire;
+import dev.pushbench.rtc.Packets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -135,13 +136,16 @@ public final class Results {
 
     private Wire wire(long received) {
         Timeline.Span span = timeline.loadAndDrain();
-        long bytesIn = span.growth(reading -> reading.traffic().bytesIn());
-        long bytesOut = span.growth(reading -> reading.traffic().bytesOut());
+        Packets overhead = stage.channelOverhead.total();
+        long bytesIn = span.growth(reading -> reading.traffic().bytesIn()) + overhead.bytesIn();
+        long bytesOut = span.growth(reading -> reading.traffic().bytesOut()) + overhead.bytesOut();
+        // Where clients send straight to each other, what one sends is what another receives.
+        boolean direct = stage.spec.scenario().isPeerToPeer() && !stage.spec.hasGateway();
         return new Wire(
                 bytesIn,
                 bytesOut,
-                Figures.ratio((double) (bytesIn + bytesOut), (double) received, 1),
-                span.growth(reading -> reading.traffic().reads()),
+                Figures.ratio((double) (direct ? bytesIn : bytesIn + bytesOut), (double) received, 1),
+                span.growth(reading -> reading.traffic().reads()) + overhead.packetsIn(),
                 span.to().traffic().mostOpen(),
                 span.to().traffic().opened(),
                 stage.disconnects.count());
@@ -165,7 +169,9 @@ public final class Results {
                 stage.publishFailures.count() > 0 ? stage.publishFailures : stage.recoveries.retries);
         add(troubles, stage.connectFailures.count(), "clients could not connect", stage.connectFailures);
         // A long poll that is back shows no sign of it until a message comes, so polls are judged by what they lose.
-        if (stage.spec.transport() == Transport.WS || stage.spec.transport() == Transport.SSE) {
+        if (stage.spec.scenario().isPeerToPeer()) {
+            add(troubles, stage.disconnects.count(), "data channels broke", stage.disconnects);
+        } else if (stage.spec.transport() == Transport.WEBRTC || stage.spec.transport() == Transport.WS || stage.spec.transport() == Transport.SSE) {
             add(
                     troubles,
                     stage.recoveries.stillAway(),

@@ -29,6 +29,7 @@ final class Stage {
     final CompletableFuture<Void> audited = new CompletableFuture<>();
 
     final Traffic traffic = new Traffic();
+    final ChannelOverhead channelOverhead = new ChannelOverhead(traffic);
     final LatencyLog latency = new LatencyLog();
     final LatencyLog answerLatency = new LatencyLog();
     final LatencyLog connectTime = new LatencyLog();

@@ -94,7 +94,7 @@ public final class ServerLauncher {
         ChildServer child = new ChildServer(
                 spawn(builder.command(command)), "java " + String.join(" ", terms), share, log, true, () -> {});
         Server server = Server.own(URI.create("http://127.0.0.1:" + port), null, child);
-        awaitHealth(server);
+        awaitHealth(server, folder);
         metersPort.ifPresent(
                 other -> server.nodes().get(0).readMetersAt(URI.create("http://127.0.0.1:" + other + "/metrics")));
         return server;
@@ -144,7 +144,7 @@ public final class ServerLauncher {
                         + Files.readString(Path.of(libraries)).strip();
     }
 
-    private void awaitHealth(Server server) {
+    static void awaitHealth(Server server, Path folder) {
         long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
         while (!server.actuator().isHealthy()) {
             String exit = server.exit();

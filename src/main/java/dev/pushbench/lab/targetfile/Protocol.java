@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a server's clients talk to it.
  *
+ * @param webRtc takes an offer; only its route and cursor count
  * @param gap marks an announced gap; its first group, if it has one, counts the missed messages
  */
 public record Protocol(
@@ -18,6 +19,7 @@ public record Protocol(
         @Nullable EventStream sse,
         @Nullable Poll longPoll,
         @Nullable Poll poll,
+        @Nullable Socket webRtc,
         Outlets publish,
         Outlets echo,
         @Nullable Pattern gap) {
@@ -28,6 +30,7 @@ public record Protocol(
             case SSE -> sse != null;
             case LONG_POLL -> longPoll != null;
             case POLL -> poll != null;
+            case WEBRTC -> webRtc != null;
         };
     }
 

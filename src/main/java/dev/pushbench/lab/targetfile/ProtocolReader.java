@@ -21,6 +21,11 @@ import org.yaml.snakeyaml.nodes.Node;
 final class ProtocolReader {
     static final List<String> KEYS = List.of("ws", "sse", "long-poll", "poll", "publish", "echo", "gap");
 
+
+    /** Servers have no common way to signal WebRTC, so only pushbench's own protocol has that key. */
+    static final List<String> OWN_KEYS =
+            Stream.concat(KEYS.stream(), Stream.of("webrtc")).toList();
+
     private static final List<String> HTTP_KEYS = List.of(
             "url", "method", "headers", "json", "form", "body", "status", "success", "failure", "idempotency-header");
     private static final Set<String> METHODS = Set.of("POST", "PUT", "PATCH");
@@ -43,6 +48,7 @@ final class ProtocolReader {
                 top.read("sse", this::eventStream),
                 top.read("long-poll", node -> poll(node, false)),
                 top.read("poll", node -> poll(node, true)),
+                top.read("webrtc", this::subscriberSocket),
                 top.find("publish").map(this::outlets).orElse(Outlets.NONE),
                 top.find("echo").map(this::outlets).orElse(Outlets.NONE),
                 top.pattern("gap"));

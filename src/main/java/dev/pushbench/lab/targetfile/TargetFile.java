@@ -100,7 +100,7 @@ public final class TargetFile {
         try (InputStream in = requireNonNull(TargetFile.class.getResourceAsStream("pushbench.yaml"))) {
             YamlFile own = new YamlFile("pushbench.yaml", new String(in.readAllBytes(), UTF_8));
             return new ProtocolReader(new Vocabulary(own, Map.of(), Users.NONE), host)
-                    .read(new Section(own, own.root(), ProtocolReader.KEYS));
+                    .read(new Section(own, own.root(), ProtocolReader.OWN_KEYS));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -12,6 +12,9 @@ poll:
   cursor: {from-json: cursor, to-query: after}
   most-messages: 1000
   most-bytes: 1048576
+webrtc:
+  url: /topics/${topic}/webrtc
+  cursor: {from-pattern: '"(?:id|cursor)":"([^"]+)"', to-query: after}
 gap: '"notice":\s*"gap"(?:[^}]*"missed":\s*(\d+))?'
 publish:
   ws: /topics/${topic}/ws?receive=false

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,7 +46,7 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
     void countsEveryKindOfFaultExactly(Transport transport) {
         RunResult run = measure(
                 (n, feed) -> {
@@ -69,7 +70,7 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
     void passesAFaithfulChatAndInventsNoFigures(Transport transport) {
         RunResult run =
                 measure(InstrumentTest::faithful, BROADCAST, "scenario=chat rate=10 transports=" + transport.label());
@@ -83,7 +84,7 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
     void reportsAKnownDelay(Transport transport) {
         RunResult run = measure(
                 (n, feed) -> feed.deliverAfter(Duration.ofMillis(800), n),

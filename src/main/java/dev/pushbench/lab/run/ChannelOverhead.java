@@ -1,0 +1,29 @@
+package dev.pushbench.lab.run;
+
+import dev.pushbench.lab.client.Traffic;
+import dev.pushbench.rtc.Packets;
+import java.util.Map;
+
+/** The framing and acknowledgements of data channels in load and drain. Asking is slow, so it is done only twice. */
+final class ChannelOverhead {
+    private final Traffic traffic;
+    private Map<Object, Packets> before = Map.of();
+    private Packets total = Packets.NONE;
+
+    ChannelOverhead(Traffic traffic) {
+        this.traffic = traffic;
+    }
+
+    void beforeLoad() {
+        before = traffic.channelOverhead();
+    }
+
+    void afterDrain() {
+        traffic.channelOverhead()
+                .forEach((channel, now) -> total = total.plus(now.minus(before.getOrDefault(channel, Packets.NONE))));
+    }
+
+    Packets total() {
+        return total;
+    }
+}
