@@ -113,7 +113,8 @@ public final class Cell {
         return run.reasons().size() == 1
                 && run.latencyMs() != null
                 && objective.measure(run.latencyMs().decode()) > objective.limitMs()
-                && (run.delivery() == null || objective.of(run.settings()).faults(run.delivery()).isEmpty());
+                && (run.delivery() == null
+                        || objective.of(run.settings()).faults(run.delivery()).isEmpty());
     }
 
     /** How many cores its server could use; null if that is not known. */

@@ -98,7 +98,9 @@ public final class Party implements Sender {
     @Override
     public void close() {
         mailbox.close();
-        links.stream().filter(link -> link.end != null).forEach(link -> link.end().close());
+        links.stream()
+                .filter(link -> link.end != null)
+                .forEach(link -> link.end().close());
     }
 
     private final class Link implements ChannelEnd.Owner {

@@ -1,11 +1,11 @@
 package dev.pushbench.lab.client;
 
+import dev.pushbench.rtc.Packets;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
-import dev.pushbench.rtc.Packets;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -103,7 +103,8 @@ final class Bench implements AutoCloseable {
         if (spec.hasGateway()) {
             server = next;
             status.accept("starting the gateway");
-            next = GatewayLauncher.start(spec.gateway(), next, spec.settings(), cores.forServer(spec.settings()), folder);
+            next = GatewayLauncher.start(
+                    spec.gateway(), next, spec.settings(), cores.forServer(spec.settings()), folder);
         }
         server = next;
         if (closed) {

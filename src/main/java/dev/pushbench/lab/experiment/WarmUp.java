@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
-import dev.pushbench.lab.plan.Hardships;
 import dev.pushbench.lab.plan.GatewayMode;
+import dev.pushbench.lab.plan.Hardships;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
@@ -119,7 +119,10 @@ final class WarmUp {
                 .with(
                         Setting.RATE,
                         switch (kind) {
-                            case BROADCAST -> run.transport() == Transport.LONG_POLL || run.transport() == Transport.WEBRTC ? "200" : "1000";
+                            case BROADCAST ->
+                                run.transport() == Transport.LONG_POLL || run.transport() == Transport.WEBRTC
+                                        ? "200"
+                                        : "1000";
                             case CHAT, MESH -> "40";
                             case GATEWAY -> run.gateway() == GatewayMode.DEMULTIPLEX ? "10" : "100";
                             default -> "100";

@@ -17,6 +17,7 @@ import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -41,7 +42,9 @@ public final class GatewayMain {
         Gateway gateway = new Gateway(GatewayMode.valueOf(args[0]), clients, args[2], loop, tally);
         CompletableFuture.supplyAsync(gateway::open, loop).join().join();
 
-        HttpServer pages = HttpServer.create(new InetSocketAddress("127.0.0.1", Integer.parseInt(args[3])), 0);
+        HttpServer pages = HttpServer.create(
+                new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Integer.parseInt(args[3])),
+                0);
         serve(pages, "health", () -> "{\"status\":\"UP\"}");
         serve(pages, "prometheus", tally::prometheus);
         serve(pages, "gc", GatewayMain::collectGarbage);

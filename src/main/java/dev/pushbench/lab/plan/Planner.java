@@ -234,10 +234,14 @@ public final class Planner {
 
     private static void checkDataChannels(RunSpec spec) {
         long readings = spec.scenario() == Scenario.GATEWAY ? spec.gateway().readings() : 1;
-        if (spec.scenario() != Scenario.BROADCAST && (spec.largestMessage() + 1) * readings - 1 > Peer.LARGEST_MESSAGE) {
+        if (spec.scenario() != Scenario.BROADCAST
+                && (spec.largestMessage() + 1) * readings - 1 > Peer.LARGEST_MESSAGE) {
             throw new LabException(spec.title() + ": a client can send 256KB at once on a data channel; lower size");
         }
-        if (spec.settings().find(Setting.ENGINES).filter(engine -> !engine.equals("cursor")).isPresent()) {
+        if (spec.settings()
+                .find(Setting.ENGINES)
+                .filter(engine -> !engine.equals("cursor"))
+                .isPresent()) {
             throw new LabException(spec.title() + ": the engine has no part in WebRTC; run it with engines=cursor");
         }
     }

@@ -73,7 +73,8 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** Runs whose server settings are equal can share a server. */
     public Settings serverSettings() {
-        return settings.only(setting -> setting.scope == Setting.Scope.SERVER || setting == Setting.URL || setting == Setting.GATEWAY);
+        return settings.only(setting ->
+                setting.scope == Setting.Scope.SERVER || setting == Setting.URL || setting == Setting.GATEWAY);
     }
 
     public Map<String, String> ownSettings() {

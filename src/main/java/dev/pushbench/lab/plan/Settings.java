@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.rtc.Reliability;
-import java.util.Locale;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -59,11 +59,12 @@ public record Settings(Map<Setting, String> values) {
     public Objective objective() {
         String[] parts = text(Setting.OBJECTIVE).split("=", 2);
         return new Objective(
-                parts[0].replace("max", "p100"),
-                Unit.TIME.parse(parts[1]),
-                number(Setting.OBJECTIVE_LOSS),
-                number(Setting.OBJECTIVE_DUPLICATES),
-                number(Setting.OBJECTIVE_REORDERING)).over(channel());
+                        parts[0].replace("max", "p100"),
+                        Unit.TIME.parse(parts[1]),
+                        number(Setting.OBJECTIVE_LOSS),
+                        number(Setting.OBJECTIVE_DUPLICATES),
+                        number(Setting.OBJECTIVE_REORDERING))
+                .over(channel());
     }
 
     public Settings with(Setting setting, String value) {

@@ -1,10 +1,10 @@
 package dev.pushbench.lab.result;
 
 import dev.pushbench.rtc.Reliability;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -28,7 +28,8 @@ public record Objective(String statistic, double limitMs, double loss, double du
 
     /** As it holds for a run with these settings, by their keys. */
     public Objective of(Map<String, String> settings) {
-        return over(Reliability.valueOf(settings.getOrDefault("channel", "reliable").toUpperCase(Locale.ROOT)));
+        return over(
+                Reliability.valueOf(settings.getOrDefault("channel", "reliable").toUpperCase(Locale.ROOT)));
     }
 
     /** The objective's statistic in milliseconds, of a histogram of microseconds. */

@@ -45,7 +45,11 @@ public final class Member {
 
     /** A peer, which has a ledger for each other peer that it hears. */
     static Member hearing(
-            List<Subscriber> subscribers, Stage stage, EventLoop loop, List<Connection> connections, Publisher publisher) {
+            List<Subscriber> subscribers,
+            Stage stage,
+            EventLoop loop,
+            List<Connection> connections,
+            Publisher publisher) {
         Member member = new Member(stage, loop, connections, publisher, null);
         member.subscribers.addAll(subscribers);
         return member;

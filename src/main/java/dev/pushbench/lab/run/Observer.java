@@ -1,8 +1,6 @@
 package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Scenario;
-import dev.pushbench.lab.plan.Setting;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -29,7 +29,8 @@ final class PeerCast {
 
     void mesh() {
         List<Speaker> all = speakers();
-        List<Topic> topics = all.stream().map(speaker -> topic(List.of(speaker))).toList();
+        List<Topic> topics =
+                all.stream().map(speaker -> topic(List.of(speaker))).toList();
         List<List<Subscriber>> ears = new ArrayList<>();
         for (int a = 0; a < peers; a++) {
             ears.add(new ArrayList<>());

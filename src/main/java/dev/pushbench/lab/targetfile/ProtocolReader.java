@@ -21,7 +21,6 @@ import org.yaml.snakeyaml.nodes.Node;
 final class ProtocolReader {
     static final List<String> KEYS = List.of("ws", "sse", "long-poll", "poll", "publish", "echo", "gap");
 
-
     /** Servers have no common way to signal WebRTC, so only pushbench's own protocol has that key. */
     static final List<String> OWN_KEYS =
             Stream.concat(KEYS.stream(), Stream.of("webrtc")).toList();

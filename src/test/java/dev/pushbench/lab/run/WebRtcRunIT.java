@@ -90,8 +90,8 @@ class WebRtcRunIT {
     void aGatewayPassesEverythingOnAndItsOwnCostIsMeasured(String mode, int deliveries) {
         RunSpec spec = Specs.run(BRIEF, "scenario=gateway gateway=" + mode);
         Cores.Share share = Cores.unpinned().forServer(spec.settings());
-        try (Server gateway =
-                GatewayLauncher.start(spec.gateway(), Server.reach(service.url(), null), spec.settings(), share, folder)) {
+        try (Server gateway = GatewayLauncher.start(
+                spec.gateway(), Server.reach(service.url(), null), spec.settings(), share, folder)) {
             RunResult run = audit(spec, gateway, deliveries);
 
             assertThat(run.server().command()).startsWith("gateway");

@@ -45,8 +45,7 @@ class WebRtcChurnIT {
             List<ProcessTree.Usage> levels = IntStream.rangeClosed(1, WARM_UP_STEPS + STEPS)
                     .mapToObj(step -> {
                         churn(service, clients);
-                        long heap =
-                                server.actuator().collectGarbage().orElseThrow().heapBytes();
+                        long heap = liveHeap(server);
                         ProcessTree.Usage usage = server.usage();
                         System.out.printf(
                                 "%5d connects: %.1f MB resident, %.1f MB of live heap, %d threads%n",
@@ -62,6 +61,30 @@ class WebRtcChurnIT {
         } finally {
             clients.shutdown();
         }
+    }
+
+    @Test
+    void theResidueOfEndlessPublishingIsFreedByARestart(@TempDir Path folder) throws IOException {
+        Isolation.assume();
+        RunSpec spec = Specs.run("retention=10 server-jvm=-Xmx64m -XX:TieredStopAtLevel=1");
+        try (Server server = new ServerLauncher(Cores.unpinned(), folder, List.of(spec)).start(spec.serverSettings())) {
+            Service service = new Service(server.url().getPort());
+            visit(service, true);
+            long before = liveHeap(server);
+            try (DataChannel publisher = new DataChannel().connect(service, "/topics/t/webrtc?receive=false")) {
+                for (int i = 0; i < 90_000; i++) {
+                    publisher.send("x");
+                }
+                publisher.expectClosed(1012, "connect again");
+            }
+            visit(service, true);
+
+            Service.eventually(() -> assertThat(liveHeap(server) - before).isLessThan(2_000_000));
+        }
+    }
+
+    private static long liveHeap(Server server) {
+        return server.actuator().collectGarbage().orElseThrow().heapBytes();
     }
 
     private static void churn(Service service, ExecutorService clients) {
