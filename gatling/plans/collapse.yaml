@@ -18,13 +18,13 @@ after: 0s
 repeats: 3
 fail-on: never
 cases:
-  # A million deliveries a second: a write for each message, against a log with cursors.
+  # With CPU to spare, one reader falls behind by more than the heap can hold.
+  - {transports: ws, engines: [cursor, reactor], clients: 5, size: 16KB}
+  # A million deliveries a second: a log with cursors, against a write for each message.
   - {transports: [ws, sse], engines: [cursor, reactor]}
   # The same by long polling: all that is waiting in one reply, against one message.
   - {transports: long-poll}
-  - {transports: long-poll, poll-limit: 1}
-  # With CPU to spare, one reader falls behind by more than the heap can hold.
-  - {transports: [ws, sse], engines: [cursor, reactor], clients: 5, size: 16KB}
+  - {transports: long-poll, poll-limit: 1, slow-clients: 0%}
 
 quick:
   slow-clients: 10%
