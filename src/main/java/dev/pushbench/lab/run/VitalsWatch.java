@@ -112,7 +112,8 @@ final class VitalsWatch {
 
     private Vitals vitals(Scrape now, long start) {
         long takenAt = takenAt(now);
-        boolean logged = !stage.spec.scenario().usesEchoRoute();
+        boolean logged =
+                !stage.spec.scenario().usesEchoRoute() && !stage.spec.scenario().isPeerToPeer();
         Double published = logged ? growth(first, now, "pushbench_messages_published_total") : null;
         Double delivered = growth(first, now, "pushbench_messages_delivered_total");
         double due = cast.topics.stream()

@@ -28,6 +28,7 @@ class HardshipsTest {
             bandwidth=10MB/s                              | is not a bandwidth
             bandwidth=10MBps                              | is not a bandwidth
             bandwidth=100                                 | is not a bandwidth
+            transports=webrtc network=lan                 | cannot delay, slow or cut webrtc
             jitter=5ms                                    | jitter cannot be more than round-trip
             scenario=chat stalled-clients=10%             | clients that only listen
             scenario=iot answers=true storm-at=1s         | clients that only listen
