@@ -39,7 +39,10 @@ public final class NativeLibrary {
             while (root.getCause() != null) {
                 root = root.getCause();
             }
-            return root.toString();
+            // The loader does not check whether it found the file.
+            return root instanceof NullPointerException
+                    ? "this build has none for " + System.getProperty("os.name") + " " + System.getProperty("os.arch")
+                    : root.toString();
         }
     }
 

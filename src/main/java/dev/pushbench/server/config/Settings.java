@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
@@ -42,7 +43,7 @@ public record Settings(
         @DefaultValue("5m") Duration topicExpiry,
         @DefaultValue Idempotency idempotency,
         @DefaultValue Redis redis,
-        @DefaultValue WebRtcSettings webrtc,
+        @DefaultValue @NestedConfigurationProperty WebRtcSettings webrtc,
         @DefaultValue("15s") Duration heartbeat,
         @DefaultValue("30s") Duration stallTimeout,
         @DefaultValue List<String> allowedOrigins,
