@@ -535,6 +535,18 @@
         <webrtc.platform>windows-x86_64</webrtc.platform>
       </properties>
     </profile>
+    <!-- For .ci/fuzz. The fuzz targets are plain methods, so no other build needs Jazzer. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!--
       The linters compile the sources once more, in verify alone, so that running a plan does not wait for them.
       Error Prone hooks into javac's internals, so it stays off on JDKs newer than it knows.

@@ -76,11 +76,20 @@ final class EventStreamParser {
             return;
         }
         value = valueOf(ID, bytes, start, to);
-        if (value >= 0) {
+        if (value >= 0 && !hasNul(bytes, value, to)) {
             nextId.length = 0;
             nextId.append(bytes, value, to);
             hasNextId = true;
         }
+    }
+
+    private static boolean hasNul(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Where the value starts, or -1 if the line is another field. */

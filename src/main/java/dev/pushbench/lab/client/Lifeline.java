@@ -28,7 +28,8 @@ final class Lifeline {
         return opened;
     }
 
-    private void attempt() {
+    /** Also for each further poll, whose headers may hold whatever the server gave as its cursor. */
+    void attempt() {
         if (!ended) {
             try {
                 attempt.run();

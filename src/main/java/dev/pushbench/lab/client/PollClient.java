@@ -85,7 +85,7 @@ final class PollClient implements Connection, HttpLine.Reply {
         }
         lifeline.established();
         if (intervalNanos == 0 || messages >= poll.fullMessages() || length > poll.fullBytes()) {
-            poll();
+            lifeline.attempt();
         } else {
             pollOnBeat();
         }
@@ -100,7 +100,7 @@ final class PollClient implements Connection, HttpLine.Reply {
         }
         long wait = nextBeat - now;
         skipBeatsUpTo(now + Math.max(0, wait));
-        dialer.loop().schedule(this::poll, wait, TimeUnit.NANOSECONDS);
+        dialer.loop().schedule(lifeline::attempt, wait, TimeUnit.NANOSECONDS);
     }
 
     private void skipBeatsUpTo(long nanoTime) {

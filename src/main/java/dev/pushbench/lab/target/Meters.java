@@ -13,8 +13,14 @@ public record Meters(Map<String, Double> sums) {
     /** The one sum that is kept for a label. */
     public static final String JVM_HEAP = "jvm_memory_used_bytes{area=\"heap\"";
 
-    private static final Pattern SAMPLE =
-            Pattern.compile("([a-zA-Z_:][\\w:]*)(?:\\{.*\\})?\\s+([-+]?[\\d.]+(?:[eE][-+]?\\d+)?)(?:\\s+-?\\d+)?\\s*");
+    private static final Pattern SAMPLE = Pattern.compile(
+            "([a-zA-Z_:][\\w:]*)(?:\\{.*\\})?\\s+([-+]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)(?:[eE][-+]?\\d+)?)(?:\\s+-?\\d+)?\\s*");
+
+    /** A number too large for a double counts as not measured. */
+    public Meters {
+        sums = new HashMap<>(sums);
+        sums.values().removeIf(sum -> !Double.isFinite(sum));
+    }
 
     static Meters parse(String exposition) {
         Map<String, Double> sums = new HashMap<>();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pushbench.lab.LabException;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -59,26 +60,31 @@ final class RedisInfo {
             socket.connect(address, TIMEOUT_MILLIS);
             socket.setSoTimeout(TIMEOUT_MILLIS);
             socket.getOutputStream().write(request.getBytes(UTF_8));
-            BufferedReader reply = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
-            Map<String, Double> counters = new HashMap<>();
-            for (int lines = 0; lines < MOST_LINES; lines++) {
-                String line = reply.readLine();
-                if (line == null) {
-                    break;
-                }
-                if (line.startsWith("-")) {
-                    throw new LabException("Redis answered " + line.substring(1).replaceFirst(" .*", ""));
-                }
-                Matcher counter = COUNTER.matcher(line);
-                if (counter.matches()) {
-                    counters.put(counter.group(1), Double.valueOf(counter.group(2)));
-                }
-            }
+            Map<String, Double> counters = countersIn(socket.getInputStream());
             counters.computeIfPresent(COMMANDS, (name, count) -> count - ownCommands);
             ownCommands += commandsPerRead;
             return new Meters(counters);
         } catch (IOException e) {
             throw new LabException("Redis cannot be read: " + LabException.describe(e), e);
         }
+    }
+
+    static Map<String, Double> countersIn(InputStream in) throws IOException {
+        BufferedReader reply = new BufferedReader(new InputStreamReader(in, UTF_8));
+        Map<String, Double> counters = new HashMap<>();
+        for (int lines = 0; lines < MOST_LINES; lines++) {
+            String line = reply.readLine();
+            if (line == null) {
+                break;
+            }
+            if (line.startsWith("-")) {
+                throw new LabException("Redis answered " + line.substring(1).replaceFirst(" .*", ""));
+            }
+            Matcher counter = COUNTER.matcher(line);
+            if (counter.matches()) {
+                counters.put(counter.group(1), Double.valueOf(counter.group(2)));
+            }
+        }
+        return counters;
     }
 }

@@ -33,7 +33,15 @@ public interface Request {
 
     default String topicName() {
         String path = path();
-        return topicName(UriUtils.decode(path.substring(Route.TOPICS.length(), path.lastIndexOf('/')), UTF_8));
+        return encodedTopicName(path.substring(Route.TOPICS.length(), path.lastIndexOf('/')));
+    }
+
+    static String encodedTopicName(String encoded) {
+        try {
+            return topicName(UriUtils.decode(encoded, UTF_8));
+        } catch (IllegalArgumentException brokenEscape) {
+            return topicName(encoded); // Which refuses it for its percent sign.
+        }
     }
 
     static String topicName(String name) {

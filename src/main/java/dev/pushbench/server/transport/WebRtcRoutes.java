@@ -15,7 +15,6 @@ import java.util.function.Supplier;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
-import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Mono;
 
 /** {@code POST /topics/{topic}/webrtc}, and the {@code DELETE} of the session that it makes. */
@@ -71,7 +70,7 @@ final class WebRtcRoutes {
 
     Mono<Void> end(Call call) {
         String[] segments = call.path().split("/", -1);
-        String topicName = Request.topicName(UriUtils.decode(segments[2], UTF_8));
+        String topicName = Request.encodedTopicName(segments[2]);
         return call.await(sessions.end(topicName, segments[4])).flatMap(ended -> {
             if (!ended) {
                 throw new Refusal(

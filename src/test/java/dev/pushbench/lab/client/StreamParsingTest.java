@@ -4,15 +4,20 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.TargetFile;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
@@ -205,6 +210,30 @@ class StreamParsingTest {
         assertThat(parser.lastEventId()).isEqualTo("1");
     }
 
+    @Test
+    void anIdWithANulIsIgnored() {
+        EventStreamParser parser = new EventStreamParser((bytes, from, to) -> {});
+        byte[] stream = "id: 1\n\nid: 2\0\n\n".getBytes(UTF_8);
+
+        parser.feed(stream, 0, stream.length);
+
+        assertThat(parser.lastEventId()).isEqualTo("1");
+    }
+
+    @Test
+    void aPollWhoseCursorCannotGoInItsHeaderBreaksWithThatCause() {
+        Protocol.Poll own = SITE.protocol().longPoll();
+        Protocol.Cursor inHeader = new Protocol.Cursor(own.cursors().get(0).source(), "After", true, null);
+        Protocol.Poll poll = new Protocol.Poll(own.route(), List.of(inHeader), true, 1000, 1000);
+        Collector inbox = new Collector();
+        FullHttpResponse reply = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1, HttpResponseStatus.OK, Unpooled.copiedBuffer("{\"cursor\":\"a\\nb\"}", UTF_8));
+
+        new PollClient(dialer(new EmbeddedChannel()), poll, TOPIC, inbox, Duration.ZERO, 0).answered(reply);
+
+        assertThat(inbox.breaks).containsExactly("a header's value has a character that HTTP does not allow");
+    }
+
     private static Dialer dialer(EmbeddedChannel channel) {
         return new Dialer(SITE, channel.eventLoop(), new Traffic(), Setbacks.IGNORED, new Cookies(), null, null);
     }
@@ -227,6 +256,7 @@ class StreamParsingTest {
 
     private static final class Collector implements Inbox {
         final List<String> seen = new ArrayList<>();
+        final List<String> breaks = new ArrayList<>();
 
         @Override
         public int receive(byte[] bytes, int from, int to) {
@@ -240,6 +270,8 @@ class StreamParsingTest {
         }
 
         @Override
-        public void broke(String cause) {}
+        public void broke(String cause) {
+            breaks.add(cause);
+        }
     }
 }

@@ -31,6 +31,11 @@ class MetersTest {
     }
 
     @Test
+    void whatIsNoFiniteNumberIsLeftOut() {
+        assertThat(Meters.parse("a 9.9.1E5 17\nb .\nc 1e999\nd .5\n").sums()).isEqualTo(Map.of("d", 0.5));
+    }
+
+    @Test
     void aCounterThatWasResetOrIsMissingHasNoGrowth() {
         Meters after = Meters.parse("writes_total 18\ncpu_ns_total 3\nnew_total 1\n");
 
