@@ -3,6 +3,7 @@ package dev.pushbench.server.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.server.config.Settings;
+import dev.pushbench.server.page.PageFiles;
 import java.security.MessageDigest;
 import java.util.Locale;
 import java.util.Set;
@@ -21,8 +22,10 @@ public final class AccessPolicy {
 
     private final Set<String> allowedOrigins;
     private final @Nullable String token;
+    private final PageFiles page;
 
-    AccessPolicy(Settings settings) {
+    AccessPolicy(Settings settings, PageFiles page) {
+        this.page = page;
         allowedOrigins =
                 settings.allowedOrigins().stream().map(AccessPolicy::normalise).collect(Collectors.toSet());
         token = settings.token();
@@ -59,7 +62,7 @@ public final class AccessPolicy {
     }
 
     public void checkToken(Request call) {
-        if (token == null || call.path().equals(HEALTH) || call.path().startsWith(HEALTH + "/")) {
+        if (token == null || isOpen(call.path())) {
             return;
         }
         if (!matches(token, bearerToken(call)) && !matches(token, call.parameter("token"))) {
@@ -68,6 +71,10 @@ public final class AccessPolicy {
                     HttpStatus.UNAUTHORIZED,
                     "The token is missing or wrong; send pushbench.token as 'Authorization: Bearer' or as ?token=");
         }
+    }
+
+    private boolean isOpen(String path) {
+        return path.equals(HEALTH) || path.startsWith(HEALTH + "/") || page.has(path);
     }
 
     private static @Nullable String bearerToken(Request call) {
