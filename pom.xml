@@ -559,6 +559,57 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- mvn test -Pwirings: the contract suite once more over each of TLS, HTTP/2 and compression. -->
+    <profile>
+      <id>wirings</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*ContractTest</include>
+              </includes>
+            </configuration>
+            <executions>
+              <execution>
+                <id>tls</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertyVariables>
+                    <pushbench.wiring>tls</pushbench.wiring>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>http2-message</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertyVariables>
+                    <pushbench.wiring>http2+message</pushbench.wiring>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>tls-http2-stream</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertyVariables>
+                    <pushbench.wiring>tls+http2+stream</pushbench.wiring>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!--
       The linters compile the sources once more, in verify alone, so that running a plan does not wait for them.
       Error Prone hooks into javac's internals, so it stays off on JDKs newer than it knows.

@@ -1,6 +1,8 @@
 server:
   address: 127.0.0.1
   port: 8080
+  # Without it, a publish that also offers to upgrade to HTTP/2 is refused for having a body.
+  netty.h2c-max-content-length: ${pushbench.max-message-size:2MB}
 
 spring:
   application.name: pushbench

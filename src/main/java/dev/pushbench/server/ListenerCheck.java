@@ -4,7 +4,6 @@ import dev.pushbench.server.config.Settings;
 import java.net.InetAddress;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.stereotype.Component;
 
@@ -14,10 +13,6 @@ final class ListenerCheck {
     private static final Logger log = LoggerFactory.getLogger(ListenerCheck.class);
 
     ListenerCheck(ServerProperties server, Settings settings) {
-        if (server.getHttp2().isEnabled()) {
-            throw new InvalidConfigurationPropertyValueException(
-                    "server.http2.enabled", true, "pushbench speaks only HTTP/1.1");
-        }
         InetAddress address = server.getAddress();
         if (settings.token() == null && (address == null || !address.isLoopbackAddress())) {
             log.warn(

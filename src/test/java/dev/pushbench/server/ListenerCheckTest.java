@@ -1,14 +1,12 @@
 package dev.pushbench.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import dev.pushbench.server.config.Settings;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.LoggerFactory;
@@ -34,10 +32,5 @@ class ListenerCheckTest {
         check(Map.of("server.address", address, "pushbench.token", token));
         logger.detachAppender(events);
         assertThat(events.list).hasSize(warnings);
-    }
-
-    @Test
-    void refusesHttp2() {
-        assertThatThrownBy(() -> check(Map.of("server.http2.enabled", "true"))).hasMessageContaining("HTTP/1.1");
     }
 }

@@ -59,9 +59,11 @@ public final class Addresses {
     /** Null where the JVM's own authorities apply. */
     public static @Nullable TrustManagerFactory trust(Target target) {
         Path file = target.certificates();
-        if (file == null) {
-            return null;
-        }
+        return file == null ? null : trust(file);
+    }
+
+    /** Trusts the certificates in a PEM file, and no others. */
+    public static TrustManagerFactory trust(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
             store.load(null, null);

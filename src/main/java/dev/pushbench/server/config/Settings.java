@@ -16,6 +16,7 @@ import org.springframework.util.unit.DataSize;
  * @param eventLoops Threads that serve sockets. By default one for each processor.
  * @param pollShortcut Whether the cursor engine answers plain HTTP/1.1 polls below WebFlux.
  * @param maxMessageSize Largest message, in bytes of UTF-8 before escaping.
+ * @param compression The most that WebSocket clients are granted of permessage-deflate.
  * @param maxTopics Most topics that may exist at once.
  * @param maxSubscribers Most open streams and parked polls, all transports together.
  * @param retention How much history is kept.
@@ -37,6 +38,7 @@ public record Settings(
         @Nullable Integer eventLoops,
         @DefaultValue("true") boolean pollShortcut,
         @DefaultValue("2MB") DataSize maxMessageSize,
+        @DefaultValue("off") Compression compression,
         @DefaultValue("100000") int maxTopics,
         @DefaultValue("200000") int maxSubscribers,
         @DefaultValue History retention,
@@ -63,6 +65,15 @@ public record Settings(
         CURSOR,
         /** Textbook WebFlux, with an unbounded buffer for each subscriber. */
         REACTOR
+    }
+
+    public enum Compression {
+        /** No offer is taken. */
+        OFF,
+        /** Each message is compressed by itself, so that clients can be sent the same bytes. */
+        MESSAGE,
+        /** Messages may refer to earlier ones, which takes a compressor for each client that allows it. */
+        STREAM
     }
 
     /**

@@ -47,10 +47,12 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
         if (channel instanceof EpollSocketChannel socket) {
             socket.config().setTcpNotSentLowAt(UNSENT_KERNEL_BYTES);
         }
-        Link link = new Link(channel, meters);
-        channel.pipeline().addFirst("pushbench.link", link);
-        watches.computeIfAbsent(channel.eventLoop(), loop -> new LoopWatch(loop, limits, meters))
-                .add(link);
+        LoopWatch watch = watches.computeIfAbsent(channel.eventLoop(), loop -> new LoopWatch(loop, limits, meters));
+        Link link = new SocketLink(channel, meters, watch);
+        channel.pipeline().addFirst(Link.NAME, link);
+        watch.add(link);
+        meters.connections().incrementAndGet();
+        channel.closeFuture().addListener(closed -> meters.connections().decrementAndGet());
     }
 
     @Override

@@ -29,11 +29,7 @@ final class LoopWatch {
 
     void add(Link link) {
         links.add(link);
-        meters.connections().incrementAndGet();
-        link.channel().closeFuture().addListener(closed -> {
-            links.remove(link);
-            meters.connections().decrementAndGet();
-        });
+        link.channel().closeFuture().addListener(closed -> links.remove(link));
     }
 
     /** Ends every stream and parked poll, and completes when their connections have closed. Any thread may call. */

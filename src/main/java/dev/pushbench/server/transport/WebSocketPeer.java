@@ -1,5 +1,10 @@
 package dev.pushbench.server.transport;
 
+import org.jspecify.annotations.Nullable;
+import dev.pushbench.server.wire.FrameDeflater;
+import java.util.zip.DataFormatException;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.extensions.WebSocketExtension;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.metrics.Disconnect;
@@ -29,6 +34,7 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
     private final MessageRules rules;
     private final Disposable.Swap delivery = Disposables.swap();
     private boolean opened;
+    private @Nullable MessageInflater inflater;
 
     WebSocketPeer(Link link, MessageRules rules) {
         this.link = link;
@@ -38,6 +44,16 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
     abstract void onText(byte[] utf8);
 
     abstract void onBinary(byte[] bytes);
+
+    /** Comes before {@link #open}, and before the engine looks at the pipeline. */
+    final void compress(DeflateTerms terms) {
+        inflater = new MessageInflater(rules.maxBytes(), terms.clientKeepsContext());
+        if (link.channel().isActive()) {
+            link.channel()
+                    .pipeline()
+                    .addBefore(NettyPipeline.ReactiveBridge, "pushbench.deflate", new FrameDeflater(terms.keepsContext()));
+        }
+    }
 
     final void open(Mono<Void> deliveries) {
         opened = true;
@@ -51,7 +67,8 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
                 .addBefore(
                         NettyPipeline.ReactiveBridge,
                         "pushbench.fragments",
-                        new WebSocketFrameAggregator(rules.maxBytes()))
+                        new WebSocketFrameAggregator(
+ inflater != null ? MessageInflater.largestDeflated(rules.maxBytes()) : rules.maxBytes()))
                 .addBefore(NettyPipeline.ReactiveBridge, "pushbench.peer", this);
         link.channel().config().setAutoRead(true);
         delivery.update(deliveries.subscribe(null, link::fail));
@@ -78,18 +95,29 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
     }
 
     private void onFrame(WebSocketFrame frame) {
-        if (frame instanceof CloseWebSocketFrame) {
+        boolean data = frame instanceof TextWebSocketFrame || frame instanceof BinaryWebSocketFrame;
+        if (frame.rsv() != 0 && !(inflater != null && data && frame.rsv() == WebSocketExtension.RSV1)) {
+            close(WebSocketCloseStatus.PROTOCOL_ERROR, "A reserved bit is set", Disconnect.BAD_INPUT);
+        } else if (frame instanceof CloseWebSocketFrame) {
             link.channel().writeAndFlush(frame.retain());
             link.end(Disconnect.CLIENT);
         } else if (frame instanceof PingWebSocketFrame) {
             reply(new PongWebSocketFrame(frame.content().retain()));
-        } else if (!(frame instanceof PongWebSocketFrame)) {
+        } else if (data) {
             onMessage(frame);
         }
     }
 
     private void onMessage(WebSocketFrame frame) {
         byte[] bytes = ByteBufUtil.getBytes(frame.content());
+        if (inflater != null && frame.rsv() != 0) {
+            try {
+                bytes = inflater.inflate(bytes);
+            } catch (DataFormatException e) {
+                close(WebSocketCloseStatus.INVALID_PAYLOAD_DATA, "The message does not inflate", Disconnect.BAD_INPUT);
+                return;
+            }
+        }
         if (bytes.length > rules.maxBytes()) {
             closeTooLarge();
         } else if (!(frame instanceof TextWebSocketFrame)) {

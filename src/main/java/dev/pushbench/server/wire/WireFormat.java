@@ -16,6 +16,8 @@ import java.util.List;
 public enum WireFormat {
     /** Unmasked text frames. */
     WEBSOCKET,
+    /** The same, with each message compressed by itself. */
+    DEFLATED_WEBSOCKET,
     /** Server-sent events, for the HTTP codec to frame. */
     EVENTS,
     /** Server-sent events inside one HTTP/1.1 chunk. */
@@ -28,6 +30,7 @@ public enum WireFormat {
     private static final int FRAMING_BYTES_PER_MESSAGE = 12;
     private static final int FRAMING_BYTES_PER_BATCH = 64;
     private static final int FINAL_TEXT_FRAME = 0x81;
+    private static final int COMPRESSED = 0x40;
     private static final byte[] ID_FIELD = "id:".getBytes(US_ASCII);
     private static final byte[] DATA_FIELD = "\ndata:".getBytes(US_ASCII);
 
@@ -62,6 +65,7 @@ public enum WireFormat {
         ByteBuf out = allocator.directBuffer(capacity);
         switch (this) {
             case WEBSOCKET -> writeFrames(out, notices, messages);
+            case DEFLATED_WEBSOCKET -> writeDeflatedFrames(out, notices, messages);
             case EVENTS -> writeEvents(out, notices, messages);
             case CHUNKED_EVENTS -> writeChunk(out, notices, messages);
             case POLL -> writeReply(out, slice.cursor(), notices, messages);
@@ -76,6 +80,22 @@ public enum WireFormat {
         }
         for (Message message : messages) {
             writeFrame(out, message.json());
+        }
+    }
+
+    private static void writeDeflatedFrames(ByteBuf out, List<Notice> notices, List<Message> messages) {
+        writeFrames(out, notices, List.of());
+        for (Message message : messages) {
+            writeFrame(out, message.json(), MessageDeflater.alone(message.json()));
+        }
+    }
+
+    /** The payload is the {@code plain} array itself, or its compressed form. */
+    static void writeFrame(ByteBuf out, byte[] plain, byte[] payload) {
+        int start = out.writerIndex();
+        writeFrame(out, payload);
+        if (payload != plain) {
+            out.setByte(start, FINAL_TEXT_FRAME | COMPRESSED);
         }
     }
 

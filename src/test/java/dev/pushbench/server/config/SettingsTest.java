@@ -32,6 +32,7 @@ class SettingsTest {
                         null,
                         true,
                         DataSize.ofBytes(2_097_152),
+                        Settings.Compression.OFF,
                         100_000,
                         200_000,
                         history,
@@ -51,6 +52,7 @@ class SettingsTest {
     @ParameterizedTest
     @CsvSource({
         "engine,turbo",
+        "compression,gzip",
         "event-loops,0",
         "max-message-size,0",
         "max-message-size,1GB",

@@ -36,9 +36,13 @@ abstract class Contract {
         return settings;
     }
 
+    Wiring wiring() {
+        return Wiring.CHOSEN;
+    }
+
     @BeforeParameterizedClassInvocation
     void startService() {
-        service = EmbeddedService.start(engine, settings());
+        service = EmbeddedService.start(engine, wiring(), settings());
     }
 
     @BeforeEach
@@ -48,6 +52,9 @@ abstract class Contract {
 
     @AfterEach
     void everySubscriberHasLeft() {
+        if (service.isShutDown()) {
+            return;
+        }
         for (Via via : List.of(Via.WS, Via.SSE, Via.LONG_POLL, Via.WEBRTC)) {
             service.awaitSubscribers(via, 0);
         }

@@ -167,6 +167,17 @@ class DeliveryContractTest extends Contract {
     }
 
     @Test
+    void compressionIsGrantedOnlyAsFarAsItIsSet() throws IOException {
+        try (RawClient client = new RawClient(service)) {
+            String head = client.upgrade(path("ws"), "Sec-WebSocket-Extensions: permessage-deflate");
+
+            assertThat(head.contains("permessage-deflate")).isEqualTo(service.wiring.compresses());
+            assertThat(head.contains("server_no_context_takeover"))
+                    .isEqualTo(service.wiring.compression().equals("message"));
+        }
+    }
+
+    @Test
     void aPublishOnlySocketIsSentNothingUnasked() throws IOException {
         try (RawClient publisher = RawClient.webSocket(service, path("ws?receive=false"));
                 Subscriber subscriber = Via.WS.subscribe(service, topic, null)) {
@@ -225,9 +236,9 @@ class DeliveryContractTest extends Contract {
     @Test
     void anEventStreamTellsProxiesNotToHoldIt() throws IOException {
         try (EventSource events = new EventSource(service, path("sse"))) {
-            assertThat(events.connection.getContentType()).startsWith("text/event-stream");
-            assertThat(events.connection.getHeaderField("Cache-Control")).isEqualTo("no-store");
-            assertThat(events.connection.getHeaderField("X-Accel-Buffering")).isEqualTo("no");
+            assertThat(events.headers.firstValue("Content-Type").orElseThrow()).startsWith("text/event-stream");
+            assertThat(events.headers.firstValue("Cache-Control")).hasValue("no-store");
+            assertThat(events.headers.firstValue("X-Accel-Buffering")).hasValue("no");
         }
     }
 
@@ -247,9 +258,8 @@ class DeliveryContractTest extends Contract {
     void echoReturnsTextAndBinary() throws IOException {
         byte[] binary = {0, -1, -2, 10};
         var request = service.request("/echo")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(binary))
-                .build();
-        assertThat(Service.HTTP
+                .POST(HttpRequest.BodyPublishers.ofByteArray(binary));
+        assertThat(service
                         .sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
                         .join()
                         .body())

@@ -30,8 +30,8 @@ final class EmbeddedService extends Service implements AutoCloseable {
         }
     };
 
-    private EmbeddedService(ConfigurableApplicationContext context, LeakCheck leaks) {
-        super(context.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
+    private EmbeddedService(ConfigurableApplicationContext context, Wiring wiring, LeakCheck leaks) {
+        super(context.getEnvironment().getRequiredProperty("local.server.port", Integer.class), wiring);
         this.context = context;
         this.leaks = leaks;
         appender.start();
@@ -40,6 +40,10 @@ final class EmbeddedService extends Service implements AutoCloseable {
 
     /** Settings are given without their {@code pushbench.} prefix. Several loops make publishes cross threads. */
     static EmbeddedService start(EngineName engine, String... settings) {
+        return start(engine, Wiring.CHOSEN, settings);
+    }
+
+    static EmbeddedService start(EngineName engine, Wiring wiring, String... settings) {
         LeakCheck leaks = new LeakCheck();
         Stream<String> fixed = Stream.of(
                 "--server.port=0",
@@ -48,9 +52,9 @@ final class EmbeddedService extends Service implements AutoCloseable {
                 "--spring.netty.leak-detection=paranoid",
                 "--pushbench.event-loops=3",
                 "--pushbench.engine=" + engine);
-        String[] arguments = Stream.concat(fixed, Stream.of(settings).map(s -> "--pushbench." + s))
+        String[] arguments = Stream.concat(Stream.concat(fixed, wiring.arguments()), Stream.of(settings).map(s -> "--pushbench." + s))
                 .toArray(String[]::new);
-        return new EmbeddedService(new SpringApplicationBuilder(PushbenchServer.class).run(arguments), leaks);
+        return new EmbeddedService(new SpringApplicationBuilder(PushbenchServer.class).run(arguments), wiring, leaks);
     }
 
     /** Takes the warnings that contain this text off the list, and fails if there is none. */
@@ -58,6 +62,10 @@ final class EmbeddedService extends Service implements AutoCloseable {
         assertThat(complaints.removeIf(complaint -> complaint.contains(text)))
                 .as("a warning: %s", text)
                 .isTrue();
+    }
+
+    boolean isShutDown() {
+        return !context.isActive();
     }
 
     void shutDown() {

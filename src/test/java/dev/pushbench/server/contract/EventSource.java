@@ -1,5 +1,10 @@
 package dev.pushbench.server.contract;
 
+import java.util.concurrent.CompletableFuture;
+import java.net.http.HttpResponse;
+import java.io.InputStream;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,29 +12,47 @@ import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.net.HttpURLConnection;
+import java.net.http.HttpHeaders;
 import java.util.HashMap;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Reads server-sent events, and checks that each one's name and id agree with its JSON. */
 final class EventSource extends Subscriber {
-    final HttpURLConnection connection;
-    final BufferedReader lines;
+    final HttpHeaders headers;
 
-    EventSource(Service service, String path, String... headers) throws IOException {
-        connection = (HttpURLConnection) service.uri(path).toURL().openConnection();
-        connection.setReadTimeout((int) Service.PATIENCE.toMillis());
-        for (int i = 0; i < headers.length; i += 2) {
-            connection.setRequestProperty(headers[i], headers[i + 1]);
+    private final InputStream body;
+    private final BufferedReader lines;
+
+    EventSource(Service service, String path, String... headers) {
+        HttpResponse<InputStream> response = service.sendAsync(
+                        service.request(path, headers), HttpResponse.BodyHandlers.ofInputStream())
+                .join();
+        assertThat(response.statusCode()).isEqualTo(200);
+        this.headers = response.headers();
+        body = response.body();
+        lines = new BufferedReader(new InputStreamReader(body, UTF_8));
+    }
+
+    /** The JDK's client has no timeout for a body, but closing it ends a read. */
+    String readLine() throws IOException {
+        CompletableFuture<Boolean> read = new CompletableFuture<>();
+        read.completeOnTimeout(false, Service.PATIENCE.toSeconds(), TimeUnit.SECONDS).thenAccept(inTime -> {
+            if (!inTime) {
+                close();
+            }
+        });
+        try {
+            return lines.readLine();
+        } finally {
+            read.complete(true);
         }
-        lines = new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8));
     }
 
     @Override
     JsonNode next() throws IOException {
         Map<String, String> fields = new HashMap<>();
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        for (String line = readLine(); line != null; line = readLine()) {
             if (line.isEmpty() && !fields.isEmpty()) {
                 JsonNode json = Service.json(fields.get("data"));
                 assertThat(fields.getOrDefault("event", ""))
@@ -50,6 +73,10 @@ final class EventSource extends Subscriber {
 
     @Override
     public void close() {
-        connection.disconnect();
+        try {
+            body.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,5 +1,8 @@
 package dev.pushbench.server.contract;
 
+import io.netty.channel.Channel;
+import java.util.function.Consumer;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -14,24 +17,31 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 
-/** The JDK's WebSocket client, which checks the framing strictly and answers pings. */
+/** The JDK's WebSocket client, which checks the framing strictly and answers pings; Netty's where it must compress. */
 final class JdkWebSocket extends Subscriber implements WebSocket.Listener {
     final CompletableFuture<Integer> closeCode = new CompletableFuture<>();
     final AtomicInteger pings = new AtomicInteger();
 
     private final BlockingQueue<String> texts = new LinkedBlockingQueue<>();
     private final StringBuilder partial = new StringBuilder();
-    private final WebSocket socket;
+    private final Consumer<String> sender;
+    private final Runnable abort;
 
     JdkWebSocket(Service service, String path) {
-        socket = Service.HTTP
-                .newWebSocketBuilder()
-                .buildAsync(URI.create("ws://127.0.0.1:" + service.port + path), this)
-                .join();
+        URI uri = URI.create(service.uri(path).toString().replaceFirst("http", "ws"));
+        if (service.wiring.compresses()) {
+            Channel channel = new DeflatingSocket(service, uri, this).channel;
+            sender = text -> channel.writeAndFlush(new TextWebSocketFrame(text)).syncUninterruptibly();
+            abort = channel::close;
+        } else {
+            WebSocket socket = service.http.newWebSocketBuilder().buildAsync(uri, this).join();
+            sender = text -> socket.sendText(text, true).join();
+            abort = socket::abort;
+        }
     }
 
     void send(String text) {
-        socket.sendText(text, true).join();
+        sender.accept(text);
     }
 
     @Override
@@ -46,13 +56,17 @@ final class JdkWebSocket extends Subscriber implements WebSocket.Listener {
         }
     }
 
-    @Override
-    public CompletionStage<?> onText(WebSocket webSocket, CharSequence data, boolean last) {
+    void heard(CharSequence data, boolean last) {
         partial.append(data);
         if (last) {
             texts.add(partial.toString());
             partial.setLength(0);
         }
+    }
+
+    @Override
+    public CompletionStage<?> onText(WebSocket webSocket, CharSequence data, boolean last) {
+        heard(data, last);
         return WebSocket.Listener.super.onText(webSocket, data, last);
     }
 
@@ -75,6 +89,6 @@ final class JdkWebSocket extends Subscriber implements WebSocket.Listener {
 
     @Override
     public void close() {
-        socket.abort();
+        abort.run();
     }
 }

@@ -20,7 +20,7 @@ class LivenessContractTest extends Contract {
                 EventSource events = new EventSource(service, path("sse"));
                 RawClient silent = RawClient.webSocket(service, path("ws?receive=false"))) {
             events.awaitReady();
-            assertThat(events.lines.readLine()).startsWith(":");
+            assertThat(events.readLine()).startsWith(":");
             assertThat(silent.readToEnd()).matches("(\\x89\\x00)+");
             Service.eventually(() -> assertThat(service.disconnects("stalled")).isEqualTo(stalled + 1));
             String id = service.publish(topic, "still here");

@@ -1,5 +1,11 @@
 package dev.pushbench.server.contract;
 
+import java.io.InputStream;
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
+import java.io.OutputStream;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLParameters;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,18 +32,35 @@ final class RawClient implements AutoCloseable {
     /** The payload has one char for each byte. */
     record Frame(int opcode, String payload) {}
 
-    private final Socket socket = new Socket();
+    private final Socket socket = new CountingSocket();
+    private final OutputStream out;
     private final DataInputStream in;
     private final int port;
     long bytesSent;
     long bytesReceived;
 
     RawClient(Service service) throws IOException {
+        this(service, "http/1.1");
+    }
+
+    /** The protocol is what it asks for in a TLS handshake. */
+    RawClient(Service service, String protocol) throws IOException {
         port = service.port;
         socket.setReceiveBufferSize(32 * 1024);
         socket.setSoTimeout((int) Service.PATIENCE.toMillis());
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        Socket outer = service.wiring.tls() ? secure(protocol) : socket;
+        in = new DataInputStream(new BufferedInputStream(outer.getInputStream()));
+        out = outer.getOutputStream();
+    }
+
+    private Socket secure(String protocol) throws IOException {
+        SSLSocket tls = (SSLSocket) Wiring.trust().getSocketFactory().createSocket(socket, "127.0.0.1", port, true);
+        SSLParameters parameters = tls.getSSLParameters();
+        parameters.setApplicationProtocols(new String[] {protocol});
+        tls.setSSLParameters(parameters);
+        tls.startHandshake();
+        return tls;
     }
 
     static RawClient webSocket(Service service, String path) throws IOException {
@@ -67,8 +90,7 @@ final class RawClient implements AutoCloseable {
     }
 
     void write(byte[] bytes) throws IOException {
-        socket.getOutputStream().write(bytes);
-        bytesSent += bytes.length;
+        out.write(bytes);
     }
 
     static byte[] frame(int opcode, boolean last, byte[] payload) {
@@ -114,7 +136,6 @@ final class RawClient implements AutoCloseable {
         StringBuilder text = new StringBuilder();
         while (text.indexOf(end, Math.max(0, text.length() - end.length())) < 0) {
             text.append((char) in.readUnsignedByte());
-            bytesReceived++;
         }
         return text.toString();
     }
@@ -135,12 +156,38 @@ final class RawClient implements AutoCloseable {
     byte[] read(int count) throws IOException {
         byte[] bytes = new byte[count];
         in.readFully(bytes);
-        bytesReceived += count;
         return bytes;
     }
 
     @Override
     public void close() throws IOException {
         socket.close();
+    }
+
+    /** Counts below TLS, as the service does. */
+    private final class CountingSocket extends Socket {
+        @Override
+        public InputStream getInputStream() throws IOException {
+            return new FilterInputStream(super.getInputStream()) {
+                @Override
+                public int read(byte[] bytes, int from, int most) throws IOException {
+                    int count = super.read(bytes, from, most);
+                    bytesReceived += Math.max(0, count);
+                    return count;
+                }
+            };
+        }
+
+        @Override
+        public OutputStream getOutputStream() throws IOException {
+            OutputStream wire = super.getOutputStream();
+            return new FilterOutputStream(wire) {
+                @Override
+                public void write(byte[] bytes, int from, int count) throws IOException {
+                    wire.write(bytes, from, count);
+                    bytesSent += count;
+                }
+            };
+        }
     }
 }

@@ -18,15 +18,21 @@ import tools.jackson.databind.json.JsonMapper;
 /** A running service as a client sees it. Nothing here or in the other test clients shares code with the server. */
 class Service {
     static final Duration PATIENCE = Duration.ofSeconds(30);
-    static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private static final AtomicInteger TOPICS = new AtomicInteger();
 
     final int port;
+    final Wiring wiring;
+    final HttpClient http;
 
     Service(int port) {
+        this(port, Wiring.PLAIN);
+    }
+
+    Service(int port, Wiring wiring) {
         this.port = port;
+        this.wiring = wiring;
+        this.http = wiring.newClient();
     }
 
     static String freshTopic() {
@@ -46,7 +52,7 @@ class Service {
     }
 
     URI uri(String path) {
-        return URI.create("http://127.0.0.1:" + port + path);
+        return URI.create((wiring.tls() ? "https" : "http") + "://127.0.0.1:" + port + path);
     }
 
     HttpRequest.Builder request(String path, String... headers) {
@@ -59,7 +65,14 @@ class Service {
     }
 
     CompletableFuture<HttpResponse<String>> sendAsync(HttpRequest.Builder request) {
-        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+        return sendAsync(request, HttpResponse.BodyHandlers.ofString());
+    }
+
+    <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest.Builder request, HttpResponse.BodyHandler<T> body) {
+        return http.sendAsync(request.build(), body).thenApply(response -> {
+            assertThat(response.version()).isEqualTo(wiring.version());
+            return response;
+        });
     }
 
     HttpResponse<String> get(String path, String... headers) {

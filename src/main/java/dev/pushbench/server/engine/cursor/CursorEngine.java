@@ -1,5 +1,6 @@
 package dev.pushbench.server.engine.cursor;
 
+import dev.pushbench.server.wire.FrameDeflater;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
@@ -34,7 +35,12 @@ public final class CursorEngine implements Engine {
     @Override
     public Mono<Void> streamFrames(Subscription subscription, WebSocketSession session) {
         ChannelPipeline pipeline = subscription.link().channel().pipeline();
-        return stream(subscription, WireFormat.WEBSOCKET, pipeline.context(WebSocket13FrameEncoder.class));
+        FrameDeflater deflater = pipeline.get(FrameDeflater.class);
+        if (deflater != null && deflater.keepsContext()) {
+            return stream(subscription, WireFormat.WEBSOCKET, pipeline);
+        }
+        WireFormat format = deflater == null ? WireFormat.WEBSOCKET : WireFormat.DEFLATED_WEBSOCKET;
+        return stream(subscription, format, pipeline.context(WebSocket13FrameEncoder.class));
     }
 
     @Override
