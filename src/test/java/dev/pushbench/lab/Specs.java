@@ -22,7 +22,7 @@ public final class Specs {
     public static Options options(String... options) {
         Map<String, String> values = new HashMap<>();
         Stream.of(options)
-                .flatMap(words -> Stream.of(words.split(" (?=[a-z.-]+=)", -1)))
+                .flatMap(words -> Stream.of(words.split(" (?=[a-z0-9.-]+=)", -1)))
                 .map(option -> option.split("=", 2))
                 .forEach(pair -> values.put(pair[0], pair[1]));
         return new Options(values);

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.analysis;
 
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Handshakes;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
@@ -21,6 +22,15 @@ public final class Metric {
     public static final Metric MAX = latency("max");
     public static final Metric ANSWER = timing("answer_p99_ms", "answer p99", "p99", RunResult::answerMs);
     public static final Metric CONNECT = timing("connect_p99_ms", "connect p99", "p99", RunResult::connectMs);
+    public static final Metric TLS_HANDSHAKE = timing(
+            "tls_handshake_p50_ms",
+            "TLS handshake p50",
+            "p50",
+            run -> run.handshakes() == null ? null : run.handshakes().tlsMs());
+    public static final Metric CONNECT_CPU =
+            handshakes("cpu_us_per_connection", "CPU per connection", Unit.MICROSECONDS, Handshakes::serverCpuMicros);
+    public static final Metric CONNECT_BYTES =
+            handshakes("bytes_per_connection", "wire per connection", Unit.BYTES, Handshakes::bytes);
     public static final Metric IDLE_PING = timing("idle_ping_ms", "idle ping", Objective.MEAN, RunResult::idlePingMs);
     public static final Metric LOAD_PING =
             timing("load_ping_ms", "ping in load", Objective.MEAN, RunResult::loadPingMs);
@@ -78,7 +88,10 @@ public final class Metric {
             BYTES,
             OUTBOUND,
             INBOUND,
-            CONNECTIONS);
+            CONNECTIONS,
+            TLS_HANDSHAKE,
+            CONNECT_CPU,
+            CONNECT_BYTES);
 
     /** Ethernet, IPv4 and TCP with timestamps. */
     private static final int PACKET_HEADER_BYTES = 66;
@@ -130,8 +143,7 @@ public final class Metric {
         return ofRun.apply(run);
     }
 
-    @Nullable
-    Estimate over(List<RunResult> repeats) {
+    public @Nullable Estimate over(List<RunResult> repeats) {
         Estimate estimate =
                 Estimate.of(repeats.stream().map(ofRun).filter(Objects::nonNull).toList());
         Double merged = pooled == null || repeats.size() < 2 ? null : pooled.apply(repeats);
@@ -149,6 +161,12 @@ public final class Metric {
 
     private static Metric server(String key, String label, Unit unit, Function<ServerCost, @Nullable Double> figure) {
         return new Metric(key, label, unit, run -> run.server() == null ? null : figure.apply(run.server()), null);
+    }
+
+    private static Metric handshakes(
+            String key, String label, Unit unit, Function<Handshakes, @Nullable Double> figure) {
+        return new Metric(
+                key, label, unit, run -> run.handshakes() == null ? null : figure.apply(run.handshakes()), null);
     }
 
     private static Metric memory(String key, String label, Function<ServerCost, @Nullable Long> figure) {

@@ -21,12 +21,12 @@ public final class Clients {
     /** Clients are numbered from 1. One with no last mile is right next to the server. */
     public Clients(
             Site site, int number, EventLoop loop, Traffic traffic, Setbacks setbacks, @Nullable LastMile lastMile) {
-        this(number, new Dialer(site, loop, traffic, setbacks, new Cookies(), lastMile, null));
+        this(number, new Dialer(site, loop, traffic, setbacks, new Trunks(), new Cookies(), lastMile, null));
     }
 
     /** A lone client whose exchange is written down. */
     public Clients(Site site, EventLoop loop, Transcript transcript) {
-        this(1, new Dialer(site, loop, new Traffic(), Setbacks.IGNORED, new Cookies(), null, transcript));
+        this(1, new Dialer(site, loop, new Traffic(), Setbacks.IGNORED, new Trunks(), new Cookies(), null, transcript));
     }
 
     private Clients(int number, Dialer dialer) {

@@ -11,6 +11,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.FullHttpRequest;
@@ -20,6 +21,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http2.Http2StreamFrameToHttpObjectCodec;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +32,14 @@ record Dialer(
         EventLoop loop,
         Traffic traffic,
         Setbacks setbacks,
+        Trunks trunks,
         Cookies cookies,
         @Nullable LastMile lastMile,
         @Nullable Transcript transcript) {
     /** The largest frame, event or reply: four times the largest message, as envelopes escape and batch. */
     static final int LARGEST_INPUT = 64 << 20;
 
-    private static final int LARGEST_HEADERS = 64 << 10;
+    static final int LARGEST_HEADERS = 64 << 10;
     private static final int LONGEST_QUOTE = 200;
     private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
     private static final Pattern PROBLEM_DETAIL = Pattern.compile("\"detail\"\\s*:\\s*\"((?:[^\"\\\\]++|\\\\.)++)\"");
@@ -46,8 +49,31 @@ record Dialer(
         return site.terms;
     }
 
+    /** A socket or an HTTP/2 stream. The handlers join it once it can take a request, and never if that fails. */
     ChannelFuture connect(Endpoint to, ChannelHandler... handlers) {
-        return new Bootstrap()
+        ChannelFuture opening = to.http2 ? trunks.openStream(this, to) : socket(to);
+        return opening.addListener(opened -> {
+            if (opened.isSuccess()) {
+                ChannelPipeline pipeline = opening.channel().pipeline();
+                pipeline.addLast(to.http2 ? new Http2StreamFrameToHttpObjectCodec(false) : http1());
+                if (transcript != null) {
+                    pipeline.addLast(transcript);
+                }
+                pipeline.addLast(handlers);
+            }
+        });
+    }
+
+    private static ChannelHandler http1() {
+        HttpDecoderConfig decoding =
+                new HttpDecoderConfig().setMaxChunkSize(LARGEST_INPUT).setMaxHeaderSize(LARGEST_HEADERS);
+        return new HttpClientCodec(decoding, false, false);
+    }
+
+    /** Completes when TCP and any TLS stand. */
+    ChannelFuture socket(Endpoint to, ChannelHandler... handlers) {
+        TlsOpening tls = to.tls == null ? null : new TlsOpening(to, site);
+        ChannelFuture connecting = new Bootstrap()
                 .group(loop)
                 .channel(Loops.CHANNEL)
                 .option(ChannelOption.TCP_NODELAY, true)
@@ -61,21 +87,14 @@ record Dialer(
                         if (lastMile != null) {
                             lastMile.attach(channel);
                         }
-                        if (to.tls != null) {
-                            channel.pipeline()
-                                    .addLast(to.tls.newHandler(channel.alloc(), to.host, to.address.getPort()));
-                        }
-                        HttpDecoderConfig decoding = new HttpDecoderConfig()
-                                .setMaxChunkSize(LARGEST_INPUT)
-                                .setMaxHeaderSize(LARGEST_HEADERS);
-                        channel.pipeline().addLast(new HttpClientCodec(decoding, false, false));
-                        if (transcript != null) {
-                            channel.pipeline().addLast(transcript);
+                        if (tls != null) {
+                            tls.install(channel);
                         }
                         channel.pipeline().addLast(handlers);
                     }
                 })
                 .connect(to.address);
+        return tls == null ? connecting : tls.after(connecting);
     }
 
     FullHttpRequest request(HttpMethod method, Endpoint to, ByteBuf body) {

@@ -10,14 +10,16 @@ import org.jspecify.annotations.Nullable;
 final class Endpoint {
     final InetSocketAddress address;
     final @Nullable SslContext tls;
+    final boolean http2;
     final String host;
     final String authority;
     final String pathAndQuery;
     final Map<String, String> headers;
 
-    Endpoint(URI url, InetSocketAddress address, @Nullable SslContext tls, Map<String, String> headers) {
+    Endpoint(URI url, InetSocketAddress address, @Nullable SslContext tls, boolean http2, Map<String, String> headers) {
         this.address = address;
         this.tls = tls;
+        this.http2 = http2;
         this.host = url.getHost();
         this.authority = url.getRawAuthority();
         this.pathAndQuery = (url.getRawPath().isEmpty() ? "/" : url.getRawPath())

@@ -64,6 +64,7 @@ final class EventStreamClient implements Connection {
         if (channel != null) {
             channel.close();
         }
+        dialer.trunks().close();
     }
 
     private final class Stream extends Attempt {

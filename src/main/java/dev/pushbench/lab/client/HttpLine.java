@@ -88,6 +88,7 @@ final class HttpLine implements Connection {
         if (channel != null) {
             channel.close();
         }
+        dialer.trunks().close();
     }
 
     private final class Reader extends SimpleChannelInboundHandler<FullHttpResponse> {
@@ -100,7 +101,9 @@ final class HttpLine implements Connection {
             dialer.cookies().take(endpoint, response.headers());
             Reply reply = waiting;
             waiting = null;
-            if (!HttpUtil.isKeepAlive(response)) {
+            if (endpoint.http2) {
+                channel = null; // A stream carries one request, and closes by itself.
+            } else if (!HttpUtil.isKeepAlive(response)) {
                 channel = null;
                 context.close();
             }

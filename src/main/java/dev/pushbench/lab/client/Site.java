@@ -10,8 +10,6 @@ import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslProvider;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.HashMap;
@@ -20,8 +18,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
-import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
 
 /** A server as the clients of one run see it. */
 public final class Site {
@@ -41,7 +37,8 @@ public final class Site {
     private final String run =
             "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
     private final Map<String, InetSocketAddress> addresses = new HashMap<>();
-    private @Nullable SslContext tls;
+    private final Map<Boolean, SslContext> tlsByHttp2 = new HashMap<>();
+    private final Agreements agreements = new Agreements();
 
     /** The variables are the server's. Each site makes up a run of its own, so that its topics are new. */
     public Site(Target target, Variables variables, Terms terms) {
@@ -58,7 +55,20 @@ public final class Site {
         return target.protocol();
     }
 
-    synchronized Endpoint endpoint(Protocol.Route route, Variables ofClient) {
+    public Agreements agreements() {
+        return agreements;
+    }
+
+    Endpoint endpoint(Protocol.Route route, Variables ofClient) {
+        return endpoint(route, ofClient, terms.wiring().http2());
+    }
+
+    /** A WebSocket opens over HTTP/1.1 in every run. */
+    Endpoint socketEndpoint(Protocol.Route route, Variables ofClient) {
+        return endpoint(route, ofClient, false);
+    }
+
+    private synchronized Endpoint endpoint(Protocol.Route route, Variables ofClient, boolean http2) {
         URI url = Addresses.resolve(target, route.url(), ofClient);
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(terms.browserHeaders() ? BROWSER : Map.of());
@@ -69,20 +79,13 @@ public final class Site {
         route.headers().forEach(add);
         InetSocketAddress address = addresses.computeIfAbsent(
                 url.getScheme() + url.getRawAuthority(), authority -> Addresses.socketAddress(url));
-        return new Endpoint(url, address, url.getScheme().equals("https") ? tls() : null, headers);
-    }
-
-    private SslContext tls() {
-        if (tls == null) {
-            try {
-                SslContextBuilder builder = SslContextBuilder.forClient()
-                        .sslProvider(SslProvider.JDK)
-                        .endpointIdentificationAlgorithm("HTTPS");
-                tls = builder.trustManager(Addresses.trust(target)).build();
-            } catch (SSLException e) {
-                throw new LabException("cannot set up TLS: " + LabException.describe(e), e);
-            }
+        boolean encrypted = url.getScheme().equals("https");
+        Boolean wanted = terms.wiring().tls();
+        if (wanted != null && wanted != encrypted) {
+            throw new LabException("the run has tls: " + wanted + ", but target " + target.name() + " has a route by "
+                    + url.getScheme());
         }
-        return tls;
+        SslContext tls = encrypted ? tlsByHttp2.computeIfAbsent(http2, h2 -> TlsOpening.context(target, h2)) : null;
+        return new Endpoint(url, address, tls, http2, headers);
     }
 }

@@ -2,6 +2,7 @@ package dev.pushbench.lab.client;
 
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.rtc.Reliability;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -17,6 +18,7 @@ public record Terms(
         boolean browserHeaders,
         boolean reconnect,
         boolean retryPublishes,
+        Wiring wiring,
         Duration firstDelay,
         Duration patience,
         Reliability channel,
@@ -31,6 +33,7 @@ public record Terms(
                 settings.text(Setting.HEADERS).equals("browser"),
                 settings.flag(Setting.RECONNECT),
                 settings.flag(Setting.RETRY_PUBLISHES),
+                Wiring.of(settings),
                 settings.time(Setting.RECONNECT_DELAY),
                 PATIENCE,
                 settings.channel(),
@@ -39,7 +42,7 @@ public record Terms(
 
     /** For a client that reports its first trouble and stops. */
     public static Terms once(Duration patience) {
-        return new Terms(false, false, false, Duration.ZERO, patience, Reliability.RELIABLE, null);
+        return new Terms(false, false, false, Wiring.AS_ADDRESSED, Duration.ZERO, patience, Reliability.RELIABLE, null);
     }
 
     /** The wait after so many failed attempts. It is random, so that clients that broke together return apart. */

@@ -3,6 +3,7 @@ package dev.pushbench.lab.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
@@ -30,7 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A WebSocket that receives, sends, or both. It offers no compression. */
+/** A WebSocket that receives, sends, or both. */
 final class WebSocketClient implements Sender {
     private static final long CLOSE_WAIT_MILLIS = 1000;
 
@@ -56,7 +57,7 @@ final class WebSocketClient implements Sender {
         this.variables = variables;
         this.inbox = inbox;
         this.outbox = outbox;
-        this.endpoint = dialer.site().endpoint(socket.route(), variables);
+        this.endpoint = dialer.site().socketEndpoint(socket.route(), variables);
         this.lifeline = new Lifeline(dialer, this::dial, this::broke);
         this.gaps = new Gaps(dialer.site().protocol().gap());
         this.bookmark = socket.cursor() == null ? null : new Bookmark(socket.cursor());
@@ -76,13 +77,17 @@ final class WebSocketClient implements Sender {
         HttpHeaders headers = new DefaultHttpHeaders();
         endpoint.headers.forEach(headers::set);
         dialer.cookies().addTo(endpoint, headers);
+        Wiring wiring = dialer.terms().wiring();
+        if (wiring.compresses()) {
+            Deflation.offer(wiring.compression(), headers);
+        }
         String path = bookmark == null ? endpoint.pathAndQuery : bookmark.addTo(endpoint.pathAndQuery, headers);
         URI url = URI.create((endpoint.tls == null ? "ws://" : "wss://") + endpoint.authority + path);
         return new Session(WebSocketClientHandshakerFactory.newHandshaker(
                 url,
                 WebSocketVersion.V13,
                 socket.subprotocol(),
-                false,
+                wiring.compresses(),
                 headers,
                 Dialer.LARGEST_INPUT,
                 true,
@@ -194,6 +199,14 @@ final class WebSocketClient implements Sender {
                         .pipeline()
                         .addBefore(
                                 decoder, null, new PlainFrames((bytes, from, to) -> read(connection, bytes, from, to)));
+            }
+            Wiring wiring = dialer.terms().wiring();
+            if (wiring.compresses()) {
+                String agreed = Deflation.accept(
+                        wiring.compression(),
+                        response.headers(),
+                        connection.pipeline().context(this));
+                dialer.site().agreements().note(agreed);
             }
             script = new Script(dialer, socket, variables, connection);
             script.start();

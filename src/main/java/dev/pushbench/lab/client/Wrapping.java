@@ -9,15 +9,21 @@ import io.netty.buffer.Unpooled;
 
 /** What one client sends before and after each message. */
 final class Wrapping {
+    private final Template template;
     private final byte[] before;
     private final byte[] after;
 
     Wrapping(Template template, Variables variables) {
+        this.template = template;
         before = template.beforeMessage(variables).getBytes(UTF_8);
         after = template.afterMessage(variables).getBytes(UTF_8);
     }
 
-    ByteBuf around(byte[] message) {
+    ByteBuf around(byte[] payload) {
+        // Filler needs no encoding anywhere, and JSON does.
+        byte[] message = payload.length > 0 && payload[0] == '{'
+                ? template.encodeMessage(new String(payload, UTF_8)).getBytes(UTF_8)
+                : payload;
         return before.length + after.length == 0
                 ? Unpooled.wrappedBuffer(message)
                 : Unpooled.copiedBuffer(before, message, after);

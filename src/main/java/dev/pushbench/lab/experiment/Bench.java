@@ -124,7 +124,10 @@ final class Bench implements AutoCloseable {
     private Server ownServer(RunSpec spec) {
         return roster.starts(spec)
                 ? launcher.start(spec.serverSettings())
-                : Server.reach(URI.create(spec.settings().text(Setting.URL)), token());
+                : Server.reach(
+                        URI.create(spec.settings().text(Setting.URL)),
+                        token(),
+                        spec.certificates().orElse(null));
     }
 
     private static @Nullable String token() {

@@ -64,15 +64,12 @@ final class Roster {
                 .orElse(!spec.settings().has(Setting.URL));
     }
 
-    /** The plan without the runs that a target cannot take, and with what the targets say of themselves. */
+    /** The plan without the runs that a target or a transport cannot take, and with what the targets say of themselves. */
     Plan fit(Plan plan) {
         List<RunSpec> possible = plan.cells().stream().filter(this::isPossible).toList();
         if (possible.isEmpty()) {
-            RunSpec first = plan.cells().get(0);
-            throw new LabException("there is nothing to run: target " + first.target() + " has no '"
-                    + (first.scenario().usesEchoRoute()
-                            ? "echo' for ws"
-                            : first.transport().label() + "'"));
+            throw new LabException(
+                    "there is nothing to run: " + obstacle(plan.cells().get(0)).orElseThrow());
         }
         List<Absence> absences = plan.cells().stream()
                 .filter(cell -> !isPossible(cell))
@@ -90,11 +87,26 @@ final class Roster {
     }
 
     private boolean isPossible(RunSpec spec) {
-        return of(spec).map(Target::protocol)
-                .map(protocol -> spec.scenario().usesEchoRoute()
-                        ? protocol.echoes(spec.transport())
-                        : protocol.offers(spec.transport()))
-                .orElse(true);
+        return obstacle(spec).isEmpty();
+    }
+
+    private Optional<String> obstacle(RunSpec spec) {
+        return spec.wiring()
+                .misfit(spec.transport())
+                .or(() -> of(spec).flatMap(target -> lack(target, spec)).map(lack -> "target " + spec.target() + lack));
+    }
+
+    private static Optional<String> lack(Target target, RunSpec spec) {
+        Boolean tls = spec.wiring().tls();
+        if (tls != null && tls != target.isEncrypted()) {
+            return Optional.of(tls ? " has no https url" : " has only an https url");
+        }
+        if (spec.scenario().usesEchoRoute()) {
+            return target.protocol().echoes(spec.transport()) ? Optional.empty() : Optional.of(" has no 'echo' for ws");
+        }
+        return target.protocol().offers(spec.transport())
+                ? Optional.empty()
+                : Optional.of(" has no '" + spec.transport().label() + "'");
     }
 
     private static TargetInfo describe(String name, Target target) {

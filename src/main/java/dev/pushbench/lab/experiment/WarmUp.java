@@ -18,6 +18,7 @@ import dev.pushbench.lab.target.Meters;
 import dev.pushbench.lab.target.Server;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 
 /**
  * Unmeasured traffic that lets the JIT compilers of server and generator settle. It is small and frequent, since
@@ -38,6 +40,8 @@ final class WarmUp {
 
     /** Code is compiled fully only after many thousand calls, so an early lull proves nothing. */
     private static final int FEWEST_ROUNDS = 3;
+
+    private static final int HANDSHAKES_EACH_ROUND = 200;
 
     /** How long the compilers have worked so far. A server that does not say is taken to have settled. */
     private record Compiling(Meters server, long ownMillis) {
@@ -69,16 +73,30 @@ final class WarmUp {
         }
         long rounds = Math.max(1, total.dividedBy(ROUND));
         Map<List<Object>, RunSpec> kinds = new LinkedHashMap<>();
-        runs.forEach(run -> kinds.putIfAbsent(List.of(kindOf(run.scenario()), run.transport()), run));
+        runs.forEach(run -> kinds.putIfAbsent(
+                List.of(kindOf(run.scenario()), run.transport(), run.wiring(), run.sendsJson()), run));
+        List<RunSpec> miniatures = new ArrayList<>();
+        kinds.values().forEach(run -> miniatures.add(miniature(run, total.dividedBy(rounds))));
+        if (runs.get(0).settings().has(Setting.TLS) || server.target().isEncrypted()) {
+            // A handshake runs code that no message does.
+            miniatures.add(miniatures
+                    .get(0)
+                    .with(
+                            Setting.CLIENTS,
+                            String.valueOf(
+                                    Math.min(HANDSHAKES_EACH_ROUND, runs.get(0).clients())))
+                    .with(Setting.RATE, "1/1m")
+                    .with(Setting.POLL_INTERVAL, "1s"));
+        }
         ExecutorService conductors = Executors.newCachedThreadPool();
         try {
             Compiling before = Compiling.now(server);
             for (int round = 1; round <= rounds; round++) {
                 Duration length = total.dividedBy(rounds);
                 boolean rehearses = round > 1 && runs.get(0).isSearch();
-                List<CompletableFuture<RunResult>> traffic = kinds.values().stream()
-                        .map(run -> Run.unmeasured(
-                                rehearses ? briefly(run, length) : miniature(run, length), server, loops))
+                Stream<RunSpec> specs =
+                        rehearses ? kinds.values().stream().map(run -> briefly(run, length)) : miniatures.stream();
+                List<CompletableFuture<RunResult>> traffic = specs.map(run -> Run.unmeasured(run, server, loops))
                         .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
                         .toList();
                 List<RunResult> results =

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a run's messages and finds them again inside any envelope.
@@ -18,7 +19,7 @@ public final class Payloads {
     private static final byte MARK = '~';
     private static final byte END = '.';
     private static final int DIGITS = 12;
-    private static final int STAMP_LENGTH = 1 + DIGITS;
+    static final int STAMP_LENGTH = 1 + DIGITS;
     private static final int SEQUENCE_BITS = 27;
     private static final int CHECK_BITS = 15;
     private static final byte[] ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUV".getBytes(US_ASCII);
@@ -28,6 +29,7 @@ public final class Payloads {
     private final int firstSize;
     private final int growBy;
     private final byte[] letters;
+    private final @Nullable JsonBodies json;
 
     /** Told of each stamp that a scan finds. */
     public interface Finder {
@@ -36,6 +38,11 @@ public final class Payloads {
 
     /** Messages made under another key are not found. */
     public Payloads(long key, int firstSize, int growBy, int largestSize) {
+        this(key, firstSize, growBy, largestSize, false);
+    }
+
+    /** With {@code json} the stamp stands inside a document, and sizes must be 64 or more. */
+    public Payloads(long key, int firstSize, int growBy, int largestSize, boolean json) {
         this.key = key;
         this.firstSize = firstSize;
         this.growBy = growBy;
@@ -44,6 +51,7 @@ public final class Payloads {
         for (int i = 0; i < letters.length; i++) {
             letters[i] = (byte) ('a' + random.nextInt(26));
         }
+        this.json = json ? new JsonBodies(key, largestSize, letters) : null;
     }
 
     public byte[] make(int publisher, int sequence) {
@@ -51,13 +59,18 @@ public final class Payloads {
         long identity = ((long) publisher << SEQUENCE_BITS) | sequence;
         int check = check(identity);
         long stamp = (identity << CHECK_BITS) | check;
-        message[0] = MARK;
+        int at = json == null ? fill(message, check) : json.fill(message, check);
+        message[at] = MARK;
         for (int i = DIGITS; i > 0; i--, stamp >>>= 5) {
-            message[i] = ALPHABET[(int) (stamp & 31)];
+            message[at + i] = ALPHABET[(int) (stamp & 31)];
         }
+        return message;
+    }
+
+    private int fill(byte[] message, int check) {
         System.arraycopy(letters, check, message, STAMP_LENGTH, message.length - STAMP_LENGTH - 1);
         message[message.length - 1] = END;
-        return message;
+        return 0;
     }
 
     /** Reports every stamp in the bytes and returns how many there were. A damaged stamp is not one. */
@@ -71,13 +84,20 @@ public final class Payloads {
                 continue;
             }
             int sequence = (int) (stamp >>> CHECK_BITS) & ((1 << SEQUENCE_BITS) - 1);
-            long size = sizeOf(sequence);
-            boolean intact = size <= to - at && hasBody(bytes, at, (int) size, (int) stamp & ((1 << CHECK_BITS) - 1));
-            finder.found((int) (stamp >>> (CHECK_BITS + SEQUENCE_BITS)), sequence, intact);
+            int length = lengthFrom(bytes, from, at, to, sizeOf(sequence), (int) stamp & ((1 << CHECK_BITS) - 1));
+            finder.found((int) (stamp >>> (CHECK_BITS + SEQUENCE_BITS)), sequence, length > 0);
             found++;
-            at += intact ? (int) size : STAMP_LENGTH;
+            at += Math.max(length, STAMP_LENGTH);
         }
         return found;
+    }
+
+    /** From the stamp to the end of its message; -1 if that is not intact. */
+    private int lengthFrom(byte[] bytes, int from, int at, int to, long size, int check) {
+        if (json != null) {
+            return size <= to - from ? json.lengthFrom(bytes, from, at, to, (int) size, check) : -1;
+        }
+        return size <= to - at && hasBody(bytes, at, (int) size, check) ? (int) size : -1;
     }
 
     private long readStamp(byte[] bytes, int at) {

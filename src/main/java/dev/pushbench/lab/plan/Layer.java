@@ -54,7 +54,7 @@ final class Layer {
         return merged;
     }
 
-    /** The same settings, with the target files that they name taken from the plan file's folder. */
+    /** The same settings, with the files that they name taken from the plan file's folder. */
     Layer besides(Path planFile) {
         Layer moved = overriddenBy(new Layer());
         moved.entries.computeIfPresent(
@@ -67,6 +67,10 @@ final class Layer {
                                         : target)
                                 .toList(),
                         targets.origin));
+        moved.entries.computeIfPresent(Setting.CERTIFICATES, (setting, file) -> {
+            Path path = Options.path(setting.key(), file.values.get(0));
+            return new Entry(List.of(planFile.resolveSibling(path).toString()), file.origin);
+        });
         return moved;
     }
 

@@ -24,12 +24,13 @@ public final class Planner {
 
     private static final long MOST_MESSAGES_EACH = 100_000_000;
     private static final int MOST_WAVES = 200;
+    private static final int SMALLEST_JSON = 64;
     private static final Layer QUICK = Layer.of(Map.of(
             Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "15s", Setting.FRESH_SERVER, "false"));
     private static final Set<Setting> NAMED_APART = EnumSet.of(
             Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS, Setting.SEARCH);
     private static final Set<Setting> OF_OWN_SERVER =
-            EnumSet.of(Setting.ENGINES, Setting.RETENTION, Setting.SERVER_JVM, Setting.URL);
+            EnumSet.of(Setting.ENGINES, Setting.RETENTION, Setting.SERVER_JVM, Setting.URL, Setting.CERTIFICATES);
 
     private Planner() {}
 
@@ -253,6 +254,17 @@ public final class Planner {
         if (spec.settings().find(Setting.SERVER_JVM).orElse("").contains("pushbench.engine")) {
             throw new LabException("server-jvm: choose the engine with engines, so that the result names it");
         }
+        if (spec.sendsJson() && spec.settings().count(Setting.SIZE) < SMALLEST_JSON) {
+            throw new LabException(spec.title() + ": a json payload needs a size of at least " + SMALLEST_JSON + "B");
+        }
+        spec.certificates().ifPresent(file -> {
+            if (!spec.settings().find(Setting.URL).orElse("").startsWith("https:")) {
+                throw new LabException("certificates: this goes with an https url; a target file names its own");
+            }
+            if (!Files.isRegularFile(file)) {
+                throw new LabException("certificates: there is no file " + file);
+            }
+        });
         if (spec.messagesEach() > MOST_MESSAGES_EACH) {
             throw new LabException(
                     spec.title() + ": a publisher can send 100 million messages in a run; lower rate or duration");

@@ -1,10 +1,12 @@
 package dev.pushbench.lab.plan;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -73,8 +75,10 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** Runs whose server settings are equal can share a server. */
     public Settings serverSettings() {
-        return settings.only(setting ->
-                setting.scope == Setting.Scope.SERVER || setting == Setting.URL || setting == Setting.GATEWAY);
+        return settings.only(setting -> setting.scope == Setting.Scope.SERVER
+                || setting == Setting.URL
+                || setting == Setting.GATEWAY
+                || setting == Setting.HTTP2);
     }
 
     public Map<String, String> ownSettings() {
@@ -137,6 +141,18 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
                 : 1;
     }
 
+    public boolean sendsJson() {
+        return settings.find(Setting.PAYLOAD).orElse("").equals("json");
+    }
+
+    public Wiring wiring() {
+        return Wiring.of(settings);
+    }
+
+    public Optional<Path> certificates() {
+        return settings.find(Setting.CERTIFICATES).map(file -> Options.path(Setting.CERTIFICATES.key(), file));
+    }
+
     public int growBy() {
         return settings.has(Setting.GROW_BY) ? settings.count(Setting.GROW_BY) : 0;
     }
@@ -162,7 +178,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** The most sockets that the clients hold at once. */
     public int connections() {
-        int perMember = transport() == Transport.WS ? 1 : 2;
+        int perMember = transport() == Transport.WS || settings.flag(Setting.HTTP2) ? 1 : 2;
         return switch (scenario()) {
             case BROADCAST -> clients() + 1;
             case CHAT, ROOMS -> clients() * perMember;

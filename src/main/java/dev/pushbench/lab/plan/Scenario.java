@@ -49,6 +49,7 @@ public enum Scenario {
 
     boolean reads(Setting setting) {
         return switch (setting) {
+            case PAYLOAD -> this != GATEWAY;
             case ROOM_SIZE -> this == ROOMS;
             case GATEWAY -> this == GATEWAY;
             case ANSWERS -> this == IOT;

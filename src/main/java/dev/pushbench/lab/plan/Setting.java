@@ -29,6 +29,22 @@ public enum Setting {
     RATE(Scope.RUN, rate("1/1h", "1000000/s"), null, "Messages a second from each publisher."),
     SIZE(Scope.RUN, size("16B", "16MB"), null, "The size of a message."),
     GROW_BY(Scope.RUN, size("0B", "1MB"), null, "How much larger each message is than its publisher's last."),
+    PAYLOAD(
+            Scope.RUN,
+            Syntax.Choice.of("filler", "json"),
+            null,
+            "What messages hold: random letters if not set, or JSON."),
+    TLS(
+            Scope.SERVER,
+            Syntax.FLAG,
+            null,
+            "Whether clients use https and wss; if not set, as the server's address says."),
+    HTTP2(Scope.RUN, Syntax.FLAG, null, "Whether SSE, polls and HTTP publishes go over HTTP/2; not if not set."),
+    COMPRESSION(
+            Scope.RUN,
+            new Syntax.Choice(labels(Wiring.Compression.values()), Map.of("false", "off", "no", "off", "none", "off")),
+            null,
+            "permessage-deflate on WebSockets: of each message by itself, or of the stream; off if not set."),
     POLL_INTERVAL(Scope.RUN, time("1ms", "2m"), "500ms", "Time from one short poll to the next."),
     POLL_LIMIT(
             Scope.RUN, count(1, 10_000), null, "The most messages in a poll's reply; the server's 1,000 if not set."),
@@ -118,6 +134,11 @@ public enum Setting {
             new Syntax.ServerUrl(),
             null,
             "A server that is already running, to measure in place of starting one."),
+    CERTIFICATES(
+            Scope.PLAN,
+            new Syntax.Text(2000),
+            null,
+            "A PEM file of the authorities to trust for an https url, in place of the JVM's."),
     REPEATS(Scope.PLAN, count(1, 100), "1", "How often each run is made; intervals need two or more."),
     SEED(Scope.PLAN, count(0, Integer.MAX_VALUE), "1", "Fixes the phases of polling clients."),
     WARM_UP(Scope.PLAN, time("0s", "10m"), "40s", "The most unmeasured traffic before a server's first run."),

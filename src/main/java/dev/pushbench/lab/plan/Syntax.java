@@ -121,14 +121,15 @@ sealed interface Syntax {
         @Override
         public String read(String text) {
             try {
-                URI url = new URI(new Text(2000).read(text).replaceFirst("(?i)^ws:", "http:"));
-                if (!"http".equalsIgnoreCase(url.getScheme()) || url.getHost() == null || url.getPort() > 65_535) {
-                    throw new LabException("write it as http://host:port (https needs a target file)");
+                URI url = new URI(new Text(2000).read(text).replaceFirst("(?i)^ws(s?):", "http$1:"));
+                String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
+                if (!scheme.matches("https?") || url.getHost() == null || url.getPort() > 65_535) {
+                    throw new LabException("write it as http://host:port or https://host:port");
                 }
                 if (url.getRawUserInfo() != null || url.getRawQuery() != null || url.getRawFragment() != null) {
                     throw new LabException("leave out the user and the query; a token goes in PUSHBENCH_TOKEN");
                 }
-                return url.toASCIIString().replaceFirst("/+$", "");
+                return scheme + url.toASCIIString().substring(scheme.length()).replaceFirst("/+$", "");
             } catch (URISyntaxException e) {
                 throw new LabException("write it as http://host:port (" + e.getReason() + ")", e);
             }

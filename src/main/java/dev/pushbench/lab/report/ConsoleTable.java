@@ -146,6 +146,7 @@ public final class ConsoleTable {
     /** What only some runs have: several processes, clients that were cut off or far away, or vitals. */
     private static List<String> details(List<RunResult> repeats) {
         List<String> details = new ArrayList<>();
+        HandshakeReport.line(repeats).ifPresent(details::add);
         List<ProcessCost> processes = Breakdown.processes(repeats);
         if (!processes.isEmpty()) {
             details.add("CPU cores: "

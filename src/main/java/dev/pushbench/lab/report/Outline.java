@@ -134,6 +134,7 @@ final class Outline {
                                     List.of(tables.figures(sweep, Tables.MAIN))),
                             new Fold("Other figures", false, List.of(tables.figures(sweep, others))))));
         }
+        blocks.addAll(HandshakeReport.blocks(analysis, names));
         blocks.addAll(TargetTables.processes(analysis.cells(), names));
         return explained(
                 blocks,

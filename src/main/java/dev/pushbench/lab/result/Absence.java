@@ -1,4 +1,4 @@
 package dev.pushbench.lab.result;
 
-/** Runs that the plan asked for, on a transport or an echo route that the target does not have. */
+/** Runs that the plan asked for, with something that their target or transport does not have. */
 public record Absence(String scenario, String variant, String target, String transport) {}

@@ -38,6 +38,7 @@ public record RunResult(
         @Nullable Latency latencyMs,
         @Nullable Latency answerMs,
         @Nullable Latency connectMs,
+        @Nullable Handshakes handshakes,
         @Nullable Latency idlePingMs,
         @Nullable Latency loadPingMs,
         @Nullable Wire wire,

@@ -1,10 +1,12 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.client.Agreements;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.GeneratorLoad;
+import dev.pushbench.lab.result.Handshakes;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Publishes;
 import dev.pushbench.lab.result.RunResult;
@@ -15,11 +17,15 @@ import dev.pushbench.rtc.Packets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a run gathered into its stored result. */
 public final class Results {
+    /** With fewer connections, what the server does anyway outweighs them. */
+    private static final int FEWEST_FOR_CPU = 20;
+
     private final Stage stage;
     private final Cast cast;
     private final Timeline timeline;
@@ -49,6 +55,7 @@ public final class Results {
                 Verdict.FAIL,
                 List.of(error),
                 error,
+                null,
                 null,
                 null,
                 null,
@@ -110,6 +117,7 @@ public final class Results {
                 Latency.of(latency, messages.neverArrived()),
                 Latency.of(stage.answerLatency.total(), answers.neverArrived()),
                 Latency.of(stage.connectTime.total(), stage.connectFailures.count()),
+                handshakes(),
                 pinger == null ? null : pinger.roundTrips(Phase.IDLE),
                 pinger == null ? null : pinger.roundTrips(Phase.LOAD),
                 wire(received),
@@ -132,6 +140,23 @@ public final class Results {
                 .filter(topic -> topic.answers == answers)
                 .map(Topic::audit)
                 .reduce(Topic.Audit.NONE, Topic.Audit::plus);
+    }
+
+    private Handshakes handshakes() {
+        Agreements agreed = stage.site.agreements();
+        Optional<Timeline.Span> connect = timeline.span(Phase.CONNECT);
+        // Clients may start before the phase's clock does, so each cost is over the connections that it covers.
+        Double cpuMicros = connect.filter(
+                        span -> span.growth(reading -> reading.traffic().opened()) >= FEWEST_FOR_CPU)
+                .map(span -> Figures.ratio(
+                        span.serverCpuSeconds(),
+                        (double) span.growth(reading -> reading.traffic().opened()),
+                        1e6))
+                .orElse(null);
+        Double bytes = connect.map(span -> span.to().traffic())
+                .map(all -> Figures.ratio((double) (all.bytesIn() + all.bytesOut()), (double) all.opened(), 1))
+                .orElse(null);
+        return new Handshakes(agreed.negotiated(), Latency.of(agreed.tlsMicros(), 0), cpuMicros, bytes);
     }
 
     private Wire wire(long received) {

@@ -53,8 +53,11 @@ final class Stage {
         this.loops = loops;
         this.observer = observer;
         this.payloads = new Payloads(
-                ThreadLocalRandom.current().nextLong(), spec.settings().count(Setting.SIZE), spec.growBy(), (int)
-                        spec.largestMessage());
+                ThreadLocalRandom.current().nextLong(),
+                spec.settings().count(Setting.SIZE),
+                spec.growBy(),
+                (int) spec.largestMessage(),
+                spec.sendsJson());
     }
 
     /** How often one kind of thing went wrong, and the first cause. */

@@ -1,5 +1,8 @@
 package dev.pushbench.lab.target;
 
+import dev.pushbench.lab.targetfile.Addresses;
+import dev.pushbench.lab.targetfile.Target;
+import dev.pushbench.lab.targetfile.Variables;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -11,19 +14,24 @@ import tools.jackson.databind.json.JsonMapper;
 /** Reads a server's Actuator. Whatever the server lacks or does not answer in time is simply absent. */
 public final class Actuator {
     /** For a server that is not pushbench, which is asked nothing. */
-    static final Actuator NONE = new Actuator(null, null);
+    static final Actuator NONE = new Actuator(null);
 
     private static final JsonMapper JSON = new JsonMapper();
 
-    private final @Nullable URI url;
-    private final @Nullable String token;
+    private final @Nullable Page root;
 
     /** Memory in use after a full collection. */
     public record Memory(long heapBytes, @Nullable Long directBytes) {}
 
-    Actuator(@Nullable URI url, @Nullable String token) {
-        this.url = url;
-        this.token = token;
+    private Actuator(@Nullable Page root) {
+        this.root = root;
+    }
+
+    static Actuator of(Target target, @Nullable String token) {
+        return new Actuator(new Page(
+                URI.create(Addresses.base(target, Variables.NONE) + "/actuator/"),
+                token == null ? Map.of() : Map.of("Authorization", "Bearer " + token),
+                Addresses.trust(target)));
     }
 
     boolean isHealthy() {
@@ -59,9 +67,6 @@ public final class Actuator {
     }
 
     private Optional<String> call(String method, String endpoint) {
-        Map<String, String> headers = token == null ? Map.of() : Map.of("Authorization", "Bearer " + token);
-        return url == null
-                ? Optional.empty()
-                : new Page(URI.create(url + "/actuator/" + endpoint), headers, null).tryCall(method);
+        return root == null ? Optional.empty() : root.below(endpoint).tryCall(method);
     }
 }

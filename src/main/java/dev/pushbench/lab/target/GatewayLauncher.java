@@ -4,6 +4,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.GatewayMode;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.targetfile.TargetFile;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -41,9 +42,10 @@ public final class GatewayLauncher {
         try {
             ChildServer child = new ChildServer(
                     builder.start(), "gateway: java " + String.join(" ", terms), share, log, true, service::close);
-            Server gateway = Server.own(URI.create("http://127.0.0.1:" + port), null, child);
+            Server gateway =
+                    Server.own(TargetFile.own(URI.create("http://127.0.0.1:" + port), null), null, child, null);
             ServerLauncher.awaitHealth(gateway, folder);
-            return new Server(service.target(), service.variables(), gateway.nodes(), gateway.actuator());
+            return new Server(service.target(), service.variables(), gateway.nodes(), gateway.actuator(), null);
         } catch (IOException e) {
             service.close();
             throw new LabException("cannot start the gateway: " + e, e);

@@ -27,9 +27,18 @@ final class Page {
     private final HttpClient http;
 
     Page(URI url, Map<String, String> headers, @Nullable TrustManagerFactory trust) {
+        this(trust == null ? USUAL : client().sslContext(context(trust)).build(), url, headers);
+    }
+
+    private Page(HttpClient http, URI url, Map<String, String> headers) {
         this.url = url;
         this.headers = headers;
-        this.http = trust == null ? USUAL : client().sslContext(context(trust)).build();
+        this.http = http;
+    }
+
+    /** It shares this one's connection, so that reading it costs the server no new handshake. */
+    Page below(String name) {
+        return new Page(http, url.resolve(name), headers);
     }
 
     private static HttpClient.Builder client() {

@@ -6,6 +6,7 @@ import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
 import dev.pushbench.lab.targetfile.Variables;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,10 +19,22 @@ import org.jspecify.annotations.Nullable;
  * @param variables the ports that it was given
  * @param nodes its processes, as far as the lab knows them
  * @param actuator answers nothing unless the server is pushbench
+ * @param certificate one that the lab made for it
  */
-public record Server(Target target, Variables variables, List<Node> nodes, Actuator actuator) implements AutoCloseable {
+public record Server(
+        Target target,
+        Variables variables,
+        List<Node> nodes,
+        Actuator actuator,
+        @Nullable ThrowawayCertificate certificate)
+        implements AutoCloseable {
     /** A pushbench that is already running. */
     public static Server reach(URI url, @Nullable String token) {
+        return reach(url, token, null);
+    }
+
+    /** The certificates are trusted in place of the JVM's. */
+    public static Server reach(URI url, @Nullable String token, @Nullable Path certificates) {
         if (token != null && !token.matches("[!-~]{1,4096}")) {
             throw new LabException("PUSHBENCH_TOKEN must be 1 to 4,096 printable ASCII characters with no spaces");
         }
@@ -30,13 +43,16 @@ public record Server(Target target, Variables variables, List<Node> nodes, Actua
             throw new LabException("cannot reach " + url + " (" + obstacle.get()
                     + "); start that server, correct url, or leave url out");
         }
-        return own(url, token, null);
+        return own(TargetFile.own(url, token).trusting(certificates), token, null, null);
     }
 
-    static Server own(URI url, @Nullable String token, @Nullable ChildServer child) {
-        Target target = TargetFile.own(url, token);
+    static Server own(
+            Target target,
+            @Nullable String token,
+            @Nullable ChildServer child,
+            @Nullable ThrowawayCertificate certificate) {
         Node node = new Node(target, target.deployment().parts().get(0), Variables.NONE, child);
-        return new Server(target, Variables.NONE, List.of(node), new Actuator(url, token));
+        return new Server(target, Variables.NONE, List.of(node), Actuator.of(target, token), certificate);
     }
 
     public URI url() {
@@ -97,6 +113,9 @@ public record Server(Target target, Variables variables, List<Node> nodes, Actua
         List<ChildServer> children = children();
         for (int i = children.size() - 1; i >= 0; i--) {
             children.get(i).close();
+        }
+        if (certificate != null) {
+            certificate.close();
         }
     }
 

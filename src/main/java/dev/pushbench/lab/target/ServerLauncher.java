@@ -7,6 +7,8 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.targetfile.Target;
+import dev.pushbench.lab.targetfile.TargetFile;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -56,6 +58,10 @@ public final class ServerLauncher {
         if (largest > DEFAULT_MESSAGE_LIMIT) {
             planFlags.add("-Dpushbench.max-message-size=" + largest + "B");
         }
+        // It changes nothing for clients that do not ask, so runs with and without compression share a server.
+        if (runs.stream().anyMatch(run -> run.wiring().compresses())) {
+            planFlags.add("-Dpushbench.compression=stream");
+        }
     }
 
     /** How long a run must wait on a used server, so that earlier history is gone when its memory is read. */
@@ -72,6 +78,9 @@ public final class ServerLauncher {
         Cores.Share share = cores.forServer(settings);
         List<String> terms = new ArrayList<>(planFlags);
         terms.add("-Dpushbench.engine=" + settings.text(Setting.ENGINES));
+        if (settings.flag(Setting.HTTP2)) {
+            terms.add("-Dserver.http2.enabled=true");
+        }
         settings.find(Setting.RETENTION).map(ServerLauncher::retentionFlag).ifPresent(terms::add);
         if (!share.pinned()) {
             terms.add("-XX:ActiveProcessorCount=" + share.count());
@@ -91,9 +100,16 @@ public final class ServerLauncher {
         command.addAll(ownCommand(builder.environment(), terms));
         metersPort.ifPresent(other -> command.add("--pushbench.meters-port=" + other));
         command.addAll(List.of("--server.address=127.0.0.1", "--server.port=" + port, "--pushbench.gc-endpoint=true"));
+        ThrowawayCertificate certificate = settings.flag(Setting.TLS) ? new ThrowawayCertificate() : null;
+        if (certificate != null) {
+            command.addAll(certificate.springArguments());
+        }
         ChildServer child = new ChildServer(
                 spawn(builder.command(command)), "java " + String.join(" ", terms), share, log, true, () -> {});
-        Server server = Server.own(URI.create("http://127.0.0.1:" + port), null, child);
+        Target target = TargetFile.own(
+                        URI.create((certificate == null ? "http" : "https") + "://127.0.0.1:" + port), null)
+                .trusting(certificate == null ? null : certificate.certificate());
+        Server server = Server.own(target, null, child, certificate);
         awaitHealth(server, folder);
         metersPort.ifPresent(
                 other -> server.nodes().get(0).readMetersAt(URI.create("http://127.0.0.1:" + other + "/metrics")));

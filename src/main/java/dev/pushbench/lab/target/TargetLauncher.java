@@ -22,6 +22,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the processes of a target file in their order, or finds them running. */
 public final class TargetLauncher {
@@ -33,13 +35,23 @@ public final class TargetLauncher {
     private final Variables variables;
     private final List<Node> nodes = new CopyOnWriteArrayList<>();
     private final Server server;
+    private final @Nullable ThrowawayCertificate certificate;
 
     private TargetLauncher(Target target, Cores.Share share, Path logFolder) {
-        this.target = target;
+        this.certificate = wantsCertificate(target) ? new ThrowawayCertificate() : null;
+        this.target = certificate == null ? target : target.trusting(certificate.certificate());
         this.share = share;
         this.logFolder = logFolder;
         this.variables = freePorts(target.deployment().ports());
-        this.server = new Server(target, variables, nodes, Actuator.NONE);
+        this.server = new Server(this.target, variables, nodes, Actuator.NONE, certificate);
+    }
+
+    private static boolean wantsCertificate(Target target) {
+        return target.deployment().parts().stream()
+                .flatMap(part -> Stream.concat(
+                        part.command() == null ? Stream.empty() : part.command().words().stream(),
+                        part.environment().values().stream()))
+                .anyMatch(word -> word.uses(Variables.CERTIFICATE) || word.uses(Variables.PRIVATE_KEY));
     }
 
     /** All the processes that it starts share the given cores. */
@@ -105,7 +117,7 @@ public final class TargetLauncher {
     private ChildServer spawn(Deployment.Part part, Deployment.Command command) {
         Path scratch = scratchFolder();
         try {
-            Variables values = variables.with(Variables.SCRATCH, scratch.toString());
+            Variables values = withCertificate(variables.with(Variables.SCRATCH, scratch.toString()));
             ProcessBuilder builder = new ProcessBuilder();
             List<String> words = new ArrayList<>(share.launcher());
             List<Template> written = command.words();
@@ -127,6 +139,13 @@ public final class TargetLauncher {
             Folders.delete(scratch);
             throw e;
         }
+    }
+
+    private Variables withCertificate(Variables others) {
+        return certificate == null
+                ? others
+                : others.with(Variables.CERTIFICATE, certificate.certificate().toString())
+                        .with(Variables.PRIVATE_KEY, certificate.key().toString());
     }
 
     static String logName(String target, String part) {

@@ -32,7 +32,10 @@ public final class ThrowawayCertificate implements AutoCloseable {
             generate(file);
             KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
             write(certificate(), "CERTIFICATE", store.getCertificate(ALIAS).getEncoded());
-            write(key(), "PRIVATE KEY", store.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded());
+            write(
+                    key(),
+                    "PRIVATE KEY",
+                    store.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded());
         } catch (IOException | GeneralSecurityException e) {
             close();
             throw new LabException("cannot make a certificate with keytool: " + LabException.describe(e), e);
@@ -41,10 +44,29 @@ public final class ThrowawayCertificate implements AutoCloseable {
 
     private static void generate(Path store) throws IOException {
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-genkeypair", "-keyalg", "EC", "-groupname", "secp256r1", "-alias", ALIAS,
-                        "-dname", "CN=pushbench", "-ext", "san=ip:127.0.0.1", "-startdate", "-1d", "-validity", "365",
-                        "-storetype", "PKCS12", "-storepass", PASSWORD, "-keystore", store.toString())
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-groupname",
+                        "secp256r1",
+                        "-alias",
+                        ALIAS,
+                        "-dname",
+                        "CN=pushbench",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-startdate",
+                        "-1d",
+                        "-validity",
+                        "365",
+                        "-storetype",
+                        "PKCS12",
+                        "-storepass",
+                        PASSWORD,
+                        "-keystore",
+                        store.toString())
                 .redirectErrorStream(true)
                 .start();
         keytool.getOutputStream().close();
@@ -70,7 +92,8 @@ public final class ThrowawayCertificate implements AutoCloseable {
     /** The arguments with which a Spring Boot server takes it as an SSL bundle. */
     public List<String> springArguments() {
         return List.of(
-                "--spring.ssl.bundle.pem.lab.keystore.certificate=" + certificate().toUri(),
+                "--spring.ssl.bundle.pem.lab.keystore.certificate="
+                        + certificate().toUri(),
                 "--spring.ssl.bundle.pem.lab.keystore.private-key=" + key().toUri(),
                 "--server.ssl.bundle=lab");
     }

@@ -25,6 +25,15 @@ public record Target(
         Users users,
         Secrets secrets) {
 
+    public boolean isEncrypted() {
+        return Addresses.base(this, port -> "1").getScheme().equals("https");
+    }
+
+    public Target trusting(@Nullable Path authorities) {
+        return new Target(
+                name, digest, version, history, url, headers, authorities, protocol, deployment, users, secrets);
+    }
+
     @Override
     public String toString() {
         return name;

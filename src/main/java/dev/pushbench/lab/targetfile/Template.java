@@ -2,6 +2,7 @@ package dev.pushbench.lab.targetfile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URL;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.stream.Stream;
@@ -70,7 +71,16 @@ public final class Template {
         return render(pieces.stream(), variables);
     }
 
-    /** All that stands before the message, whose own characters need no encoding anywhere. */
+    /** Whether the variable stands anywhere in it. */
+    public boolean uses(String variable) {
+        return pieces.stream().anyMatch(piece -> piece.encoding != null && piece.text.equals(variable));
+    }
+
+    /** The message as its place needs it. */
+    public String encodeMessage(String message) {
+        return render(pieces.stream().filter(Piece::isMessage), name -> message);
+    }
+
     public String beforeMessage(Variables variables) {
         return render(pieces.stream().takeWhile(piece -> !piece.isMessage()), variables);
     }

@@ -11,6 +11,8 @@ public interface Variables {
     String CLIENT = "client";
     String RUN = "run";
     String SCRATCH = "scratch";
+    String CERTIFICATE = "certificate";
+    String PRIVATE_KEY = "private-key";
 
     /** As a whole word of a command, the JVM and main class of pushbench's own server. */
     String PUSHBENCH = "pushbench";

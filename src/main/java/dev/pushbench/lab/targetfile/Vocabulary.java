@@ -34,7 +34,7 @@ final class Vocabulary {
         /** The server's address or process id, which are no secrets. */
         ADDRESS(List.of()),
         MONITOR(List.of()),
-        COMMAND(List.of(Variables.SCRATCH, Variables.PUSHBENCH)),
+        COMMAND(List.of(Variables.SCRATCH, Variables.PUSHBENCH, Variables.CERTIFICATE, Variables.PRIVATE_KEY)),
         CLIENT(List.of(Variables.TOPIC, Variables.CLIENT, Variables.RUN)),
         MESSAGE(List.of(Variables.TOPIC, Variables.CLIENT, Variables.RUN, Template.MESSAGE));
 

@@ -48,12 +48,16 @@ record DeflateTerms(boolean keepsContext, boolean clientKeepsContext, boolean na
         }
         return offer.get(0).equals(NAME)
                 ? Optional.of(new DeflateTerms(
-                        allowed == Compression.STREAM && !names.contains(NO_CONTEXT), !names.contains(NO_CLIENT_CONTEXT), names.contains(WINDOW)))
+                        allowed == Compression.STREAM && !names.contains(NO_CONTEXT),
+                        !names.contains(NO_CLIENT_CONTEXT),
+                        names.contains(WINDOW)))
                 : Optional.empty();
     }
 
     String answer() {
-        return NAME + (keepsContext ? "" : "; " + NO_CONTEXT) + (clientKeepsContext ? "" : "; " + NO_CLIENT_CONTEXT)
+        return NAME
+                + (keepsContext ? "" : "; " + NO_CONTEXT)
+                + (clientKeepsContext ? "" : "; " + NO_CLIENT_CONTEXT)
                 + (namesWindow ? "; " + WINDOW + "=15" : "");
     }
 }

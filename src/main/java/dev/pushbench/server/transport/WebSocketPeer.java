@@ -1,20 +1,17 @@
 package dev.pushbench.server.transport;
 
-import org.jspecify.annotations.Nullable;
-import dev.pushbench.server.wire.FrameDeflater;
-import java.util.zip.DataFormatException;
-import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.extensions.WebSocketExtension;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.wire.FrameDeflater;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
@@ -23,6 +20,9 @@ import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import io.netty.handler.codec.http.websocketx.extensions.WebSocketExtension;
+import java.util.zip.DataFormatException;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
@@ -51,7 +51,8 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
         if (link.channel().isActive()) {
             link.channel()
                     .pipeline()
-                    .addBefore(NettyPipeline.ReactiveBridge, "pushbench.deflate", new FrameDeflater(terms.keepsContext()));
+                    .addBefore(
+                            NettyPipeline.ReactiveBridge, "pushbench.deflate", new FrameDeflater(terms.keepsContext()));
         }
     }
 
@@ -68,7 +69,9 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
                         NettyPipeline.ReactiveBridge,
                         "pushbench.fragments",
                         new WebSocketFrameAggregator(
- inflater != null ? MessageInflater.largestDeflated(rules.maxBytes()) : rules.maxBytes()))
+                                inflater != null
+                                        ? MessageInflater.largestDeflated(rules.maxBytes())
+                                        : rules.maxBytes()))
                 .addBefore(NettyPipeline.ReactiveBridge, "pushbench.peer", this);
         link.channel().config().setAutoRead(true);
         delivery.update(deliveries.subscribe(null, link::fail));

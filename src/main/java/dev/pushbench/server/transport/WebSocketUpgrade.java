@@ -1,7 +1,7 @@
 package dev.pushbench.server.transport;
 
-import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.config.Settings;
+import dev.pushbench.server.request.MessageRules;
 import java.util.Optional;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
@@ -35,8 +35,8 @@ final class WebSocketUpgrade {
 
     /** The {@code delivery} runs until the connection ends. If the handshake fails, the peer is ended too. */
     Mono<Void> open(Call call, WebSocketPeer peer, Function<WebSocketSession, Mono<Void>> delivery) {
-        Optional<DeflateTerms> deflate = DeflateTerms.negotiate(
-                compression, call.request().getHeaders().getOrEmpty(DeflateTerms.HEADER));
+        Optional<DeflateTerms> deflate =
+                DeflateTerms.negotiate(compression, call.request().getHeaders().getOrEmpty(DeflateTerms.HEADER));
         deflate.ifPresent(terms -> call.response().getHeaders().set(DeflateTerms.HEADER, terms.answer()));
         return (deflate.isPresent() ? deflating : plain)
                 .handleRequest(call.exchange(), session -> {

@@ -62,8 +62,8 @@ public final class FrameDeflater extends ChannelOutboundHandlerAdapter {
         ByteBuf out = ctx.alloc().directBuffer(batch.readableBytes());
         while (batch.isReadable()) {
             int length = batch.skipBytes(1).readByte();
-            byte[] plain =
-                    new byte[length < 126 ? length : length == 126 ? batch.readUnsignedShort() : (int) batch.readLong()];
+            byte[] plain = new byte
+                    [length < 126 ? length : length == 126 ? batch.readUnsignedShort() : (int) batch.readLong()];
             batch.readBytes(plain);
             WireFormat.writeFrame(out, plain, deflate(plain));
         }

@@ -132,6 +132,7 @@ public final class MadeRun {
                     null,
                     null,
                     null,
+                    null,
                     List.of(),
                     List.of(),
                     null);
@@ -161,6 +162,7 @@ public final class MadeRun {
                 new Publishes(10, 10, 0, 0, 0),
                 received / 10.0,
                 latency,
+                null,
                 null,
                 null,
                 null,

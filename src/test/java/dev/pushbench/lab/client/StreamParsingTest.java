@@ -235,7 +235,8 @@ class StreamParsingTest {
     }
 
     private static Dialer dialer(EmbeddedChannel channel) {
-        return new Dialer(SITE, channel.eventLoop(), new Traffic(), Setbacks.IGNORED, new Cookies(), null, null);
+        return new Dialer(
+                SITE, channel.eventLoop(), new Traffic(), Setbacks.IGNORED, new Trunks(), new Cookies(), null, null);
     }
 
     private static void feed(EmbeddedChannel channel, byte[] bytes, Random random) {

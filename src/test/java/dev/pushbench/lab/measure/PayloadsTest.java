@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
 
 class PayloadsTest {
+    private static final Payloads JSON = new Payloads(7, 64, 1, 5064, true);
+
     private final Payloads payloads = new Payloads(42, 30, 0, 30);
 
     @Property(seed = "4", tries = 300)
@@ -60,6 +64,32 @@ class PayloadsTest {
 
         assertThat(growing.make(0, 511)).hasSize(1 << 20);
         assertThat(scan(growing, new String(growing.make(0, 511), US_ASCII))).containsExactly("0/511");
+    }
+
+    @Property(seed = "4", tries = 200)
+    void jsonIsValidExactInSizeAndFoundAtAnyDepthOfEscaping(
+            @ForAll @IntRange(max = 5000) int sequence, @ForAll @IntRange(max = 3) int envelopes) {
+        String text = new String(JSON.make(1, sequence), US_ASCII);
+        assertThat(text).hasSize(64 + sequence);
+        assertThat(JsonMapper.shared().readTree(text).at("/trades/0/symbol").asString())
+                .hasSize(4);
+
+        for (int i = 0; i < envelopes; i++) {
+            text = JsonMapper.shared().writeValueAsString(Map.of("data", text));
+        }
+        assertThat(scan(JSON, text + text)).containsExactly("1/" + sequence, "1/" + sequence);
+    }
+
+    @Test
+    void noChangedOrMissingByteOfJsonGoesUnnoticed() {
+        String message = new String(JSON.make(3, 300), US_ASCII).replace("\"", "\\\"");
+        for (int at = 0; at < message.length(); at++) {
+            String changed = message.substring(0, at) + (char) (message.charAt(at) ^ 1) + message.substring(at + 1);
+
+            assertThat(scan(JSON, changed)).doesNotContain("3/300");
+            assertThat(scan(JSON, message.substring(0, at))).doesNotContain("3/300");
+            assertThat(scan(JSON, message.substring(at + 1))).doesNotContain("3/300");
+        }
     }
 
     private static List<String> scan(Payloads payloads, String text) {

@@ -83,7 +83,7 @@ class PlannerTest {
             transports=      | option transports: the value is missing
             plan=chatt       | option plan: 'chatt' is neither a file nor a built-in plan; did you mean 'chat'?
             room-size=3      | option room-size: it has no effect on these runs; leave it out, or choose a scenario or target that reads it
-            url=localhost:80 | option url: write it as http://host:port (https needs a target file)
+            url=localhost:80 | option url: write it as http://host:port or https://host:port
             """)
     void aBadOptionGetsOneLine(String option, String message) {
         assertThatThrownBy(() -> Specs.plan(option))

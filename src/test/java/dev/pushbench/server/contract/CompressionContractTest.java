@@ -1,22 +1,23 @@
 package dev.pushbench.server.contract;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pushbench.server.config.Settings.EngineName;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.pushbench.server.config.Settings.EngineName;
 import java.util.HexFormat;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.zip.Deflater;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** permessage-deflate: what is agreed, what goes over the wire, and the limit on what is inflated. */
 class CompressionContractTest extends Contract {
@@ -79,7 +80,9 @@ class CompressionContractTest extends Contract {
             String head = client.upgrade(path("ws"), OFFER + parameters);
 
             assertThat(head).startsWith("HTTP/1.1 101");
-            assertThat(head.lines().filter(line -> line.startsWith("Sec-WebSocket-Ext")).findFirst())
+            assertThat(head.lines()
+                            .filter(line -> line.startsWith("Sec-WebSocket-Ext"))
+                            .findFirst())
                     .isEqualTo(Optional.ofNullable(answer).map(terms -> "Sec-WebSocket-Extensions: " + terms));
         }
     }
@@ -98,7 +101,8 @@ class CompressionContractTest extends Contract {
 
     @Test
     void eachClientOfATopicGetsTheFormThatItAskedFor() throws Exception {
-        String text = new Random(1).ints(40, 0, 1 << 20).mapToObj(n -> "item " + n).collect(Collectors.joining(", "));
+        String text =
+                new Random(1).ints(40, 0, 1 << 20).mapToObj(n -> "item " + n).collect(Collectors.joining(", "));
         try (RawClient plain = RawClient.webSocket(service, path("ws"));
                 RawClient alone = open(path("ws"), OFFER + ALONE);
                 RawClient context = open(path("ws"), OFFER)) {
@@ -120,7 +124,8 @@ class CompressionContractTest extends Contract {
 
     /** The examples of RFC 7692, section 7.2.3: plain, stored, ending in a last block, and in two blocks. */
     @ParameterizedTest
-    @ValueSource(strings = {"f248cdc9c90700", "000500faff48656c6c6f00", "f348cdc9c9070000", "f24805000000ffffcac9c90700"})
+    @ValueSource(
+            strings = {"f248cdc9c90700", "000500faff48656c6c6f00", "f348cdc9c9070000", "f24805000000ffffcac9c90700"})
     void everyFormOfHelloIsInflatedAlsoInFragments(String hex) throws IOException {
         byte[] payload = HexFormat.of().parseHex(hex);
         try (RawClient client = open("/echo/ws", OFFER + ALONE)) {
@@ -138,7 +143,8 @@ class CompressionContractTest extends Contract {
             client.write(compressed(RawClient.TEXT, deflate("Hello".getBytes(UTF_8))));
             client.write(asBefore);
 
-            assertThat(List.of(client.readFrame(), client.readFrame())).containsOnly(new RawClient.Frame(RawClient.TEXT, "Hello"));
+            assertThat(List.of(client.readFrame(), client.readFrame()))
+                    .containsOnly(new RawClient.Frame(RawClient.TEXT, "Hello"));
             assertClosed(1007, asBefore);
         }
     }

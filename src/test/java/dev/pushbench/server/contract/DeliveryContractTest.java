@@ -257,10 +257,8 @@ class DeliveryContractTest extends Contract {
     @Test
     void echoReturnsTextAndBinary() throws IOException {
         byte[] binary = {0, -1, -2, 10};
-        var request = service.request("/echo")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(binary));
-        assertThat(service
-                        .sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
+        var request = service.request("/echo").POST(HttpRequest.BodyPublishers.ofByteArray(binary));
+        assertThat(service.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
                         .join()
                         .body())
                 .isEqualTo(binary);

@@ -95,7 +95,7 @@ record DescribedOperation(JsonNode document, String method, String path, JsonNod
         HttpRequest request = service.request(target + query, allHeaders.toArray(String[]::new))
                 .method(method, HttpRequest.BodyPublishers.noBody())
                 .build();
-        HttpResponse<String> response = Service.HTTP
+        HttpResponse<String> response = service.http
                 .sendAsync(request, DescribedOperation::bodyUnlessEndless)
                 .join();
         requireDescribed(response);

@@ -52,7 +52,9 @@ final class EmbeddedService extends Service implements AutoCloseable {
                 "--spring.netty.leak-detection=paranoid",
                 "--pushbench.event-loops=3",
                 "--pushbench.engine=" + engine);
-        String[] arguments = Stream.concat(Stream.concat(fixed, wiring.arguments()), Stream.of(settings).map(s -> "--pushbench." + s))
+        String[] arguments = Stream.concat(
+                        Stream.concat(fixed, wiring.arguments()),
+                        Stream.of(settings).map(s -> "--pushbench." + s))
                 .toArray(String[]::new);
         return new EmbeddedService(new SpringApplicationBuilder(PushbenchServer.class).run(arguments), wiring, leaks);
     }

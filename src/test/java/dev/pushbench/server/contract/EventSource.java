@@ -1,20 +1,20 @@
 package dev.pushbench.server.contract;
 
-import java.util.concurrent.CompletableFuture;
-import java.net.http.HttpResponse;
-import java.io.InputStream;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.http.HttpHeaders;
+import java.net.http.HttpResponse;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 
 /** Reads server-sent events, and checks that each one's name and id agree with its JSON. */
@@ -37,11 +37,12 @@ final class EventSource extends Subscriber {
     /** The JDK's client has no timeout for a body, but closing it ends a read. */
     String readLine() throws IOException {
         CompletableFuture<Boolean> read = new CompletableFuture<>();
-        read.completeOnTimeout(false, Service.PATIENCE.toSeconds(), TimeUnit.SECONDS).thenAccept(inTime -> {
-            if (!inTime) {
-                close();
-            }
-        });
+        read.completeOnTimeout(false, Service.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        close();
+                    }
+                });
         try {
             return lines.readLine();
         } finally {

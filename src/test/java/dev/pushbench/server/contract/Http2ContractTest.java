@@ -1,14 +1,15 @@
 package dev.pushbench.server.contract;
 
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pushbench.server.config.Settings.EngineName;
+import dev.pushbench.server.contract.RawHttp2.Request;
 import java.io.IOException;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.pushbench.server.contract.RawHttp2.Request;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** What holds for a connection over HTTP/1.1 holds for each stream over HTTP/2. */
@@ -81,7 +82,8 @@ class Http2ContractTest extends Contract {
         String busyTopic = Service.freshTopic();
         try (RawHttp2 client = new RawHttp2(service)) {
             Request idle = client.get(path("sse")).await("ready");
-            Request busy = client.get("/topics/" + busyTopic + "/sse").allow(1 << 30).await("ready");
+            Request busy =
+                    client.get("/topics/" + busyTopic + "/sse").allow(1 << 30).await("ready");
             Service.eventually(() -> {
                 busy.await(service.publish(busyTopic, "x"));
                 assertThat(idle.body).contains("\n:\n\n");
@@ -120,8 +122,10 @@ class Http2ContractTest extends Contract {
                 Request poll = client.get(path("poll?after=start"));
                 client.readUntil(() -> poll.ended);
             }
-            assertThat(service.meter("bytes_sent_total", Via.POLL) - sent).isEqualTo(client.socket.bytesReceived);
-            assertThat(service.meter("bytes_received_total", Via.POLL) - received).isEqualTo(client.socket.bytesSent);
+            assertThat(service.meter("bytes_sent_total", Via.POLL) - sent)
+                    .isEqualTo((double) client.socket.bytesReceived);
+            assertThat(service.meter("bytes_received_total", Via.POLL) - received)
+                    .isEqualTo((double) client.socket.bytesSent);
         }
     }
 

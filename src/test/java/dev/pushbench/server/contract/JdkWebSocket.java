@@ -1,10 +1,9 @@
 package dev.pushbench.server.contract;
 
-import io.netty.channel.Channel;
-import java.util.function.Consumer;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.WebSocket;
@@ -15,6 +14,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /** The JDK's WebSocket client, which checks the framing strictly and answers pings; Netty's where it must compress. */
@@ -34,7 +34,8 @@ final class JdkWebSocket extends Subscriber implements WebSocket.Listener {
             sender = text -> channel.writeAndFlush(new TextWebSocketFrame(text)).syncUninterruptibly();
             abort = channel::close;
         } else {
-            WebSocket socket = service.http.newWebSocketBuilder().buildAsync(uri, this).join();
+            WebSocket socket =
+                    service.http.newWebSocketBuilder().buildAsync(uri, this).join();
             sender = text -> socket.sendText(text, true).join();
             abort = socket::abort;
         }

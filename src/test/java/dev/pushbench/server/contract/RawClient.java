@@ -1,17 +1,15 @@
 package dev.pushbench.server.contract;
 
-import java.io.InputStream;
-import java.io.FilterInputStream;
-import java.io.FilterOutputStream;
-import java.io.OutputStream;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLParameters;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -19,6 +17,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 
 /** A bare socket, for what well-behaved clients refuse to do: send bad frames, stop reading, count bytes. */
 final class RawClient implements AutoCloseable {
@@ -47,6 +47,7 @@ final class RawClient implements AutoCloseable {
     RawClient(Service service, String protocol) throws IOException {
         port = service.port;
         socket.setReceiveBufferSize(32 * 1024);
+        socket.setTcpNoDelay(true);
         socket.setSoTimeout((int) Service.PATIENCE.toMillis());
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
         Socket outer = service.wiring.tls() ? secure(protocol) : socket;

@@ -1,12 +1,13 @@
 package dev.pushbench.server.contract;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** HTTP/2 frame by frame, so that a test decides which stream's window opens. The connection's never shuts. */
 final class RawHttp2 implements AutoCloseable {
@@ -41,9 +42,15 @@ final class RawHttp2 implements AutoCloseable {
         String scheme = service.wiring.tls() ? "https" : "http";
         List<String> fields = List.of(":method", "GET", ":scheme", scheme, ":authority", "x", ":path", path);
         for (int i = 0; i < fields.size(); i++) {
-            block.append(i % 2 == 0 ? "\0" : "").append((char) fields.get(i).length()).append(fields.get(i));
+            block.append(i % 2 == 0 ? "\0" : "")
+                    .append((char) fields.get(i).length())
+                    .append(fields.get(i));
         }
-        send(HEADERS, END_STREAM_OR_ACK | END_HEADERS, request.id, block.toString().getBytes(ISO_8859_1));
+        send(
+                HEADERS,
+                END_STREAM_OR_ACK | END_HEADERS,
+                request.id,
+                block.toString().getBytes(ISO_8859_1));
         return request;
     }
 

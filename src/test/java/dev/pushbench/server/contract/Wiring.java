@@ -1,12 +1,13 @@
 package dev.pushbench.server.contract;
 
-import java.util.List;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pushbench.lab.target.ThrowawayCertificate;
 import dev.pushbench.lab.targetfile.Addresses;
 import java.net.http.HttpClient;
 import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
 /** What a service and its test clients put between the protocol and TCP. */
@@ -17,6 +18,7 @@ record Wiring(boolean tls, boolean http2, String compression) {
     static final Wiring CHOSEN = of(System.getProperty("pushbench.wiring", ""));
 
     private static ThrowawayCertificate certificate;
+    private static SSLContext context;
 
     /** Any of {@code tls}, {@code http2}, and {@code message} or {@code stream}, joined by plus signs. */
     static Wiring of(String words) {
@@ -45,9 +47,12 @@ record Wiring(boolean tls, boolean http2, String compression) {
         return (tls ? client.sslContext(trust()) : client).build();
     }
 
-    static SSLContext trust() {
+    static synchronized SSLContext trust() {
+        if (context != null) {
+            return context;
+        }
         try {
-            SSLContext context = SSLContext.getInstance("TLS");
+            context = SSLContext.getInstance("TLS");
             context.init(null, Addresses.trust(certificate().certificate()).getTrustManagers(), null);
             return context;
         } catch (GeneralSecurityException e) {

@@ -1,10 +1,10 @@
 package dev.pushbench.server.engine.cursor;
 
-import dev.pushbench.server.wire.FrameDeflater;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.FrameDeflater;
 import dev.pushbench.server.wire.WireFormat;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
