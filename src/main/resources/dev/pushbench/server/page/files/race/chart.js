@@ -22,7 +22,7 @@ export function drawChart(race) {
   /** @type {SVGSVGElement} */
   const svg = byId('chart');
   const { width, height } = svg.getBoundingClientRect();
-  const plotWidth = width - MARGIN.left - MARGIN.right;
+  const plotWidth = Math.max(0, width - MARGIN.left - MARGIN.right);
   const plotHeight = height - MARGIN.top - MARGIN.bottom;
   /** @type {Scales} */
   const scales = {
