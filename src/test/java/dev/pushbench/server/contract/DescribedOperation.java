@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** One operation of the OpenAPI description, which can be called and holds the answer to what it describes. */
@@ -95,19 +97,23 @@ record DescribedOperation(JsonNode document, String method, String path, JsonNod
         HttpRequest request = service.request(target + query, allHeaders.toArray(String[]::new))
                 .method(method, HttpRequest.BodyPublishers.noBody())
                 .build();
+        // Over HTTP/2, closing a body before the response is in hand fails the whole request.
+        CompletableFuture<Stream<String>> endless = new CompletableFuture<>();
         HttpResponse<String> response = service.http
-                .sendAsync(request, DescribedOperation::bodyUnlessEndless)
+                .sendAsync(request, head -> bodyUnlessEndless(head, endless))
                 .join();
+        endless.thenAccept(Stream::close);
         requireDescribed(response);
         return response;
     }
 
-    private static BodySubscriber<String> bodyUnlessEndless(HttpResponse.ResponseInfo response) {
+    private static BodySubscriber<String> bodyUnlessEndless(
+            HttpResponse.ResponseInfo response, CompletableFuture<Stream<String>> endless) {
         if (!typeOf(response.headers()).equals("text/event-stream")) {
             return BodySubscribers.ofString(UTF_8);
         }
         return BodySubscribers.mapping(BodySubscribers.ofLines(UTF_8), lines -> {
-            lines.close();
+            endless.complete(lines);
             return "";
         });
     }
