@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /**
- * Finds the most clients that meet the objective: it doubles them until a step fails, and then halves the interval.
+ * Finds the most clients that meet the objective: it raises them until a step fails, and then halves the interval.
  * Its choices follow from the steps' results alone, so an interrupted search replays what is stored and goes on.
  */
 final class CapacitySearch {
@@ -24,7 +24,10 @@ final class CapacitySearch {
     /** A miss by less than this factor may be noise, and gets a second try. */
     private static final double NEAR_MISS = 3;
 
-    private final Function<RunSpec, RunResult> step;
+    /** After this many short steps that all held, latency evidently says little about the room left. */
+private static final int MOST_SHORT_STEPS = 2;
+
+private final Function<RunSpec, RunResult> step;
     private final Preflight machine;
 
     private record Miss(int clients, Capacity.Limit limit, String detail) {}
@@ -48,6 +51,7 @@ final class CapacitySearch {
         RunResult best = null;
         Miss miss = null;
         int held = 0;
+int shortSteps = 0;
         int clients = first.clients();
         while (true) {
             RunResult run = attempt(withClients(first, clients));
@@ -63,10 +67,14 @@ final class CapacitySearch {
             if (miss == null ? held == top : miss.clients <= Math.max(held + 1, held * (1 + precision))) {
                 break;
             }
-            // Below a failed first step it goes down faster, since the cause may not be the load at all.
-            clients = miss == null
-                    ? Math.min(top, clients * 2)
-                    : held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
+            if (miss == null) {
+double growth = shortSteps < MOST_SHORT_STEPS ? Math.min(2, Math.max(1 + precision, room(first, run))) : 2;
+shortSteps = growth < 2 ? shortSteps + 1 : 0;
+clients = Math.min(top, Math.max(clients + 1, (int) (clients * growth)));
+} else {
+// Below a failed first step it goes down faster, since the cause may not be the load at all.
+clients = held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
+}
         }
         Miss end = requireNonNullElse(miss, ceiling);
         return new Capacity(
@@ -85,7 +93,14 @@ final class CapacitySearch {
                 end.detail);
     }
 
-    /** The fewest clients that cannot even be tried. */
+    /** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
+private static double room(RunSpec spec, RunResult run) {
+Objective objective = spec.settings().objective();
+Latency latency = run.latencyMs();
+return latency == null ? Double.POSITIVE_INFINITY : objective.limitMs() / Math.max(1e-9, objective.measure(latency.decode()));
+}
+
+/** The fewest clients that cannot even be tried. */
     private Miss ceiling(RunSpec first, int most) {
         if (machine.obstacle(withClients(first, most)).isEmpty()) {
             return new Miss(

@@ -60,7 +60,21 @@ class CapacitySearchTest {
         assertThat(capacity.detail()).isEqualTo("at 3,250 clients: too slow");
     }
 
-    @ParameterizedTest
+    @Test
+void takesShortStepsWhereLatencyNearsTheLimit() {
+Capacity capacity = search(ROOMY, spec -> step(spec, spec.clients() <= 2500 ? Verdict.PASS : Verdict.FAIL, spec.clients() / 25, 1));
+
+assertThat(steps).containsExactly("500", "1000", "2000", "2499", "2748", "2748 again");
+assertThat(capacity.clients()).isEqualTo(2499);
+}
+
+@Test
+void aLatencyThatIsAlwaysNearTheLimitDoesNotMakeItCreep() {
+assertThat(search(ROOMY, spec -> step(spec, Verdict.PASS, 99, 1)).clients()).isEqualTo(20_000);
+assertThat(steps).hasSizeLessThan(16);
+}
+
+@ParameterizedTest
     @CsvSource({
         "3100, FAIL, 0.99, 3000, false, SERVER_CPU",
         "3100, FAIL, 0.3, 3000, false, OTHER",
