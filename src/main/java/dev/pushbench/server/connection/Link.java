@@ -1,5 +1,6 @@
 package dev.pushbench.server.connection;
 
+import io.netty.buffer.ByteBuf;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.server.metrics.ByteCounters;
@@ -66,6 +67,14 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
 
     /** Books what was read since {@link #countAs}, such as the rest of a body. */
     public abstract void countBytesRead();
+
+    /**
+     * Puts as many of the bytes into the socket as it takes at once, past every handler, and returns their number. The
+     * buffer is left as it is. The pipeline's queue and bookkeeping would be a tenth of a sweep's work.
+     */
+    public int sendBare(ByteBuf bytes) {
+        return 0;
+    }
 
     /** Those of {@link #bytesWritten} that the client has yet to take. */
     abstract long bytesWaiting();

@@ -1,5 +1,7 @@
 package dev.pushbench.server.connection;
 
+import io.netty.channel.epoll.EpollSocketChannel;
+import java.io.IOException;
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
@@ -10,6 +12,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.channel.unix.Socket;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import java.nio.channels.ClosedChannelException;
@@ -94,13 +97,33 @@ final class SocketLink extends Link {
             return;
         }
         if (message instanceof ByteBuf bytes) {
-            bytesWritten += bytes.readableBytes();
-            if (counters != null) {
-                counters.sent().increment(bytes.readableBytes());
-            }
-        }
-        ctx.write(message, promise);
-    }
+            countSent(bytes.readableBytes());
+}
+ctx.write(message, promise);
+}
+
+@Override
+public int sendBare(ByteBuf bytes) {
+ChannelOutboundBuffer waiting = channel.unsafe().outboundBuffer();
+if (closing || waiting == null || waiting.totalPendingWriteBytes() > 0 || !bytes.hasMemoryAddress()
+ || !(channel instanceof EpollSocketChannel epoll && epoll.fd() instanceof Socket socket && socket.isOpen())) {
+return 0;
+}
+try {
+int sent = socket.sendAddress(bytes.memoryAddress(), bytes.readerIndex(), bytes.writerIndex());
+countSent(sent);
+return sent;
+} catch (IOException broken) {
+return 0; // The ordinary write that follows fails too, and closes the channel.
+}
+}
+
+private void countSent(int bytes) {
+bytesWritten += bytes;
+if (counters != null) {
+counters.sent().increment(bytes);
+}
+}
 
     @Override
     void drop(ChannelHandlerContext ctx) {

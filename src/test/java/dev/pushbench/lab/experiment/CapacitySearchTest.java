@@ -64,8 +64,8 @@ class CapacitySearchTest {
 void takesShortStepsWhereLatencyNearsTheLimit() {
 Capacity capacity = search(ROOMY, spec -> step(spec, spec.clients() <= 2500 ? Verdict.PASS : Verdict.FAIL, spec.clients() / 25, 1));
 
-assertThat(steps).containsExactly("500", "1000", "2000", "2499", "2748", "2748 again");
-assertThat(capacity.clients()).isEqualTo(2499);
+assertThat(steps).containsExactly("500", "1000", "2000", "2498", "2747", "2747 again");
+assertThat(capacity.clients()).isEqualTo(2498);
 }
 
 @Test

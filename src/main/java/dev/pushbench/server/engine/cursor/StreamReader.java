@@ -1,5 +1,7 @@
 package dev.pushbench.server.engine.cursor;
 
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.ssl.SslHandler;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.TransportMeters;
@@ -15,7 +17,11 @@ final class StreamReader extends Reader {
     private final WireFormat format;
     private final Channel channel;
     private final ChannelOutboundInvoker outlet;
-    private final TransportMeters transport;
+    
+/** Whether no handler below the outlet changes the bytes. */
+private final boolean bare;
+
+private final TransportMeters transport;
     private final Meters meters;
     private final long openedNanos = System.nanoTime();
 
@@ -29,13 +35,15 @@ final class StreamReader extends Reader {
         this.format = format;
         this.channel = link.channel();
         this.outlet = outlet;
+this.bare = outlet instanceof ChannelHandlerContext && channel.pipeline().get(SslHandler.class) == null;
         this.transport = subscription.meters();
         this.meters = meters;
     }
 
     void open(Start start) {
         Batch opening = format.encodeOpening(format.read(log, start, Integer.MAX_VALUE), channel.alloc());
-        send(opening, opening.bytes());
+        send(opening);
+opening.bytes().release();
         link.onDrain(this::catchUp);
         join();
     }
@@ -52,20 +60,24 @@ final class StreamReader extends Reader {
         }
         BatchCache.Entry entry = batches.get(log, position, format, Integer.MAX_VALUE, channel);
         Batch batch = entry.batch();
-        send(batch, batch.bytes().retain().duplicate());
+        send(batch);
         if (entry.partial()) {
             catchUp();
         }
         return batch.bytes().readableBytes();
     }
 
-    private void send(Batch batch, ByteBuf bytes) {
+    private void send(Batch batch) {
         position = batch.position();
         transport.countWrite(batch.messages());
         meters.countGap(batch.gap());
         if (batch.messages() > 0 && batch.arrivalNanos() - openedNanos >= 0) {
             meters.sampleServiceTime(batch.arrivalNanos());
         }
-        outlet.writeAndFlush(bytes, outlet.voidPromise());
+        ByteBuf bytes = batch.bytes();
+int sent = bare ? link.sendBare(bytes) : 0;
+if (sent < bytes.readableBytes()) {
+outlet.writeAndFlush(bytes.retain().duplicate().skipBytes(sent), outlet.voidPromise());
+}
     }
 }
