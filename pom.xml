@@ -27,6 +27,8 @@
     <java.version>17</java.version>
     <start-class>dev.pushbench.server.PushbenchServer</start-class>
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
+    <!-- Most tests wait on sockets and timers, so two at a time fit on two cores. -->
+    <forkCount>2</forkCount>
     <jmh.version>1.37</jmh.version>
     <!-- Read dev.pushbench.rtc.Handle before changing it. -->
     <webrtc.version>0.14.0</webrtc.version>

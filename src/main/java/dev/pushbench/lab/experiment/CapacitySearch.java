@@ -25,9 +25,9 @@ final class CapacitySearch {
     private static final double NEAR_MISS = 3;
 
     /** After this many short steps that all held, latency evidently says little about the room left. */
-private static final int MOST_SHORT_STEPS = 2;
+    private static final int MOST_SHORT_STEPS = 2;
 
-private final Function<RunSpec, RunResult> step;
+    private final Function<RunSpec, RunResult> step;
     private final Preflight machine;
 
     private record Miss(int clients, Capacity.Limit limit, String detail) {}
@@ -51,7 +51,7 @@ private final Function<RunSpec, RunResult> step;
         RunResult best = null;
         Miss miss = null;
         int held = 0;
-int shortSteps = 0;
+        int shortSteps = 0;
         int clients = first.clients();
         while (true) {
             RunResult run = attempt(withClients(first, clients));
@@ -68,13 +68,14 @@ int shortSteps = 0;
                 break;
             }
             if (miss == null) {
-double growth = shortSteps < MOST_SHORT_STEPS ? Math.min(2, Math.max(1 + precision, room(first, run))) : 2;
-shortSteps = growth < 2 ? shortSteps + 1 : 0;
-clients = Math.min(top, Math.max(clients + 1, (int) (clients * growth)));
-} else {
-// Below a failed first step it goes down faster, since the cause may not be the load at all.
-clients = held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
-}
+                double growth =
+                        shortSteps < MOST_SHORT_STEPS ? Math.min(2, Math.max(1 + precision, room(first, run))) : 2;
+                shortSteps = growth < 2 ? shortSteps + 1 : 0;
+                clients = Math.min(top, Math.max(clients + 1, (int) (clients * growth)));
+            } else {
+                // Below a failed first step it goes down faster, since the cause may not be the load at all.
+                clients = held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
+            }
         }
         Miss end = requireNonNullElse(miss, ceiling);
         return new Capacity(
@@ -94,13 +95,15 @@ clients = held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
     }
 
     /** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
-private static double room(RunSpec spec, RunResult run) {
-Objective objective = spec.settings().objective();
-Latency latency = run.latencyMs();
-return latency == null ? Double.POSITIVE_INFINITY : objective.limitMs() / Math.max(1e-9, objective.measure(latency.decode()));
-}
+    private static double room(RunSpec spec, RunResult run) {
+        Objective objective = spec.settings().objective();
+        Latency latency = run.latencyMs();
+        return latency == null
+                ? Double.POSITIVE_INFINITY
+                : objective.limitMs() / Math.max(1e-9, objective.measure(latency.decode()));
+    }
 
-/** The fewest clients that cannot even be tried. */
+    /** The fewest clients that cannot even be tried. */
     private Miss ceiling(RunSpec first, int most) {
         if (machine.obstacle(withClients(first, most)).isEmpty()) {
             return new Miss(

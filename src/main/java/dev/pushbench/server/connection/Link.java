@@ -1,11 +1,11 @@
 package dev.pushbench.server.connection;
 
-import io.netty.buffer.ByteBuf;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;

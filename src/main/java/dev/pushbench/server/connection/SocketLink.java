@@ -1,7 +1,5 @@
 package dev.pushbench.server.connection;
 
-import io.netty.channel.epoll.EpollSocketChannel;
-import java.io.IOException;
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
@@ -11,10 +9,12 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
+import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.unix.Socket;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
 
@@ -98,32 +98,37 @@ final class SocketLink extends Link {
         }
         if (message instanceof ByteBuf bytes) {
             countSent(bytes.readableBytes());
-}
-ctx.write(message, promise);
-}
+        }
+        ctx.write(message, promise);
+    }
 
-@Override
-public int sendBare(ByteBuf bytes) {
-ChannelOutboundBuffer waiting = channel.unsafe().outboundBuffer();
-if (closing || waiting == null || waiting.totalPendingWriteBytes() > 0 || !bytes.hasMemoryAddress()
- || !(channel instanceof EpollSocketChannel epoll && epoll.fd() instanceof Socket socket && socket.isOpen())) {
-return 0;
-}
-try {
-int sent = socket.sendAddress(bytes.memoryAddress(), bytes.readerIndex(), bytes.writerIndex());
-countSent(sent);
-return sent;
-} catch (IOException broken) {
-return 0; // The ordinary write that follows fails too, and closes the channel.
-}
-}
+    @Override
+    public int sendBare(ByteBuf bytes) {
+        ChannelOutboundBuffer waiting = channel.unsafe().outboundBuffer();
+        if (closing
+                || waiting == null
+                || waiting.totalPendingWriteBytes() > 0
+                || !bytes.hasMemoryAddress()
+                || !(channel instanceof EpollSocketChannel epoll
+                        && epoll.fd() instanceof Socket socket
+                        && socket.isOpen())) {
+            return 0;
+        }
+        try {
+            int sent = socket.sendAddress(bytes.memoryAddress(), bytes.readerIndex(), bytes.writerIndex());
+            countSent(sent);
+            return sent;
+        } catch (IOException broken) {
+            return 0; // The ordinary write that follows fails too, and closes the channel.
+        }
+    }
 
-private void countSent(int bytes) {
-bytesWritten += bytes;
-if (counters != null) {
-counters.sent().increment(bytes);
-}
-}
+    private void countSent(int bytes) {
+        bytesWritten += bytes;
+        if (counters != null) {
+            counters.sent().increment(bytes);
+        }
+    }
 
     @Override
     void drop(ChannelHandlerContext ctx) {

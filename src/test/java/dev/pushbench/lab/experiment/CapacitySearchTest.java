@@ -61,20 +61,23 @@ class CapacitySearchTest {
     }
 
     @Test
-void takesShortStepsWhereLatencyNearsTheLimit() {
-Capacity capacity = search(ROOMY, spec -> step(spec, spec.clients() <= 2500 ? Verdict.PASS : Verdict.FAIL, spec.clients() / 25, 1));
+    void takesShortStepsWhereLatencyNearsTheLimit() {
+        Capacity capacity = search(
+                ROOMY,
+                spec -> step(spec, spec.clients() <= 2500 ? Verdict.PASS : Verdict.FAIL, spec.clients() / 25, 1));
 
-assertThat(steps).containsExactly("500", "1000", "2000", "2498", "2747", "2747 again");
-assertThat(capacity.clients()).isEqualTo(2498);
-}
+        assertThat(steps).containsExactly("500", "1000", "2000", "2498", "2747", "2747 again");
+        assertThat(capacity.clients()).isEqualTo(2498);
+    }
 
-@Test
-void aLatencyThatIsAlwaysNearTheLimitDoesNotMakeItCreep() {
-assertThat(search(ROOMY, spec -> step(spec, Verdict.PASS, 99, 1)).clients()).isEqualTo(20_000);
-assertThat(steps).hasSizeLessThan(16);
-}
+    @Test
+    void aLatencyThatIsAlwaysNearTheLimitDoesNotMakeItCreep() {
+        assertThat(search(ROOMY, spec -> step(spec, Verdict.PASS, 99, 1)).clients())
+                .isEqualTo(20_000);
+        assertThat(steps).hasSizeLessThan(16);
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @CsvSource({
         "3100, FAIL, 0.99, 3000, false, SERVER_CPU",
         "3100, FAIL, 0.3, 3000, false, OTHER",

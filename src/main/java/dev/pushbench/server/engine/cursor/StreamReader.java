@@ -1,7 +1,5 @@
 package dev.pushbench.server.engine.cursor;
 
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.ssl.SslHandler;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.TransportMeters;
@@ -10,18 +8,20 @@ import dev.pushbench.server.wire.Batch;
 import dev.pushbench.server.wire.WireFormat;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundInvoker;
+import io.netty.handler.ssl.SslHandler;
 
 /** A WebSocket or SSE subscriber. While its socket is unwritable it is skipped, and only falls behind in the log. */
 final class StreamReader extends Reader {
     private final WireFormat format;
     private final Channel channel;
     private final ChannelOutboundInvoker outlet;
-    
-/** Whether no handler below the outlet changes the bytes. */
-private final boolean bare;
 
-private final TransportMeters transport;
+    /** Whether no handler below the outlet changes the bytes. */
+    private final boolean bare;
+
+    private final TransportMeters transport;
     private final Meters meters;
     private final long openedNanos = System.nanoTime();
 
@@ -35,7 +35,8 @@ private final TransportMeters transport;
         this.format = format;
         this.channel = link.channel();
         this.outlet = outlet;
-this.bare = outlet instanceof ChannelHandlerContext && channel.pipeline().get(SslHandler.class) == null;
+        this.bare =
+                outlet instanceof ChannelHandlerContext && channel.pipeline().get(SslHandler.class) == null;
         this.transport = subscription.meters();
         this.meters = meters;
     }
@@ -43,7 +44,7 @@ this.bare = outlet instanceof ChannelHandlerContext && channel.pipeline().get(Ss
     void open(Start start) {
         Batch opening = format.encodeOpening(format.read(log, start, Integer.MAX_VALUE), channel.alloc());
         send(opening);
-opening.bytes().release();
+        opening.bytes().release();
         link.onDrain(this::catchUp);
         join();
     }
@@ -75,9 +76,9 @@ opening.bytes().release();
             meters.sampleServiceTime(batch.arrivalNanos());
         }
         ByteBuf bytes = batch.bytes();
-int sent = bare ? link.sendBare(bytes) : 0;
-if (sent < bytes.readableBytes()) {
-outlet.writeAndFlush(bytes.retain().duplicate().skipBytes(sent), outlet.voidPromise());
-}
+        int sent = bare ? link.sendBare(bytes) : 0;
+        if (sent < bytes.readableBytes()) {
+            outlet.writeAndFlush(bytes.retain().duplicate().skipBytes(sent), outlet.voidPromise());
+        }
     }
 }
