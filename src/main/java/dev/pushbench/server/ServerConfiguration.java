@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.springframework.boot.actuate.info.InfoContributor;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -52,15 +53,14 @@ class ServerConfiguration {
     }
 
     @Bean
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
     Engine engine(Settings settings, Meters meters) {
-        return switch (settings.engine()) {
-            case CURSOR -> new CursorEngine(meters);
-            case REACTOR -> new ReactorEngine(meters);
-        };
+        return settings.engine() == Settings.EngineName.CURSOR ? new CursorEngine(meters) : new ReactorEngine(meters);
     }
 
     /** Reactor Netty's own loops number at least four, which on fewer cores only take turns and shrink the batches. */
     @Bean
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
     ReactorResourceFactory eventLoops(Settings settings) {
         int loops = Objects.requireNonNullElse(
                 settings.eventLoops(), Runtime.getRuntime().availableProcessors());

@@ -13,7 +13,7 @@ import org.springframework.util.unit.DataSize;
  * The {@code pushbench.*} settings. A wrong value or an unknown name stops the service at start-up.
  *
  * @param engine How messages reach subscribers.
- * @param eventLoops Threads that serve sockets. By default one for each processor.
+ * @param eventLoops Threads that serve sockets. By default one for each processor, and two on the servlet engine.
  * @param pollShortcut Whether the cursor engine answers plain HTTP/1.1 polls below WebFlux.
  * @param maxMessageSize Largest message, in bytes of UTF-8 before escaping.
  * @param compression The most that WebSocket clients are granted of permessage-deflate.
@@ -64,7 +64,9 @@ public record Settings(
         /** Subscribers are positions in a shared log, served in sweeps. */
         CURSOR,
         /** Textbook WebFlux, with an unbounded buffer for each subscriber. */
-        REACTOR
+        REACTOR,
+        /** Tomcat and spring-websocket, with STOMP and SockJS besides. */
+        SERVLET
     }
 
     public enum Compression {
@@ -135,6 +137,10 @@ public record Settings(
                 redis.url() == null || engine == EngineName.CURSOR,
                 "engine",
                 "be cursor when pushbench.redis.url is set, since no other engine can use Redis");
+        require(
+                compression == Compression.OFF || engine != EngineName.SERVLET,
+                "compression",
+                "be off on the servlet engine; choose another pushbench.engine");
         if (eventLoops != null) {
             require(eventLoops >= 1 && eventLoops <= 1024, "event-loops", "be from 1 to 1024, not " + eventLoops);
         }

@@ -33,8 +33,7 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
     private volatile boolean running;
 
     Connections(Settings settings, Meters meters) {
-        this.limits = new Liveness.Limits(
-                settings.heartbeat().toNanos(), settings.stallTimeout().toNanos());
+        this.limits = Liveness.Limits.of(settings);
         this.meters = meters;
     }
 

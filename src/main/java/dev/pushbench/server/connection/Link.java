@@ -26,7 +26,7 @@ import reactor.netty.channel.AbortedException;
  */
 public abstract sealed class Link extends ChannelDuplexHandler permits SocketLink, StreamLink {
     static final String NAME = "pushbench.link";
-    static final Duration LINGER = Duration.ofSeconds(2);
+    public static final Duration LINGER = Duration.ofSeconds(2);
 
     private static final Logger log = LoggerFactory.getLogger(Link.class);
 

@@ -1,17 +1,23 @@
 package dev.pushbench.server.connection;
 
+import dev.pushbench.server.config.Settings;
 import java.util.concurrent.TimeUnit;
 
 /** Judges a connection by comparing its byte counts from one check to the next, so that writes need no clock. */
-final class Liveness {
-    enum Verdict {
+public final class Liveness {
+    public enum Verdict {
         ACTIVE,
         IDLE,
         STALLED
     }
 
-    record Limits(long heartbeatNanos, long stallNanos) {
-        long checkIntervalNanos() {
+    public record Limits(long heartbeatNanos, long stallNanos) {
+        public static Limits of(Settings settings) {
+            return new Limits(
+                    settings.heartbeat().toNanos(), settings.stallTimeout().toNanos());
+        }
+
+        public long checkIntervalNanos() {
             return Math.max(Math.min(heartbeatNanos, stallNanos) / 8, TimeUnit.MILLISECONDS.toNanos(1));
         }
     }
@@ -24,11 +30,11 @@ final class Liveness {
     private boolean replyDue;
     private boolean wasWaiting;
 
-    Liveness(long nowNanos) {
+    public Liveness(long nowNanos) {
         writtenAtNanos = nowNanos;
     }
 
-    Verdict check(long nowNanos, long bytesWritten, long bytesWaiting, Limits limits) {
+    public Verdict check(long nowNanos, long bytesWritten, long bytesWaiting, Limits limits) {
         if (bytesWritten != lastWritten) {
             lastWritten = bytesWritten;
             // The write may be a whole interval old, and a heartbeat had better be early than late.
@@ -51,7 +57,7 @@ final class Liveness {
         return silenceByNextCheck > limits.heartbeatNanos() ? Verdict.IDLE : Verdict.ACTIVE;
     }
 
-    void heartbeatSent(long nowNanos, long bytesWritten, boolean expectsReply) {
+    public void heartbeatSent(long nowNanos, long bytesWritten, boolean expectsReply) {
         lastWritten = bytesWritten;
         writtenAtNanos = nowNanos;
         if (expectsReply && !replyDue) {
@@ -60,7 +66,7 @@ final class Liveness {
         }
     }
 
-    void heard() {
+    public void heard() {
         replyDue = false;
     }
 }

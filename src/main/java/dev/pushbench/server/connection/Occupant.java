@@ -1,6 +1,6 @@
 package dev.pushbench.server.connection;
 
-/** The stream or parked poll that holds a connection. Called on the connection's event loop. */
+/** The stream or parked poll that holds a connection. On Netty it is called on the connection's event loop. */
 public interface Occupant {
     /** Nothing was sent for a while. */
     void heartbeat();

@@ -2,9 +2,11 @@ package dev.pushbench.server.request;
 
 import dev.pushbench.server.store.Publish;
 import dev.pushbench.server.store.Store;
+import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.Topics;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -28,6 +30,15 @@ public final class Publisher {
             return store.publish(new Publish(topic, body, key, null));
         } finally {
             topic.release();
+        }
+    }
+
+    /** For a thread that may wait for the id. */
+    public String publishNow(String topicName, byte[] body, @Nullable String key) {
+        try {
+            return publish(topicName, body, key).join();
+        } catch (CompletionException failed) {
+            throw failed.getCause() instanceof CapacityException full ? full : failed;
         }
     }
 

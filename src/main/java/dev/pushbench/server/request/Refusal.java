@@ -17,6 +17,12 @@ public final class Refusal extends RuntimeException {
         return new Refusal(HttpStatus.BAD_REQUEST, detail);
     }
 
+    public static Refusal needsEngine(String engine) {
+        return new Refusal(
+                HttpStatus.NOT_IMPLEMENTED,
+                "This engine does not serve this route; start the service with pushbench.engine=" + engine);
+    }
+
     HttpStatus status() {
         return status;
     }

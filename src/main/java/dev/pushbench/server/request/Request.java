@@ -1,10 +1,12 @@
 package dev.pushbench.server.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.server.topic.Cursor;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topics;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -121,6 +123,11 @@ public interface Request {
         if (!"websocket".equalsIgnoreCase(header(HttpHeaders.UPGRADE))) {
             throw Refusal.badRequest("This route is a WebSocket, but the request has no 'Upgrade: websocket' header");
         }
+        if (!requireNonNullElse(header(HttpHeaders.CONNECTION), "")
+                .toLowerCase(Locale.ROOT)
+                .contains("upgrade")) {
+            throw Refusal.badRequest("The handshake has no 'Connection: Upgrade' header");
+        }
         if (!"13".equals(header("Sec-WebSocket-Version"))) {
             setResponseHeader("Sec-WebSocket-Version", "13");
             throw new Refusal(HttpStatus.UPGRADE_REQUIRED, "Sec-WebSocket-Version must be 13");
@@ -132,6 +139,12 @@ public interface Request {
 
     default void answerUncached() {
         setResponseHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    }
+
+    /** Returns the type, which is fixed, so that a browser never renders what it was made to send. */
+    default String answerAsEcho() {
+        setResponseHeader("X-Content-Type-Options", "nosniff");
+        return MediaType.APPLICATION_OCTET_STREAM_VALUE;
     }
 
     default void answerAsEventStream() {

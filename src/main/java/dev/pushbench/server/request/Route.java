@@ -1,5 +1,7 @@
 package dev.pushbench.server.request;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
@@ -8,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
+import org.springframework.web.util.UriUtils;
 
-/** The service's own paths, and the one method that each takes. */
+/** The service's own paths, and the one method that each takes. SockJS judges its methods itself. */
 public enum Route {
     PUBLISH(HttpMethod.POST),
     WS(HttpMethod.GET),
@@ -18,21 +21,27 @@ public enum Route {
     POLL(HttpMethod.GET),
     WEBRTC(HttpMethod.POST),
     WEBRTC_SESSION(HttpMethod.DELETE),
+    STOMP(HttpMethod.GET),
+    STOMP_SOCKJS(null),
+    SOCKJS(null),
     ECHO(HttpMethod.POST),
     ECHO_WS(HttpMethod.GET);
+
+    public static final String STOMP_PATH = "/stomp";
 
     static final String TOPICS = "/topics/";
 
     private static final Pattern SESSION = Pattern.compile(TOPICS + "[^/]*/webrtc/[^/]+");
+    private static final Pattern SOCKJS_PATH = Pattern.compile("(?:/stomp|/topics/([^/]*))/sockjs(/.*|)");
 
-    private final String method;
+    private final @Nullable String method;
 
-    Route(HttpMethod method) {
-        this.method = method.name();
+    Route(@Nullable HttpMethod method) {
+        this.method = method == null ? null : method.name();
     }
 
     public void requireMethod(Request request) {
-        if (!request.method().equals(method)) {
+        if (method != null && !request.method().equals(method)) {
             request.setResponseHeader(HttpHeaders.ALLOW, method);
             throw new Refusal(HttpStatus.METHOD_NOT_ALLOWED, "This route takes only " + method);
         }
@@ -47,6 +56,8 @@ public enum Route {
             case LONG_POLL -> meters.of(Transport.LONG_POLL).bytes();
             case POLL -> meters.of(Transport.POLL).bytes();
             case WEBRTC, WEBRTC_SESSION -> meters.of(Transport.WEBRTC).bytes();
+            case STOMP, STOMP_SOCKJS -> meters.of(Transport.STOMP).bytes();
+            case SOCKJS -> meters.of(Transport.SOCKJS).bytes();
             case ECHO, ECHO_WS -> null;
         };
     }
@@ -61,13 +72,24 @@ public enum Route {
                 case "long-poll" -> LONG_POLL;
                 case "poll" -> POLL;
                 case "webrtc" -> WEBRTC;
-                default -> SESSION.matcher(path).matches() ? WEBRTC_SESSION : null;
+                default -> SESSION.matcher(path).matches() ? WEBRTC_SESSION : SOCKJS_PATH.matcher(path).matches() ? SOCKJS : null;
             };
         }
         return switch (path) {
             case "/echo" -> ECHO;
             case "/echo/ws" -> ECHO_WS;
-            default -> null;
+            case STOMP_PATH -> STOMP;
+            default -> SOCKJS_PATH.matcher(path).matches() ? STOMP_SOCKJS : null;
         };
+    }
+
+    /** The topic in the path of a {@link #SOCKJS} request. */
+    public static String sockJsTopic(String path) {
+        return Request.topicName(UriUtils.decode(SOCKJS_PATH.matcher(path).replaceFirst("$1"), UTF_8));
+    }
+
+    /** What follows {@code /sockjs} in the path of a SockJS request. */
+    public static String withinSockJs(String path) {
+        return SOCKJS_PATH.matcher(path).replaceFirst("$2");
     }
 }

@@ -5,7 +5,6 @@ import dev.pushbench.server.request.MessageRules;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
-import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -20,11 +19,8 @@ final class EchoRoutes {
         this.rules = rules;
     }
 
-    /** The type is fixed, so that a browser never renders what it was made to send. */
     Mono<Void> post(Call call) {
-        call.response().getHeaders().set("X-Content-Type-Options", "nosniff");
-        return call.readBody(rules)
-                .flatMap(body -> call.reply(MediaType.APPLICATION_OCTET_STREAM_VALUE, Unpooled.wrappedBuffer(body)));
+        return call.readBody(rules).flatMap(body -> call.reply(call.answerAsEcho(), Unpooled.wrappedBuffer(body)));
     }
 
     Mono<Void> webSocket(Call call) {

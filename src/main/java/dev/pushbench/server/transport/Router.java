@@ -2,6 +2,7 @@ package dev.pushbench.server.transport;
 
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.request.AccessPolicy;
+import dev.pushbench.server.request.Refusal;
 import dev.pushbench.server.request.Route;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
@@ -67,6 +68,7 @@ final class Router implements WebFilter {
             case POLL -> polls.poll(call);
             case WEBRTC -> webRtc.offer(call);
             case WEBRTC_SESSION -> webRtc.end(call);
+            case STOMP, STOMP_SOCKJS, SOCKJS -> throw Refusal.needsEngine("servlet");
             case ECHO -> echo.post(call);
             case ECHO_WS -> echo.webSocket(call);
         };

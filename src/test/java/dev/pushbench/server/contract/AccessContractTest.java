@@ -8,30 +8,41 @@ import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Origin and token checks, which come before any engine. */
-class AccessContractTest {
+class AccessContractTest extends Contract {
     private static final String LISTED = "https://app.example";
     private static final String TOKEN = "?token=s3cret";
-    private static EmbeddedService service;
 
-    @BeforeAll
-    static void start() {
-        service = EmbeddedService.start(
-                EngineName.CURSOR, "token=s3cret", "webrtc.enabled=false", "allowed-origins=https://App.example:443");
+    AccessContractTest() {
+        super("token=s3cret", "webrtc.enabled=false", "allowed-origins=https://App.example:443");
     }
 
-    @AfterAll
-    static void stop() {
-        service.close();
+    /** The two reactive engines share all that is tested here. */
+    @Override
+    List<EngineName> engines() {
+        return List.of(EngineName.CURSOR, EngineName.SERVLET);
     }
 
-    private static String upgrade(String path, String... headers) throws IOException {
+    @Override
+    void everySubscriberHasLeft() {
+        // Reading the meters would take the token.
+    }
+
+    @Test
+    void healthIsNoWayPastTheToken() throws IOException {
+        for (String path : List.of("/../prometheus", "/%2e%2e/prometheus", "/..;/prometheus", "/..%2Fprometheus")) {
+            try (RawClient client = new RawClient(service)) {
+                client.get("/actuator/health" + path);
+                assertThat(client.readThrough("\r\n")).as(path).startsWith("HTTP/1.1 40");
+            }
+        }
+    }
+
+    private String upgrade(String path, String... headers) throws IOException {
         try (RawClient client = new RawClient(service)) {
             return client.upgrade(path, headers);
         }
@@ -47,6 +58,9 @@ class AccessContractTest {
                 "/topics/t/messages",
                 "/topics/t/webrtc",
                 "/topics/t/webrtc/1",
+                "/topics/t/sockjs/info",
+                "/stomp",
+                "/stomp/sockjs/info",
                 "/echo",
                 "/echo/ws",
                 "/actuator/prometheus",

@@ -77,11 +77,16 @@ class BadInputContractTest extends Contract {
         assertProblem(service.get(path("sse"), "Last-Event-ID", "start"), 400, "Last-Event-ID");
         try (RawClient client = new RawClient(service)) {
             assertThat(client.upgrade(path("ws?after=bad"))).startsWith("HTTP/1.1 400");
-            client.readThrough("}");
+        }
+        try (RawClient client = new RawClient(service)) {
             client.get(path("ws"), "Upgrade: websocket", "Connection: Upgrade", "Sec-WebSocket-Version: 99");
             assertThat(client.readThrough("}")).startsWith("HTTP/1.1 426");
             client.get(path("ws"), "Upgrade: websocket", "Connection: Upgrade", "Sec-WebSocket-Version: 13");
             assertThat(client.readThrough("}")).startsWith("HTTP/1.1 400").contains("Sec-WebSocket-Key");
+        }
+        try (RawClient client = new RawClient(service)) {
+            client.get(path("ws"), "Upgrade: websocket", "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: a2V5");
+            assertThat(client.readThrough("}")).startsWith("HTTP/1.1 400").contains("Connection: Upgrade");
             service.awaitSubscribers(Via.WS, 0);
         }
     }

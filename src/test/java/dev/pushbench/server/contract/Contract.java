@@ -12,8 +12,8 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs a class of tests once for each engine, against one service with the class's settings. */
-@ParameterizedClass(name = "{0}")
-@MethodSource("engines")
+@ParameterizedClass(name = "{0}", allowZeroInvocations = true)
+@MethodSource("enginesThatFitTheWiring")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class Contract {
     @Parameter
@@ -30,6 +30,10 @@ abstract class Contract {
 
     List<EngineName> engines() {
         return List.of(EngineName.values());
+    }
+
+    final List<EngineName> enginesThatFitTheWiring() {
+        return engines().stream().filter(Wiring.CHOSEN::fits).toList();
     }
 
     String[] settings() {
@@ -56,7 +60,9 @@ abstract class Contract {
             return;
         }
         for (Via via : List.of(Via.WS, Via.SSE, Via.LONG_POLL, Via.WEBRTC)) {
-            service.awaitSubscribers(via, 0);
+            if (service.has(via)) {
+                service.awaitSubscribers(via, 0);
+            }
         }
     }
 

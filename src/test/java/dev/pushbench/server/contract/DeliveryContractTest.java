@@ -81,7 +81,7 @@ class DeliveryContractTest extends Contract {
         int publishers = 4;
         int each = 150;
         List<Subscriber> subscribers = new ArrayList<>();
-        for (Via via : Via.usable()) {
+        for (Via via : Via.usable(service)) {
             subscribers.add(via.subscribe(service, topic, null));
             subscribers.add(via.subscribe(service, topic, null));
         }

@@ -7,6 +7,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.pushbench.server.PushbenchServer;
+import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.config.Settings.EngineName;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,6 +69,11 @@ final class EmbeddedService extends Service implements AutoCloseable {
 
     boolean isShutDown() {
         return !context.isActive();
+    }
+
+    @Override
+    boolean has(Via via) {
+        return via != Via.WEBRTC || context.getBean(Settings.class).engine() != EngineName.SERVLET;
     }
 
     void shutDown() {

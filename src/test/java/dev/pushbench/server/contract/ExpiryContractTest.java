@@ -27,7 +27,7 @@ class ExpiryContractTest extends Contract {
                     .untilAsserted(() -> assertProblem(service.get("/topics/other/poll"), 503, "pushbench.max-topics"));
             assertProblem(service.post("/topics/other/messages", new byte[1]), 503, "pushbench.max-topics");
             assertThat(service.get("/topics/other/sse").body()).contains("event:busy", "pushbench.max-topics");
-            for (Via via : Via.usable()) {
+            for (Via via : Via.usable(service)) {
                 try (Subscriber late = via.subscribe(service, topic, at(id, 0))) {
                     assertThat(late.next())
                             .hasToString(

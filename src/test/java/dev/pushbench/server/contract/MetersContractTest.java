@@ -3,6 +3,7 @@ package dev.pushbench.server.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.pushbench.server.config.Settings.EngineName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -78,17 +79,27 @@ class MetersContractTest extends Contract {
             }
         }
         assumeFalse(OS.WINDOWS.isCurrentOs(), "Resident memory is not reported on Windows");
-        for (String series : List.of(
-                "service_time_seconds_sum",
-                "eventloop_lag_seconds_count",
-                "retained_bytes",
-                "process_resident_bytes")) {
+        for (String series : List.of("service_time_seconds_sum", "retained_bytes", "process_resident_bytes")) {
             Service.eventually(
                     () -> assertThat(service.meter(series)).as(series).isPositive());
         }
         assertThat(service.get("/actuator/metrics/pushbench.subscribers?tag=transport:ws")
                         .statusCode())
                 .isEqualTo(200);
+    }
+
+    @Test
+    void whatAnEngineDoesNotHaveIsAbsentAndNotZero() {
+        if (engine == EngineName.SERVLET) {
+            assertThat(service.get("/actuator/prometheus").body()).doesNotContain("eventloop_lag", "\"webrtc\"");
+            return;
+        }
+        Service.eventually(
+                () -> assertThat(service.meter("eventloop_lag_seconds_count")).isPositive());
+        assertThat(service.get("/actuator/prometheus").body()).doesNotContain("\"stomp\"", "\"sockjs\"");
+        for (String path : List.of("/stomp", "/stomp/sockjs/info", path("sockjs/info"))) {
+            Service.assertProblem(service.get(path), 501, "pushbench.engine=servlet");
+        }
     }
 
     @Test

@@ -111,8 +111,10 @@ final class RawClient implements AutoCloseable {
         write(frame(opcode, true, payload.getBytes(ISO_8859_1)));
     }
 
+    /** Joins fragments, into which Tomcat cuts a message of more than 8 KB. */
     Frame readFrame() throws IOException {
         ByteBuffer head = ByteBuffer.wrap(read(2));
+        boolean last = head.get(0) < 0;
         int opcode = head.get() & 0x0f;
         int length = head.get();
         if (length == 126) {
@@ -120,7 +122,8 @@ final class RawClient implements AutoCloseable {
         } else if (length == 127) {
             length = (int) ByteBuffer.wrap(read(8)).getLong();
         }
-        return new Frame(opcode, new String(read(length), ISO_8859_1));
+        String payload = new String(read(length), ISO_8859_1);
+        return new Frame(opcode, last ? payload : payload + readFrame().payload());
     }
 
     /** Skips to the close frame, checks that the connection ends behind it, and returns its code. */

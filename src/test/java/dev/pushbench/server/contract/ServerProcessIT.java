@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The packaged jar as a process: signals, its parent, and what it says at start-up. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no SIGTERM")
@@ -62,14 +64,15 @@ class ServerProcessIT {
                 PORT.matcher(log()).results().findFirst().orElseThrow().group(1)));
     }
 
-    @Test
-    void sigtermTellsEveryClientAndExitsInTime() throws IOException {
-        Process server = launch();
+    @ParameterizedTest
+    @CsvSource({"cursor, Netty started, Tomcat", "servlet, Tomcat started, Netty"})
+    void sigtermTellsEveryClientAndExitsInTime(String engine, String started, String other) throws IOException {
+        Process server = launch("--pushbench.engine=" + engine);
         Farewell.assertOrderly(awaitService(), () -> {
             server.destroy();
             assertThat(server.onExit()).succeedsWithin(Duration.ofSeconds(5));
         });
-        assertThat(log()).doesNotContain("WARN", "ERROR");
+        assertThat(log()).contains(started).doesNotContain("WARN", "ERROR", other);
     }
 
     @Test

@@ -51,6 +51,10 @@ class Service {
                 .untilAsserted(assertion);
     }
 
+    boolean has(Via via) {
+        return true;
+    }
+
     URI uri(String path) {
         return URI.create((wiring.tls() ? "https" : "http") + "://127.0.0.1:" + port + path);
     }

@@ -1,5 +1,7 @@
 package dev.pushbench.server.contract;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.pushbench.server.config.Settings.EngineName;
 import java.io.IOException;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -9,6 +11,7 @@ class ShutdownContractTest {
     @ParameterizedTest
     @EnumSource
     void everyClientIsToldEvenBesideOneThatIsStuck(EngineName engine) throws IOException {
+        assumeTrue(Wiring.CHOSEN.fits(engine), "The engine lacks this wiring");
         try (EmbeddedService service = EmbeddedService.start(engine)) {
             Farewell.assertOrderly(service, service::shutDown);
         }

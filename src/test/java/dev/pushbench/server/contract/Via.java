@@ -1,6 +1,7 @@
 package dev.pushbench.server.contract;
 
 import dev.pushbench.rtc.Isolation;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,14 +21,16 @@ enum Via {
     }
 
     /** Those that may be tested on this machine. */
-    static List<Via> usable() {
+    static List<Via> usable(Service service) {
         return Stream.of(values())
                 .filter(via -> via != WEBRTC || Isolation.allowsWebRtc())
+                .filter(service::has)
                 .toList();
     }
 
     /** Returns once the subscription stands. {@code after} may be null. */
     Subscriber subscribe(Service service, String topic, String after) throws IOException {
+        assumeTrue(service.has(this), "The engine lacks this transport");
         String url = "/topics/" + topic + "/" + path;
         String query = after == null ? "" : "?after=" + after;
         return switch (this) {

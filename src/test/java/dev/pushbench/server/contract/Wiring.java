@@ -1,5 +1,6 @@
 package dev.pushbench.server.contract;
 
+import dev.pushbench.server.config.Settings.EngineName;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.target.ThrowawayCertificate;
@@ -26,6 +27,10 @@ record Wiring(boolean tls, boolean http2, String compression) {
         assertThat(parts).isSubsetOf("tls", "http2", "message", "stream");
         String compression = parts.contains("stream") ? "stream" : parts.contains("message") ? "message" : "off";
         return new Wiring(parts.contains("tls"), parts.contains("http2"), compression);
+    }
+
+    boolean fits(EngineName engine) {
+        return engine != EngineName.SERVLET || equals(PLAIN);
     }
 
     boolean compresses() {

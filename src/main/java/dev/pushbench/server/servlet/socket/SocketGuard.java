@@ -1,0 +1,133 @@
+package dev.pushbench.server.servlet.socket;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.server.connection.Link;
+import dev.pushbench.server.connection.Occupant;
+import dev.pushbench.server.metrics.Disconnect;
+import dev.pushbench.server.request.Admission;
+import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.servlet.connector.ServletLink;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.socket.BinaryMessage;
+import org.springframework.web.socket.CloseStatus;
+import org.springframework.web.socket.PingMessage;
+import org.springframework.web.socket.TextMessage;
+import org.springframework.web.socket.WebSocketHandler;
+import org.springframework.web.socket.WebSocketMessage;
+import org.springframework.web.socket.WebSocketSession;
+import org.springframework.web.socket.adapter.standard.StandardWebSocketSession;
+import org.springframework.web.socket.handler.WebSocketHandlerDecorator;
+import org.springframework.web.socket.handler.WebSocketSessionDecorator;
+
+/**
+ * Stands before the handler of every WebSocket, for pings, the size limit and the reason of its end. It joins the parts
+ * of a message itself, because for whole ones Tomcat would give each connection buffers of the largest size.
+ */
+final class SocketGuard extends WebSocketHandlerDecorator implements Occupant {
+    private static final String TOMCAT = "org.apache.tomcat.websocket.";
+
+    private final ServletLink link;
+    private final MessageRules rules;
+    private final int maxBytes;
+    private @Nullable ByteArrayOutputStream parts;
+    private volatile @Nullable WebSocketSession session;
+    private volatile boolean ended;
+
+    SocketGuard(WebSocketHandler handler, ServletLink link, MessageRules rules, int maxBytes) {
+        super(handler);
+        this.link = link;
+        this.rules = rules;
+        this.maxBytes = maxBytes;
+    }
+
+    @Override
+    public boolean supportsPartialMessages() {
+        return true;
+    }
+
+    @Override
+    public void afterConnectionEstablished(WebSocketSession opened) throws Exception {
+        Map<String, Object> tomcat = ((StandardWebSocketSession) WebSocketSessionDecorator.unwrap(opened))
+                .getNativeSession()
+                .getUserProperties();
+        // Tomcat would give a whole message 20 s, however steadily its client reads. The link finds real stalls.
+        tomcat.put(TOMCAT + "BLOCKING_SEND_TIMEOUT", Duration.ofDays(1).toMillis());
+        tomcat.put(TOMCAT + "ABNORMAL_SESSION_CLOSE_SEND_TIMEOUT", Link.LINGER.toMillis());
+        session = opened;
+        link.upgraded();
+        super.afterConnectionEstablished(opened);
+        link.occupy(this);
+    }
+
+    @Override
+    public void handleMessage(WebSocketSession from, WebSocketMessage<?> message) throws Exception {
+        // Frames that came in the same read as a refused one must not be published after it.
+        if (ended || !(message instanceof TextMessage || message instanceof BinaryMessage)) {
+            return;
+        }
+        byte[] bytes = message instanceof TextMessage text ? text.asBytes() : bytesOf((BinaryMessage) message);
+        if ((long) bytes.length + (parts == null ? 0 : parts.size()) > maxBytes) {
+            parts = null;
+            Sessions.close(from, CloseStatus.TOO_BIG_TO_PROCESS, rules.tooLarge());
+        } else if (parts == null && message.isLast()) {
+            super.handleMessage(from, message);
+        } else {
+            ByteArrayOutputStream joined = parts == null ? new ByteArrayOutputStream() : parts;
+            joined.writeBytes(bytes);
+            parts = message.isLast() ? null : joined;
+            if (message.isLast()) {
+                byte[] whole = joined.toByteArray();
+                super.handleMessage(
+                        from, message instanceof TextMessage ? new TextMessage(whole) : new BinaryMessage(whole));
+            }
+        }
+    }
+
+    private static byte[] bytesOf(BinaryMessage message) {
+        byte[] bytes = new byte[message.getPayloadLength()];
+        message.getPayload().duplicate().get(bytes);
+        return bytes;
+    }
+
+    @Override
+    public void afterConnectionClosed(WebSocketSession closed, CloseStatus status) throws Exception {
+        ended = true;
+        link.end(reasonOf(status));
+        super.afterConnectionClosed(closed, status);
+    }
+
+    private static Disconnect reasonOf(CloseStatus status) {
+        return switch (status.getCode()) {
+            case 1002, 1003, 1007 -> Disconnect.BAD_INPUT;
+            case 1009 -> Disconnect.TOO_LARGE;
+            case 1011, 1013 -> Disconnect.ERROR;
+            case 4500 -> Disconnect.STALLED;
+            default -> Disconnect.CLIENT;
+        };
+    }
+
+    @Override
+    public void heartbeat() {
+        try {
+            requireNonNull(session).sendMessage(new PingMessage());
+        } catch (IOException | IllegalStateException closed) {
+            link.end(Disconnect.CLIENT);
+        }
+    }
+
+    @Override
+    public void farewell() {
+        Sessions.close(requireNonNull(session), CloseStatus.GOING_AWAY, Admission.SHUTTING_DOWN);
+    }
+
+    @Override
+    public void ended() {
+        ended = true;
+        Sessions.close(requireNonNull(session), CloseStatus.NO_CLOSE_FRAME, null);
+    }
+}
