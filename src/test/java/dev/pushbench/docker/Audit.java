@@ -27,12 +27,14 @@ record Audit(List<RunResult> runs) {
             List.of("scenario=broadcast clients=8 rate=40", "scenario=chat clients=6 rate=4");
     private static final String TERMS = "retry-publishes=true reconnect-delay=100ms poll-interval=200ms drain=3m";
 
+    static final List<Transport> TRANSPORTS = List.of(Transport.WS, Transport.SSE, Transport.LONG_POLL, Transport.POLL);
+
     /** The fault starts with the load. However long it takes, nothing counts as lost before it is over. */
     static Audit during(URI url, Duration load, Executable fault) throws Throwable {
         ExecutorService threads = Executors.newCachedThreadPool();
         try (Loops loops = new Loops(1)) {
             List<Run> runs = SCENARIOS.stream()
-                    .flatMap(scenario -> Transport.overTcp().stream()
+                    .flatMap(scenario -> TRANSPORTS.stream()
                             .map(transport -> Specs.run(
                                     scenario,
                                     TERMS,

@@ -3,7 +3,6 @@ package dev.pushbench.docker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pushbench.lab.plan.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -61,7 +60,7 @@ class ClusterIT {
 
     @Test
     void steadyTrafficCrossesBothNodesWithoutAGap() throws Throwable {
-        List<String> series = Transport.overTcp().stream()
+        List<String> series = Audit.TRANSPORTS.stream()
                 .map(transport -> "pushbench_messages_delivered_total{transport=\"" + transport.label() + "\"}")
                 .toList();
         List<Double> before =

@@ -39,7 +39,7 @@ public final class Clients {
     public Connection subscriber(Transport transport, String topic, Inbox inbox, Duration pollInterval, double phase) {
         Variables values = on(topic);
         return switch (transport) {
-            case WS -> new WebSocketClient(dialer, requireNonNull(protocol.ws()), values, inbox, null);
+            case WS, SOCKJS -> new WebSocketClient(dialer, protocol.socket(transport), values, inbox, null);
             case WEBRTC -> new WebRtcClient(dialer, values, inbox, null);
             case SSE -> new EventStreamClient(dialer, requireNonNull(protocol.sse()), values, inbox);
             case LONG_POLL ->
@@ -54,8 +54,8 @@ public final class Clients {
             return Optional.of(new WebRtcClient(dialer, on(topic), inbox, receipts));
         }
         SocketOutlet outlet = protocol.publish().socket();
-        return transport == Transport.WS && outlet != null && outlet.sharesSubscription()
-                ? Optional.of(socket(requireNonNull(protocol.ws()), outlet, on(topic), inbox, receipts))
+        return transport.isSocket() && outlet != null && outlet.sharesSubscription()
+                ? Optional.of(socket(protocol.socket(transport), outlet, on(topic), inbox, receipts))
                 : Optional.empty();
     }
 
@@ -79,7 +79,7 @@ public final class Clients {
     private Sender sender(
             Outlets outlets, Transport transport, Variables values, @Nullable Inbox inbox, Receipts receipts) {
         SocketOutlet outlet = outlets.socket();
-        return outlet != null && (transport == Transport.WS || outlets.http() == null)
+        return outlet != null && (transport.isSocket() || outlets.http() == null)
                 ? socket(outlet.socket(), outlet, values, inbox, receipts)
                 : new PostSender(dialer, requireNonNull(outlets.http()), values, inbox, receipts);
     }

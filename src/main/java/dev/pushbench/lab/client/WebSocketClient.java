@@ -9,6 +9,7 @@ import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -82,6 +83,9 @@ final class WebSocketClient implements Sender {
             Deflation.offer(wiring.compression(), headers);
         }
         String path = bookmark == null ? endpoint.pathAndQuery : bookmark.addTo(endpoint.pathAndQuery, headers);
+        if (socket.sockJs()) {
+            path = SockJsFrames.newSession(path);
+        }
         URI url = URI.create((endpoint.tls == null ? "ws://" : "wss://") + endpoint.authority + path);
         return new Session(WebSocketClientHandshakerFactory.newHandshaker(
                 url,
@@ -190,7 +194,7 @@ final class WebSocketClient implements Sender {
                 return;
             }
             handshaker.finishHandshake(connection, response);
-            if (dialer.transcript() == null) {
+            if (dialer.transcript() == null && !socket.sockJs()) {
                 String decoder = connection
                         .pipeline()
                         .context(WebSocketFrameDecoder.class)
@@ -208,6 +212,15 @@ final class WebSocketClient implements Sender {
                         connection.pipeline().context(this));
                 dialer.site().agreements().note(agreed);
             }
+            if (socket.sockJs()) {
+                ChannelPipeline pipeline = connection.pipeline();
+                pipeline.addBefore(pipeline.context(this).name(), null, new SockJsFrames(() -> greet(connection)));
+            } else {
+                greet(connection);
+            }
+        }
+
+        private void greet(Channel connection) {
             script = new Script(dialer, socket, variables, connection);
             script.start();
             if (!script.isOpening()) {

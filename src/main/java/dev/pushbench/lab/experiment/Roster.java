@@ -5,6 +5,8 @@ import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.TargetNames;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.TargetInfo;
 import dev.pushbench.lab.target.SetUp;
@@ -77,6 +79,7 @@ final class Roster {
                         cell.scenario().label(),
                         cell.variant(),
                         cell.target(),
+                        cell.settings().find(Setting.ENGINES).orElse(null),
                         cell.transport().label()))
                 .distinct()
                 .toList();
@@ -86,6 +89,18 @@ final class Roster {
         return new Plan(plan.name(), plan.quick(), plan.settings(), possible, plan.study(), infos, absences);
     }
 
+    private static Optional<String> engineLack(String engine, RunSpec spec) {
+        if (!engine.equals("servlet")) {
+            return spec.transport() == Transport.SOCKJS
+                    ? Optional.of("the " + engine + " engine has no 'sockjs'; set engines to servlet")
+                    : Optional.empty();
+        }
+        Wiring wiring = spec.wiring();
+        return Boolean.TRUE.equals(wiring.tls()) || wiring.http2() || wiring.compresses()
+                ? Optional.of("the servlet engine has no tls, http2 or compression; choose another engine")
+                : Optional.empty();
+    }
+
     private boolean isPossible(RunSpec spec) {
         return obstacle(spec).isEmpty();
     }
@@ -93,6 +108,7 @@ final class Roster {
     private Optional<String> obstacle(RunSpec spec) {
         return spec.wiring()
                 .misfit(spec.transport())
+                .or(() -> spec.settings().find(Setting.ENGINES).flatMap(engine -> engineLack(engine, spec)))
                 .or(() -> of(spec).flatMap(target -> lack(target, spec)).map(lack -> "target " + spec.target() + lack));
     }
 

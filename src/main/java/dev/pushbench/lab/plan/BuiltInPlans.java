@@ -16,6 +16,7 @@ public final class BuiltInPlans {
             "chat",
             "rooms",
             "capacity",
+            "engines",
             "peers",
             "peers-cost",
             "collapse",

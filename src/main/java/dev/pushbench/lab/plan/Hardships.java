@@ -27,7 +27,7 @@ public final class Hardships {
 
     /** Those whose every byte passes through the lab's own TCP pipeline. */
     private static final Set<Transport> SHAPED =
-            Set.of(Transport.WS, Transport.SSE, Transport.LONG_POLL, Transport.POLL);
+            Set.of(Transport.WS, Transport.SOCKJS, Transport.SSE, Transport.LONG_POLL, Transport.POLL);
 
     private Hardships() {}
 

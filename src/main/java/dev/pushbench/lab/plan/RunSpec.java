@@ -178,7 +178,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** The most sockets that the clients hold at once. */
     public int connections() {
-        int perMember = transport() == Transport.WS || settings.flag(Setting.HTTP2) ? 1 : 2;
+        int perMember = transport().isSocket() || settings.flag(Setting.HTTP2) ? 1 : 2;
         return switch (scenario()) {
             case BROADCAST -> clients() + 1;
             case CHAT, ROOMS -> clients() * perMember;

@@ -15,7 +15,7 @@ public enum Setting {
             "broadcast, chat",
             "The shape of the traffic."),
     TRANSPORTS(Scope.RUN, transports(), "ws, sse, long-poll, poll", "How clients receive."),
-    ENGINES(Scope.SERVER, Syntax.Choice.of("cursor", "reactor"), "cursor", "The server's delivery design."),
+    ENGINES(Scope.SERVER, Syntax.Choice.of("cursor", "reactor", "servlet"), "cursor", "The server's delivery design."),
     TARGETS(
             Scope.SERVER,
             new Syntax.TargetName(),

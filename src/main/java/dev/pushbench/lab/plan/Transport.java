@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 
 public enum Transport {
     WS,
+    SOCKJS,
     SSE,
     LONG_POLL,
     POLL,
@@ -13,6 +14,11 @@ public enum Transport {
     /** Those that a target file can describe. */
     public static List<Transport> overTcp() {
         return Stream.of(values()).filter(transport -> transport != WEBRTC).toList();
+    }
+
+    /** Whether it runs on a WebSocket, on which its clients can publish too. */
+    public boolean isSocket() {
+        return this == WS || this == SOCKJS;
     }
 
     public String label() {

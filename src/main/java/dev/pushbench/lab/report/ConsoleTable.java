@@ -92,13 +92,14 @@ public final class ConsoleTable {
     private ConsoleTable() {}
 
     public static List<String> lines(Result result) {
-        boolean severalEngines = result.runs().stream()
-                        .map(RunResult::engine)
+        List<Absence> absences = requireNonNullElse(result.plan().absences(), List.of());
+        boolean severalEngines = Stream.concat(
+                                result.runs().stream().map(RunResult::engine),
+                                absences.stream().map(Absence::engine))
                         .filter(Objects::nonNull)
                         .distinct()
                         .count()
                 > 1;
-        List<Absence> absences = requireNonNullElse(result.plan().absences(), List.of());
         boolean severalTargets = Stream.concat(
                                 result.runs().stream().map(RunResult::target),
                                 absences.stream().map(Absence::target))
@@ -126,7 +127,8 @@ public final class ConsoleTable {
                             .filter(absence -> (absence.scenario() + " " + absence.variant())
                                     .strip()
                                     .equals(section))
-                            .map(absence -> "  " + (severalTargets ? absence.target() + "/" : "") + absence.transport())
+                            .map(absence -> "  " + (severalTargets ? absence.target() + "/" : "") + absence.transport()
+                                    + (severalEngines && absence.engine() != null ? " " + absence.engine() : ""))
                             .forEach(name -> rows.add(row(
                                     name, FIGURES.stream().map(column -> column.equals(FIGURES.get(0)) ? "n/a" : ""))));
                 });

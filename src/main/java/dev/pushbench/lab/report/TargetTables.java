@@ -27,7 +27,7 @@ final class TargetTables {
     /** The servers side by side, so that unequal terms show. */
     static List<Block> terms(Result result) {
         List<TargetInfo> targets = requireNonNullElse(result.plan().targets(), List.of());
-        if (targets.isEmpty()) {
+        if (targets.isEmpty() && result.plan().absences() == null) {
             return List.of();
         }
         List<Row> rows = new ArrayList<>();
@@ -43,7 +43,7 @@ final class TargetTables {
                     result.machine().java(),
                     "kept for every transport, up to " + retention,
                     "processes that the lab started",
-                    Text.ABSENT)));
+                    lacking(result, TargetNames.OWN))));
         }
         targets.forEach(target -> rows.add(Row.ofText(List.of(
                 target.name(),
@@ -62,7 +62,8 @@ final class TargetTables {
         List<Absence> absences = requireNonNullElse(result.plan().absences(), List.of());
         String lacking = absences.stream()
                 .filter(absence -> absence.target().equals(target))
-                .map(absence -> absence.scenario() + " " + absence.transport())
+                .map(absence -> absence.scenario() + " " + absence.transport()
+                        + (absence.engine() == null ? "" : " on " + absence.engine()))
                 .distinct()
                 .collect(Collectors.joining(", "));
         return lacking.isEmpty() ? Text.ABSENT : "n/a: " + lacking;

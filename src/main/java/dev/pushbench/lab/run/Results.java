@@ -197,7 +197,7 @@ public final class Results {
         if (stage.spec.scenario().isPeerToPeer()) {
             add(troubles, stage.disconnects.count(), "data channels broke", stage.disconnects);
         } else if (stage.spec.transport() == Transport.WEBRTC
-                || stage.spec.transport() == Transport.WS
+                || stage.spec.transport().isSocket()
                 || stage.spec.transport() == Transport.SSE) {
             add(
                     troubles,

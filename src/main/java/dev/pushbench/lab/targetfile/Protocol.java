@@ -1,5 +1,7 @@
 package dev.pushbench.lab.targetfile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pushbench.lab.plan.Transport;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Protocol(
         @Nullable Socket ws,
+        @Nullable Socket sockJs,
         @Nullable EventStream sse,
         @Nullable Poll longPoll,
         @Nullable Poll poll,
@@ -27,6 +30,7 @@ public record Protocol(
     public boolean offers(Transport transport) {
         return switch (transport) {
             case WS -> ws != null;
+            case SOCKJS -> sockJs != null;
             case SSE -> sse != null;
             case LONG_POLL -> longPoll != null;
             case POLL -> poll != null;
@@ -34,9 +38,14 @@ public record Protocol(
         };
     }
 
+    /** Only for a transport that is a socket, and that the server offers. */
+    public Socket socket(Transport transport) {
+        return requireNonNull(transport == Transport.SOCKJS ? sockJs : ws);
+    }
+
     /** An echo goes by WebSocket in WebSocket runs, and by HTTP in all others. */
     public boolean echoes(Transport transport) {
-        return transport == Transport.WS ? echo.socket != null : echo.http != null;
+        return transport.isSocket() ? echo.socket != null : echo.http != null;
     }
 
     public record Route(Template url, Map<String, Template> headers) {}
@@ -44,11 +53,13 @@ public record Protocol(
     /**
      * A WebSocket and its session script.
      *
+     * @param sockJs whether the route is a SockJS endpoint, and each message travels in its frames
      * @param error marks a message with which the server gives up on the session
      * @param cursor where a subscriber resumes; null if it cannot
      */
     public record Socket(
             Route route,
+            boolean sockJs,
             @Nullable String subprotocol,
             List<Step> opening,
             List<Reply> replies,

@@ -19,7 +19,7 @@ import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads the part of a target file that says how clients talk to the server. */
 final class ProtocolReader {
-    static final List<String> KEYS = List.of("ws", "sse", "long-poll", "poll", "publish", "echo", "gap");
+    static final List<String> KEYS = List.of("ws", "sockjs", "sse", "long-poll", "poll", "publish", "echo", "gap");
 
     /** Servers have no common way to signal WebRTC, so only pushbench's own protocol has that key. */
     static final List<String> OWN_KEYS =
@@ -32,24 +32,28 @@ final class ProtocolReader {
     private final Vocabulary vocabulary;
     private final YamlFile yaml;
     private final Bodies bodies;
-    private final SocketReader sockets;
+    private final SocketReader plainSockets;
+    private final SocketReader sockJsSockets;
 
     ProtocolReader(Vocabulary vocabulary, Template host) {
         this.vocabulary = vocabulary;
         this.yaml = vocabulary.yaml;
         this.bodies = new Bodies(vocabulary);
-        this.sockets = new SocketReader(vocabulary, bodies, host);
+        this.plainSockets = new SocketReader(vocabulary, bodies, host, false);
+        this.sockJsSockets = new SocketReader(vocabulary, bodies, host, true);
     }
 
     Protocol read(Section top) {
+        SocketReader senders = top.has("sockjs") && !top.has("ws") ? sockJsSockets : plainSockets;
         Protocol protocol = new Protocol(
-                top.read("ws", this::subscriberSocket),
+                top.read("ws", node -> subscriberSocket(node, plainSockets)),
+                top.read("sockjs", node -> subscriberSocket(node, sockJsSockets)),
                 top.read("sse", this::eventStream),
                 top.read("long-poll", node -> poll(node, false)),
                 top.read("poll", node -> poll(node, true)),
-                top.read("webrtc", this::subscriberSocket),
-                top.find("publish").map(this::outlets).orElse(Outlets.NONE),
-                top.find("echo").map(this::outlets).orElse(Outlets.NONE),
+                top.read("webrtc", node -> subscriberSocket(node, plainSockets)),
+                top.find("publish").map(node -> outlets(node, senders)).orElse(Outlets.NONE),
+                top.find("echo").map(node -> outlets(node, senders)).orElse(Outlets.NONE),
                 top.pattern("gap"));
         boolean subscribes = Stream.of(Transport.values()).anyMatch(protocol::offers);
         if (!subscribes && !protocol.echoes(Transport.WS)) {
@@ -61,7 +65,7 @@ final class ProtocolReader {
         return protocol;
     }
 
-    private Socket subscriberSocket(Node node) {
+    private Socket subscriberSocket(Node node, SocketReader sockets) {
         Section section = new Section(yaml, node, SocketReader.subscriberKeys());
         Cursor cursor = section.read("cursor", this::cursor);
         if (cursor != null && !(cursor.source() instanceof Source.Match)) {
@@ -116,7 +120,7 @@ final class ProtocolReader {
                 source, vocabulary.headerName(section.get(to)), to.equals("to-header"), section.line("first"));
     }
 
-    private Outlets outlets(Node node) {
+    private Outlets outlets(Node node, SocketReader sockets) {
         Section section = new Section(yaml, node, List.of("http", "ws", "stomp"));
         section.oneOf("ws", "stomp");
         return new Outlets(

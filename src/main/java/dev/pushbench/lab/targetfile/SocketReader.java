@@ -31,17 +31,19 @@ final class SocketReader {
     private final YamlFile yaml;
     private final Bodies bodies;
     private final Template host;
+    private final boolean sockJs;
 
     /** The subscriber's socket, short of a STOMP subscription. */
     private @Nullable Socket base;
 
     private boolean stomp;
 
-    SocketReader(Vocabulary vocabulary, Bodies bodies, Template host) {
+    SocketReader(Vocabulary vocabulary, Bodies bodies, Template host, boolean sockJs) {
         this.vocabulary = vocabulary;
         this.yaml = vocabulary.yaml;
         this.bodies = bodies;
         this.host = host;
+        this.sockJs = sockJs;
     }
 
     static List<String> subscriberKeys() {
@@ -62,7 +64,8 @@ final class SocketReader {
             opening.addAll(Stomp.connect(host, vocabulary.pairs(settings, "headers", Place.CLIENT)));
             base = new Socket(
                     plain.route(),
-                    plain.subprotocol() == null ? Stomp.SUBPROTOCOL : plain.subprotocol(),
+                    sockJs,
+                    plain.subprotocol() == null && !sockJs ? Stomp.SUBPROTOCOL : plain.subprotocol(),
                     List.copyOf(opening),
                     plain.replies(),
                     plain.keepAlive(),
@@ -71,7 +74,14 @@ final class SocketReader {
             opening.add(Stomp.subscribe(destination(settings)));
         }
         return new Socket(
-                base.route(), base.subprotocol(), opening, base.replies(), base.keepAlive(), base.error(), cursor);
+                base.route(),
+                sockJs,
+                base.subprotocol(),
+                opening,
+                base.replies(),
+                base.keepAlive(),
+                base.error(),
+                cursor);
     }
 
     SocketOutlet outlet(Node node) {
@@ -94,7 +104,7 @@ final class SocketReader {
     SocketOutlet stompOutlet(Node node) {
         Section section = new Section(yaml, node, List.of("destination", "headers", "json", "body"));
         if (!stomp) {
-            throw section.error("sending by STOMP needs 'stomp' under 'ws' too");
+            throw section.error("sending by STOMP needs 'stomp' under 'ws' or 'sockjs' too");
         }
         Template frame = Stomp.send(
                 destination(section), vocabulary.pairs(section, "headers", Place.CLIENT), bodies.of(section));
@@ -109,12 +119,14 @@ final class SocketReader {
     private Socket session(Section section) {
         Socket usual = base != null
                 ? base
-                : new Socket(vocabulary.route(section, Place.CLIENT), null, List.of(), List.of(), null, null, null);
+                : new Socket(
+                        vocabulary.route(section, Place.CLIENT), sockJs, null, List.of(), List.of(), null, null, null);
         Map<String, Template> headers = new LinkedHashMap<>(usual.route().headers());
         headers.putAll(vocabulary.pairs(section, "headers", Place.CLIENT));
         Route route = section.has("url") ? vocabulary.route(section, Place.CLIENT) : usual.route();
         return new Socket(
                 new Route(route.url(), headers),
+                usual.sockJs() && (base == null || !section.has("url")),
                 section.has("subprotocol") ? section.line("subprotocol") : usual.subprotocol(),
                 section.has("open")
                         ? section.list("open", this::steps).stream()

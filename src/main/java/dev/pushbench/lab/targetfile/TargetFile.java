@@ -49,7 +49,7 @@ public final class TargetFile {
         String headers = token == null ? "{}" : "{Authorization: 'Bearer ${env.TOKEN}'}";
         String text = """
                 url: ${env.URL}
-                protocol: pushbench
+                protocol: pushbench-servlet
                 headers: %s
                 prometheus: {url: /actuator/prometheus, headers: %s}
                 """.formatted(headers, headers);
@@ -93,14 +93,21 @@ public final class TargetFile {
     }
 
     private static Protocol ownProtocol(YamlFile yaml, Section top, Template host) {
-        if (!TargetNames.OWN.equals(top.line("protocol"))) {
-            throw yaml.error(top.get("protocol"), "protocol: the only one is 'pushbench'; STOMP goes under 'ws'");
+        boolean servlet = "pushbench-servlet".equals(top.line("protocol"));
+        if (!servlet && !TargetNames.OWN.equals(top.line("protocol"))) {
+            throw yaml.error(
+                    top.get("protocol"), "protocol: use 'pushbench' or 'pushbench-servlet'; STOMP goes under 'ws'");
         }
         ProtocolReader.KEYS.forEach(key -> top.oneOf("protocol", key));
-        try (InputStream in = requireNonNull(TargetFile.class.getResourceAsStream("pushbench.yaml"))) {
-            YamlFile own = new YamlFile("pushbench.yaml", new String(in.readAllBytes(), UTF_8));
-            return new ProtocolReader(new Vocabulary(own, Map.of(), Users.NONE), host)
-                    .read(new Section(own, own.root(), ProtocolReader.OWN_KEYS));
+        String text = resource("pushbench.yaml") + (servlet ? resource("pushbench-servlet.yaml") : "");
+        YamlFile own = new YamlFile("pushbench.yaml", text);
+        return new ProtocolReader(new Vocabulary(own, Map.of(), Users.NONE), host)
+                .read(new Section(own, own.root(), ProtocolReader.OWN_KEYS));
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = requireNonNull(TargetFile.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

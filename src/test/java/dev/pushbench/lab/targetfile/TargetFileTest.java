@@ -44,7 +44,9 @@ class TargetFileTest {
             Target target = Shelf.find(shipped.getFileName().toString());
             assertThat(target.version()).isNotBlank();
             assertThat(target.history()).isNotBlank();
-            assertThat(target.deployment().runtime()).isNotNull();
+            assertThat(target.deployment().runtime() == null)
+                    .as("needs nothing but pushbench itself")
+                    .isEqualTo(shipped.endsWith("spring-stomp"));
         });
         assertThatThrownBy(() -> Shelf.find("ncahn")).hasMessageEndingWith("did you mean 'nchan'?");
     }
@@ -142,7 +144,7 @@ class TargetFileTest {
             headers: {X-Key: *hunter2}                  | put the value in 'single quotes'
             poll: {url: /x, cursor: {from-json: next}}  | needs to-query or to-header
             echo: {http: {url: /x, body: hunter2}}      | must hold ${message} exactly once
-            echo: {stomp: /app/x}                       | needs 'stomp' under 'ws' too
+            echo: {stomp: /app/x}                       | needs 'stomp' under 'ws' or 'sockjs' too
             users: nobody.csv                           | there is no file
             command: cd app && ./run hunter2            | no shell reads this command
             command: run "hunter2                       | never closed
