@@ -21,7 +21,8 @@ import org.springframework.core.type.filter.TypeFilter;
  */
 final class WebStack implements EnvironmentPostProcessor, AutoConfigurationImportFilter, TypeFilter, EnvironmentAware {
     private static final String SERVLET = "dev.pushbench.server.servlet.";
-    private static final Pattern COMMON = Pattern.compile("dev\\.pushbench\\.server\\.(metrics\\.|request\\.)?[\\w$]+");
+    private static final Pattern COMMON =
+            Pattern.compile("dev\\.pushbench\\.server\\.((metrics|page|request)\\.)?[\\w$]+");
     private static final Pattern SERVLET_AUTO_CONFIGURATION =
             Pattern.compile("org\\.springframework\\.boot\\.(servlet|tomcat|webmvc|websocket)\\.");
     private static final Pattern REACTIVE_AUTO_CONFIGURATION =

@@ -1,7 +1,5 @@
 package dev.pushbench.server.servlet;
 
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,7 +12,9 @@ import dev.pushbench.server.wire.Batch;
 import io.netty.buffer.ByteBufUtil;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URLDecoder;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;

@@ -1,16 +1,16 @@
 package dev.pushbench.server.servlet;
 
-import java.io.IOException;
-import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
+import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.request.Route;
 import dev.pushbench.server.servlet.socket.EchoSocket;
 import dev.pushbench.server.servlet.socket.Handshakes;
 import dev.pushbench.server.servlet.socket.SockJs;
 import dev.pushbench.server.servlet.socket.TopicSockets;
 import dev.pushbench.server.servlet.stomp.StompSessions;
+import java.io.IOException;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.stereotype.Component;
 import org.springframework.web.socket.WebSocketHandler;

@@ -1,14 +1,14 @@
 package dev.pushbench.server.contract;
 
-import java.io.ByteArrayInputStream;
-import java.net.http.HttpRequest;
 import static dev.pushbench.server.contract.Service.assertProblem;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.server.config.Settings.EngineName;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
@@ -183,8 +183,11 @@ class StompAndSockJsContractTest extends Contract {
         assertThat(service.post(session + "xhr", new byte[0], "Origin", LISTED).body())
                 .isEqualTo("o\n");
         // Under Node.js, sockjs-client sends its bodies in chunks.
-        var chunked = HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream("[\"hello\"]".getBytes(UTF_8)));
-        assertThat(service.send(service.request(session + "xhr_send").POST(chunked)).statusCode()).isEqualTo(204);
+        var chunked =
+                HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream("[\"hello\"]".getBytes(UTF_8)));
+        assertThat(service.send(service.request(session + "xhr_send").POST(chunked))
+                        .statusCode())
+                .isEqualTo(204);
         StringBuilder replies = new StringBuilder();
         Service.eventually(() -> assertThat(replies.append(
                         service.post(session + "xhr", new byte[0]).body()))

@@ -2,7 +2,6 @@ package dev.pushbench.server.servlet.socket;
 
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.request.Admission;
-import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.request.Refusal;
 import dev.pushbench.server.servlet.delivery.Senders;
 import java.util.List;
@@ -13,7 +12,6 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.ServerHttpRequest;
 import org.springframework.http.server.ServerHttpResponse;
