@@ -43,7 +43,8 @@ public record Server(
             throw new LabException("cannot reach " + url + " (" + obstacle.get()
                     + "); start that server, correct url, or leave url out");
         }
-        return own(TargetFile.own(url, token).trusting(certificates), token, null, null);
+        // If it has no SockJS, it says so itself.
+        return own(TargetFile.own(url, token, true).trusting(certificates), token, null, null);
     }
 
     static Server own(

@@ -106,8 +106,9 @@ public final class ServerLauncher {
         }
         ChildServer child = new ChildServer(
                 spawn(builder.command(command)), "java " + String.join(" ", terms), share, log, true, () -> {});
+        boolean servlet = settings.text(Setting.ENGINES).equals("servlet");
         Target target = TargetFile.own(
-                        URI.create((certificate == null ? "http" : "https") + "://127.0.0.1:" + port), null)
+                        URI.create((certificate == null ? "http" : "https") + "://127.0.0.1:" + port), null, servlet)
                 .trusting(certificate == null ? null : certificate.certificate());
         Server server = Server.own(target, null, child, certificate);
         awaitHealth(server, folder);

@@ -27,6 +27,7 @@ import org.yaml.snakeyaml.nodes.Node;
 /** Reads target files. An error names the file, the line and the cause, and quotes no value. */
 public final class TargetFile {
     private static final int MOST_KILOBYTES = 256;
+    private static final String SERVLET_PROTOCOL = "pushbench-servlet";
     private static final List<String> KEYS = Stream.of(
                     List.of("url", "version", "history", "headers", "users", "certificates", "protocol"),
                     ProtocolReader.KEYS,
@@ -46,13 +47,18 @@ public final class TargetFile {
 
     /** pushbench's own server at an address. */
     public static Target own(URI url, @Nullable String token) {
+        return own(url, token, false);
+    }
+
+    /** With {@code servlet}, it is taken to have that engine's transports. */
+    public static Target own(URI url, @Nullable String token, boolean servlet) {
         String headers = token == null ? "{}" : "{Authorization: 'Bearer ${env.TOKEN}'}";
         String text = """
                 url: ${env.URL}
-                protocol: pushbench-servlet
+                protocol: %s
                 headers: %s
                 prometheus: {url: /actuator/prometheus, headers: %s}
-                """.formatted(headers, headers);
+                """.formatted(servlet ? SERVLET_PROTOCOL : TargetNames.OWN, headers, headers);
         Map<String, String> environment = Map.of("URL", url.toString(), "TOKEN", token == null ? "" : token);
         return read(TargetNames.OWN, "url", text, Path.of(""), environment);
     }
@@ -93,7 +99,7 @@ public final class TargetFile {
     }
 
     private static Protocol ownProtocol(YamlFile yaml, Section top, Template host) {
-        boolean servlet = "pushbench-servlet".equals(top.line("protocol"));
+        boolean servlet = SERVLET_PROTOCOL.equals(top.line("protocol"));
         if (!servlet && !TargetNames.OWN.equals(top.line("protocol"))) {
             throw yaml.error(
                     top.get("protocol"), "protocol: use 'pushbench' or 'pushbench-servlet'; STOMP goes under 'ws'");

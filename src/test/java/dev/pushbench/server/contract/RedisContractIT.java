@@ -198,7 +198,7 @@ class RedisContractIT {
 
         private List<Subscriber> subscribeOnEveryTransport(Service node) throws IOException {
             List<Subscriber> subscribers = new ArrayList<>();
-            for (Via via : Via.usable(service)) {
+            for (Via via : Via.usable(node)) {
                 subscribers.add(via.subscribe(node, topic, null));
             }
             return subscribers;
