@@ -72,7 +72,10 @@ public enum Route {
                 case "long-poll" -> LONG_POLL;
                 case "poll" -> POLL;
                 case "webrtc" -> WEBRTC;
-                default -> SESSION.matcher(path).matches() ? WEBRTC_SESSION : SOCKJS_PATH.matcher(path).matches() ? SOCKJS : null;
+                default ->
+                    SESSION.matcher(path).matches()
+                            ? WEBRTC_SESSION
+                            : SOCKJS_PATH.matcher(path).matches() ? SOCKJS : null;
             };
         }
         return switch (path) {

@@ -165,6 +165,45 @@ paths:
         "404": {$ref: "#/components/responses/Gone"}
         "501": {$ref: "#/components/responses/Unavailable"}
 
+  /topics/{topic}/sockjs/info:
+    get:
+      operationId: subscribeBySockJs
+      summary: Subscribe and publish over SockJS, on the servlet engine
+      description: A SockJS client asks this first. Give it the URL without `/info`; its session works like the topic's WebSocket.
+      parameters:
+        - $ref: "#/components/parameters/topic"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/ack"
+        - $ref: "#/components/parameters/receive"
+      responses: &sockJsResponses
+        "200":
+          description: The transports that SockJS may use.
+          content:
+            application/json: {}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/WrongToken"}
+        "403": {$ref: "#/components/responses/WrongOrigin"}
+        "501": {$ref: "#/components/responses/Unavailable"}
+
+  /stomp:
+    get:
+      operationId: connectByStomp
+      summary: Subscribe and publish by STOMP, on the servlet engine
+      description: A destination is `/topic/` and a topic's name. Each MESSAGE holds a Message.
+      responses:
+        "101": {description: The connection is now a WebSocket.}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/WrongToken"}
+        "403": {$ref: "#/components/responses/WrongOrigin"}
+        "426": {$ref: "#/components/responses/WrongVersion"}
+        "501": {$ref: "#/components/responses/Unavailable"}
+
+  /stomp/sockjs/info:
+    get:
+      operationId: connectByStompOverSockJs
+      summary: STOMP over SockJS, on the servlet engine
+      responses: *sockJsResponses
+
   /echo:
     post:
       operationId: echo
@@ -288,7 +327,7 @@ components:
     Gone: {description: There is no such session., content: *problem}
     TooLarge: {description: The body is over its limit., content: *problem}
     WrongVersion: {description: Sec-WebSocket-Version is not 13., content: *problem}
-    Unavailable: {description: This service cannot serve WebRTC. The detail has the remedy., content: *problem}
+    Unavailable: {description: This service lacks the transport. The detail has the remedy., content: *problem}
     Busy:
       description: A limit on topics, subscribers or memory is reached, or Redis is away.
       headers:

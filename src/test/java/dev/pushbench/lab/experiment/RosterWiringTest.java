@@ -41,7 +41,7 @@ class RosterWiringTest {
         Path file = Files.writeString(folder.resolve("plain.yaml"), "url: http://127.0.0.1:1\nprotocol: pushbench");
 
         assertThat(fitted("transports=ws tls=false,true targets=" + file).absences())
-                .containsExactly(new Absence("broadcast", "tls=true", "plain", "ws"));
+                .containsExactly(new Absence("broadcast", "tls=true", "plain", null, "ws"));
     }
 
     @ParameterizedTest

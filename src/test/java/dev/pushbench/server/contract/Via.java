@@ -1,7 +1,8 @@
 package dev.pushbench.server.contract;
 
-import dev.pushbench.rtc.Isolation;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.pushbench.rtc.Isolation;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,10 +1,10 @@
 package dev.pushbench.server.contract;
 
-import dev.pushbench.server.config.Settings.EngineName;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.target.ThrowawayCertificate;
 import dev.pushbench.lab.targetfile.Addresses;
+import dev.pushbench.server.config.Settings.EngineName;
 import java.net.http.HttpClient;
 import java.security.GeneralSecurityException;
 import java.util.List;
