@@ -17,13 +17,14 @@ repeats: 3
 
 # A search also goes below its range, so where it starts decides only how long it takes.
 cases:
-  - {transports: [ws, sse], search: 5000..50000}
-  - {transports: long-poll, search: 1000..50000}
-  - {transports: ws, engines: reactor, search: 600..50000}
-  - {transports: ws, targets: bun, search: 2500..50000}
-  - {transports: ws, targets: ws, search: 350..50000}
+  - {transports: [ws, sse], search: 4500..50000}
+  - {transports: long-poll, search: 1500..50000}
+  - {transports: ws, engines: reactor, search: 500..50000}
+  - {transports: ws, targets: bun, search: 3000..50000}
+  - {transports: ws, targets: ws, search: 300..50000}
   - {transports: sse, targets: ws, search: 800..50000}
-  - {transports: [sse, long-poll], targets: nchan, search: 300..50000}
+  - {transports: sse, targets: nchan, search: 450..50000}
+  - {transports: long-poll, targets: nchan, search: 800..50000}
 
 quick:
   clients: 300
