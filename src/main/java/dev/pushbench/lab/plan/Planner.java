@@ -1,5 +1,6 @@
 package dev.pushbench.lab.plan;
 
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
@@ -54,7 +55,7 @@ public final class Planner {
         }
         requireUse(overrides, cells);
         requireDistinctNames(cells);
-        requireOneSearchEach(cells);
+        keepOneSearchEach(cells);
         Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
         List<RunSpec> specs = withVariants(cells);
         specs.forEach(Planner::check);
@@ -211,18 +212,18 @@ public final class Planner {
         }
     }
 
-    private static void requireOneSearchEach(Set<Settings> cells) {
-        List<Settings> searched = cells.stream()
-                .filter(cell -> !cell.text(Setting.SEARCH).equals("false"))
-                .map(cell -> cell.only(setting -> setting != Setting.SEARCH && setting != Setting.CLIENTS))
-                .toList();
-        if (!searched.isEmpty() && searched.size() < cells.size()) {
-            throw new LabException("cases: some search and others do not; make two plans of them");
-        }
-        if (Set.copyOf(searched).size() < searched.size()) {
-            throw new LabException("cases: two differ only in the range of their search; leave one out");
-        }
-    }
+/** An option can leave cases that differ only in their range. They would find the same, so the first stays. */
+private static void keepOneSearchEach(Set<Settings> cells) {
+long searches = cells.stream().filter(cell -> !cell.text(Setting.SEARCH).equals("false")).count();
+if (searches == 0) {
+return;
+}
+if (searches < cells.size()) {
+throw new LabException("cases: some search and others do not; make two plans of them");
+}
+Set<Settings> seen = new HashSet<>();
+cells.removeIf(cell -> !seen.add(cell.only(setting -> setting != Setting.SEARCH && setting != Setting.CLIENTS)));
+}
 
     private static void requireUse(Layer options, Set<Settings> cells) {
         options.entries().forEach((setting, entry) -> {
@@ -261,8 +262,11 @@ public final class Planner {
             if (!spec.settings().find(Setting.URL).orElse("").startsWith("https:")) {
                 throw new LabException("certificates: this goes with an https url; a target file names its own");
             }
-            if (!Files.isRegularFile(file)) {
-                throw new LabException("certificates: there is no file " + file);
+            if (spec.hasGateway()) {
+throw new LabException("certificates: a gateway trusts only the JVM's authorities");
+}
+if (!Files.isRegularFile(file)) {
+throw new LabException("certificates: there is no file " + file);
             }
         });
         if (spec.messagesEach() > MOST_MESSAGES_EACH) {

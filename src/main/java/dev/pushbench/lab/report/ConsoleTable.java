@@ -109,8 +109,9 @@ public final class ConsoleTable {
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("", FIGURES.stream().map(Column::name)));
         rows.add(row("", FIGURES.stream().map(Column::unit)));
-        group(result.runs(), run -> (run.scenario() + " " + run.variant()).strip())
-                .forEach((section, runs) -> {
+        Map<String, List<RunResult>> sections = group(result.runs(), run -> (run.scenario() + " " + run.variant()).strip());
+absences.forEach(absence -> sections.putIfAbsent((absence.scenario() + " " + absence.variant()).strip(), List.of()));
+sections.forEach((section, runs) -> {
                     rows.add(List.of(section));
                     List<RunResult> bySize = runs.stream()
                             .sorted(Comparator.comparingInt(RunResult::clients))

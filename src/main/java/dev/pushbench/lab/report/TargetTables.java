@@ -1,5 +1,6 @@
 package dev.pushbench.lab.report;
 
+import dev.pushbench.lab.analysis.Workload;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Cell;
@@ -62,7 +63,7 @@ final class TargetTables {
         List<Absence> absences = requireNonNullElse(result.plan().absences(), List.of());
         String lacking = absences.stream()
                 .filter(absence -> absence.target().equals(target))
-                .map(absence -> absence.scenario() + " " + absence.transport()
+                .map(absence -> Names.of(new Workload(absence.scenario(), absence.variant())) + " " + absence.transport()
                         + (absence.engine() == null ? "" : " on " + absence.engine()))
                 .distinct()
                 .collect(Collectors.joining(", "));

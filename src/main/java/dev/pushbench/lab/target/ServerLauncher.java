@@ -1,5 +1,7 @@
 package dev.pushbench.lab.target;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
@@ -39,6 +41,7 @@ public final class ServerLauncher {
     private final Duration topicExpiry;
     private final boolean readsVitals;
     private final List<String> planFlags = new ArrayList<>();
+private final Set<Settings> compressingServers;
 
     /** The server is made to fit all the given runs, and logs to the folder. */
     public ServerLauncher(Cores cores, Path folder, List<RunSpec> runs) {
@@ -58,10 +61,7 @@ public final class ServerLauncher {
         if (largest > DEFAULT_MESSAGE_LIMIT) {
             planFlags.add("-Dpushbench.max-message-size=" + largest + "B");
         }
-        // It changes nothing for clients that do not ask, so runs with and without compression share a server.
-        if (runs.stream().anyMatch(run -> run.wiring().compresses())) {
-            planFlags.add("-Dpushbench.compression=stream");
-        }
+        compressingServers = runs.stream().filter(run -> run.wiring().compresses()).map(RunSpec::serverSettings).collect(Collectors.toSet());
     }
 
     /** How long a run must wait on a used server, so that earlier history is gone when its memory is read. */
@@ -78,7 +78,11 @@ public final class ServerLauncher {
         Cores.Share share = cores.forServer(settings);
         List<String> terms = new ArrayList<>(planFlags);
         terms.add("-Dpushbench.engine=" + settings.text(Setting.ENGINES));
-        if (settings.flag(Setting.HTTP2)) {
+        // It changes nothing for clients that do not ask, so runs with and without compression share a server.
+if (compressingServers.contains(settings)) {
+terms.add("-Dpushbench.compression=stream");
+}
+if (settings.flag(Setting.HTTP2)) {
             terms.add("-Dserver.http2.enabled=true");
         }
         settings.find(Setting.RETENTION).map(ServerLauncher::retentionFlag).ifPresent(terms::add);

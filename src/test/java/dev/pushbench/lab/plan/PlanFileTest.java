@@ -99,7 +99,6 @@ class PlanFileTest {
             `# nothing`                         | my.yaml: the file is empty
             cases: [{repeats: 2}]               | it cannot stand in a case
             cases: [{search: 5..9}, {rate: 2}]  | some search and others do not
-            cases: [{search: 5..9}, {search: 6..9}] | differ only in the range
             cases: [{search: 5..9, clients: 2}] | a search picks the clients itself
             clients: &a [*a]                    | expected a single value
             scenario: echo\\ntransports: sse    | my.yaml:2: transports: the echo scenario runs on ws only
