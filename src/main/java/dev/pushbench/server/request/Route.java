@@ -88,7 +88,7 @@ public enum Route {
 
     /** The topic in the path of a {@link #SOCKJS} request. */
     public static String sockJsTopic(String path) {
-        return Request.topicName(UriUtils.decode(SOCKJS_PATH.matcher(path).replaceFirst("$1"), UTF_8));
+        return Request.encodedTopicName(SOCKJS_PATH.matcher(path).replaceFirst("$1"));
     }
 
     /** What follows {@code /sockjs} in the path of a SockJS request. */

@@ -30,7 +30,7 @@ record ServletCall(HttpServletRequest request, HttpServletResponse response, Ser
 
     @Override
     public String path() {
-        return request.getRequestURI();
+        return request.getRequestURI().substring(request.getContextPath().length());
     }
 
     @Override

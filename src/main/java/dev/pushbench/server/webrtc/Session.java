@@ -1,5 +1,7 @@
 package dev.pushbench.server.webrtc;
 
+import dev.pushbench.server.request.Publisher;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.rtc.Peer;
@@ -87,7 +89,7 @@ final class Session implements Peer.Listener {
 
     private void acknowledge(String id) {
         if (wish.acks() && !left) {
-            send(("{\"notice\":\"ack\",\"id\":\"" + id + "\"}").getBytes(UTF_8));
+            send(Publisher.ack(id).getBytes(UTF_8));
         }
     }
 

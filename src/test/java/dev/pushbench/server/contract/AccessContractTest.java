@@ -91,7 +91,8 @@ class AccessContractTest extends Contract {
 
     @Test
     void webRtcCanBeTurnedOff() {
-        assertProblem(DataChannel.post(service, "/topics/t/webrtc" + TOKEN, "v=0"), 501, "pushbench.webrtc.enabled");
+        String remedy = engine == EngineName.SERVLET ? "pushbench.engine=cursor" : "pushbench.webrtc.enabled";
+assertProblem(DataChannel.post(service, "/topics/t/webrtc" + TOKEN, "v=0"), 501, remedy);
     }
 
     @Test

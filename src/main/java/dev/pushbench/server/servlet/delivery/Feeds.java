@@ -75,7 +75,9 @@ public final class Feeds {
                 return;
             }
             TopicLog history = seat.topic().log();
-            Slice slice = WireFormat.EVENTS.read(history, next, opening ? 0 : Integer.MAX_VALUE);
+            // The oldest message is read with the opening, or it could expire in between and cause a gap.
+boolean onlyOpening = opening && !(next instanceof Start.Oldest);
+Slice slice = WireFormat.EVENTS.read(history, next, onlyOpening ? 0 : Integer.MAX_VALUE);
             next = new Start.After(slice.cursor());
             count(slice);
             try {
