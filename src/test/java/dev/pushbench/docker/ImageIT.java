@@ -53,7 +53,7 @@ class ImageIT {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
+    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
     void everyBroadcastReachesEveryoneOnceAndInOrder(Transport transport) {
         RunResult run =
                 audit("s3cret", "scenario=broadcast clients=50 rate=200 duration=1s transports=" + transport.label());
@@ -66,7 +66,7 @@ class ImageIT {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
+    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
     void everyChatMessageReachesEveryoneOnceAndInOrder(Transport transport) {
         RunResult run = audit("s3cret", "scenario=chat clients=20 rate=5 duration=1s transports=" + transport.label());
 

@@ -5,18 +5,25 @@ import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.target.Cores;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.TargetLauncher;
 import dev.pushbench.lab.targetfile.TargetFile;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Plans and runs for tests, from options written as {@code name=value}. */
 public final class Specs {
     private Specs() {}
+
+    /** The four that every engine and the test servers speak. */
+    public static List<Transport> basicTransports() {
+        return List.of(Transport.WS, Transport.SSE, Transport.LONG_POLL, Transport.POLL);
+    }
 
     /** A later option overrides an earlier one. */
     public static Options options(String... options) {

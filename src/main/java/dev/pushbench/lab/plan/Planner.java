@@ -1,6 +1,5 @@
 package dev.pushbench.lab.plan;
 
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -212,18 +212,21 @@ public final class Planner {
         }
     }
 
-/** An option can leave cases that differ only in their range. They would find the same, so the first stays. */
-private static void keepOneSearchEach(Set<Settings> cells) {
-long searches = cells.stream().filter(cell -> !cell.text(Setting.SEARCH).equals("false")).count();
-if (searches == 0) {
-return;
-}
-if (searches < cells.size()) {
-throw new LabException("cases: some search and others do not; make two plans of them");
-}
-Set<Settings> seen = new HashSet<>();
-cells.removeIf(cell -> !seen.add(cell.only(setting -> setting != Setting.SEARCH && setting != Setting.CLIENTS)));
-}
+    /** An option can leave cases that differ only in their range. They would find the same, so the first stays. */
+    private static void keepOneSearchEach(Set<Settings> cells) {
+        long searches = cells.stream()
+                .filter(cell -> !cell.text(Setting.SEARCH).equals("false"))
+                .count();
+        if (searches == 0) {
+            return;
+        }
+        if (searches < cells.size()) {
+            throw new LabException("cases: some search and others do not; make two plans of them");
+        }
+        Set<Settings> seen = new HashSet<>();
+        cells.removeIf(
+                cell -> !seen.add(cell.only(setting -> setting != Setting.SEARCH && setting != Setting.CLIENTS)));
+    }
 
     private static void requireUse(Layer options, Set<Settings> cells) {
         options.entries().forEach((setting, entry) -> {
@@ -263,10 +266,10 @@ cells.removeIf(cell -> !seen.add(cell.only(setting -> setting != Setting.SEARCH 
                 throw new LabException("certificates: this goes with an https url; a target file names its own");
             }
             if (spec.hasGateway()) {
-throw new LabException("certificates: a gateway trusts only the JVM's authorities");
-}
-if (!Files.isRegularFile(file)) {
-throw new LabException("certificates: there is no file " + file);
+                throw new LabException("certificates: a gateway trusts only the JVM's authorities");
+            }
+            if (!Files.isRegularFile(file)) {
+                throw new LabException("certificates: there is no file " + file);
             }
         });
         if (spec.messagesEach() > MOST_MESSAGES_EACH) {

@@ -1,6 +1,5 @@
 package dev.pushbench.lab.plan;
 
-import java.net.URL;
 import dev.pushbench.rtc.Reliability;
 import java.util.List;
 import java.util.Map;
@@ -141,7 +140,11 @@ public enum Setting {
             null,
             "A PEM file of the authorities to trust for an https url, in place of the JVM's."),
     REPEATS(Scope.PLAN, count(1, 100), "1", "How often each run is made; intervals need two or more."),
-    SEED(Scope.PLAN, count(0, Integer.MAX_VALUE), "1", "Fixes the phases of polling clients, and which clients are bad."),
+    SEED(
+            Scope.PLAN,
+            count(0, Integer.MAX_VALUE),
+            "1",
+            "Fixes the phases of polling clients, and which clients are bad."),
     WARM_UP(Scope.PLAN, time("0s", "10m"), "40s", "The most unmeasured traffic before a server's first run."),
     FRESH_SERVER(Scope.PLAN, Syntax.FLAG, "false", "Whether each run gets a new server; each repeat always does."),
     OBJECTIVE(

@@ -109,30 +109,32 @@ public final class ConsoleTable {
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("", FIGURES.stream().map(Column::name)));
         rows.add(row("", FIGURES.stream().map(Column::unit)));
-        Map<String, List<RunResult>> sections = group(result.runs(), run -> (run.scenario() + " " + run.variant()).strip());
-absences.forEach(absence -> sections.putIfAbsent((absence.scenario() + " " + absence.variant()).strip(), List.of()));
-sections.forEach((section, runs) -> {
-                    rows.add(List.of(section));
-                    List<RunResult> bySize = runs.stream()
-                            .sorted(Comparator.comparingInt(RunResult::clients))
-                            .toList();
-                    for (List<RunResult> repeats : group(bySize, run -> List.of(run.clients(), run.contender()))
-                            .values()) {
-                        RunResult first = repeats.get(0);
-                        String name = "  " + (severalTargets ? first.target() + "/" : "") + first.transport()
-                                + (severalEngines && first.engine() != null ? " " + first.engine() : "");
-                        rows.add(row(name, FIGURES.stream().map(column -> column.cell.apply(measurable(repeats)))));
-                        details(measurable(repeats)).forEach(detail -> rows.add(List.of("    " + detail)));
-                    }
-                    absences.stream()
-                            .filter(absence -> (absence.scenario() + " " + absence.variant())
-                                    .strip()
-                                    .equals(section))
-                            .map(absence -> "  " + (severalTargets ? absence.target() + "/" : "") + absence.transport()
-                                    + (severalEngines && absence.engine() != null ? " " + absence.engine() : ""))
-                            .forEach(name -> rows.add(row(
-                                    name, FIGURES.stream().map(column -> column.equals(FIGURES.get(0)) ? "n/a" : ""))));
-                });
+        Map<String, List<RunResult>> sections =
+                group(result.runs(), run -> (run.scenario() + " " + run.variant()).strip());
+        absences.forEach(
+                absence -> sections.putIfAbsent((absence.scenario() + " " + absence.variant()).strip(), List.of()));
+        sections.forEach((section, runs) -> {
+            rows.add(List.of(section));
+            List<RunResult> bySize = runs.stream()
+                    .sorted(Comparator.comparingInt(RunResult::clients))
+                    .toList();
+            for (List<RunResult> repeats : group(bySize, run -> List.of(run.clients(), run.contender()))
+                    .values()) {
+                RunResult first = repeats.get(0);
+                String name = "  " + (severalTargets ? first.target() + "/" : "") + first.transport()
+                        + (severalEngines && first.engine() != null ? " " + first.engine() : "");
+                rows.add(row(name, FIGURES.stream().map(column -> column.cell.apply(measurable(repeats)))));
+                details(measurable(repeats)).forEach(detail -> rows.add(List.of("    " + detail)));
+            }
+            absences.stream()
+                    .filter(absence -> (absence.scenario() + " " + absence.variant())
+                            .strip()
+                            .equals(section))
+                    .map(absence -> "  " + (severalTargets ? absence.target() + "/" : "") + absence.transport()
+                            + (severalEngines && absence.engine() != null ? " " + absence.engine() : ""))
+                    .forEach(name -> rows.add(row(
+                            name, FIGURES.stream().map(column -> column.equals(FIGURES.get(0)) ? "n/a" : ""))));
+        });
         List<String> lines = new ArrayList<>(align(rows));
         List<RunResult> notPassed = result.runs().stream()
                 .filter(run -> run.verdict() != Verdict.PASS)

@@ -63,7 +63,8 @@ final class HandshakeReport {
         List<Absence> absences = requireNonNullElse(analysis.result().plan().absences(), List.of());
         if (!absences.isEmpty()) {
             blocks.add(new Block.Paragraph(absences.stream()
-                    .map(absence -> names.of(new Contender(absence.target(), null, absence.transport())) + (absence.engine() == null ? "" : " on " + absence.engine()) + " in "
+                    .map(absence -> names.of(new Contender(absence.target(), null, absence.transport()))
+                            + (absence.engine() == null ? "" : " on " + absence.engine()) + " in "
                             + Names.of(new Workload(absence.scenario(), absence.variant())))
                     .collect(Collectors.joining("; ", "n/a: ", "."))));
         }

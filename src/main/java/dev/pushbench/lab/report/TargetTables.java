@@ -1,9 +1,9 @@
 package dev.pushbench.lab.report;
 
-import dev.pushbench.lab.analysis.Workload;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.report.Block.Entry;
 import dev.pushbench.lab.report.Block.Row;
@@ -63,8 +63,8 @@ final class TargetTables {
         List<Absence> absences = requireNonNullElse(result.plan().absences(), List.of());
         String lacking = absences.stream()
                 .filter(absence -> absence.target().equals(target))
-                .map(absence -> Names.of(new Workload(absence.scenario(), absence.variant())) + " " + absence.transport()
-                        + (absence.engine() == null ? "" : " on " + absence.engine()))
+                .map(absence -> Names.of(new Workload(absence.scenario(), absence.variant())) + " "
+                        + absence.transport() + (absence.engine() == null ? "" : " on " + absence.engine()))
                 .distinct()
                 .collect(Collectors.joining(", "));
         return lacking.isEmpty() ? Text.ABSENT : "n/a: " + lacking;

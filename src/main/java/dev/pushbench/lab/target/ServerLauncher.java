@@ -1,7 +1,5 @@
 package dev.pushbench.lab.target;
 
-import java.util.stream.Collectors;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
@@ -21,8 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Starts pushbench's own server as a child process, on a free loopback port and on its own class path. */
@@ -41,7 +41,7 @@ public final class ServerLauncher {
     private final Duration topicExpiry;
     private final boolean readsVitals;
     private final List<String> planFlags = new ArrayList<>();
-private final Set<Settings> compressingServers;
+    private final Set<Settings> compressingServers;
 
     /** The server is made to fit all the given runs, and logs to the folder. */
     public ServerLauncher(Cores cores, Path folder, List<RunSpec> runs) {
@@ -61,7 +61,10 @@ private final Set<Settings> compressingServers;
         if (largest > DEFAULT_MESSAGE_LIMIT) {
             planFlags.add("-Dpushbench.max-message-size=" + largest + "B");
         }
-        compressingServers = runs.stream().filter(run -> run.wiring().compresses()).map(RunSpec::serverSettings).collect(Collectors.toSet());
+        compressingServers = runs.stream()
+                .filter(run -> run.wiring().compresses())
+                .map(RunSpec::serverSettings)
+                .collect(Collectors.toSet());
     }
 
     /** How long a run must wait on a used server, so that earlier history is gone when its memory is read. */
@@ -79,10 +82,10 @@ private final Set<Settings> compressingServers;
         List<String> terms = new ArrayList<>(planFlags);
         terms.add("-Dpushbench.engine=" + settings.text(Setting.ENGINES));
         // It changes nothing for clients that do not ask, so runs with and without compression share a server.
-if (compressingServers.contains(settings)) {
-terms.add("-Dpushbench.compression=stream");
-}
-if (settings.flag(Setting.HTTP2)) {
+        if (compressingServers.contains(settings)) {
+            terms.add("-Dpushbench.compression=stream");
+        }
+        if (settings.flag(Setting.HTTP2)) {
             terms.add("-Dserver.http2.enabled=true");
         }
         settings.find(Setting.RETENTION).map(ServerLauncher::retentionFlag).ifPresent(terms::add);

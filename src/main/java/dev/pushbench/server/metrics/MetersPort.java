@@ -24,7 +24,10 @@ final class MetersPort implements AutoCloseable {
                 .port(requireNonNull(settings.metersPort()))
                 .runOn(thread)
                 .route(routes -> routes.get(
-                        "/metrics", (request, response) -> response.header("Content-Type", "text/plain; version=0.0.4; charset=utf-8").sendString(Mono.just(registry.scrape()))))
+                        "/metrics",
+                        (request, response) -> response.header(
+                                        "Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+                                .sendString(Mono.just(registry.scrape()))))
                 .bindNow();
     }
 

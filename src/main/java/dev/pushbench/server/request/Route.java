@@ -1,7 +1,5 @@
 package dev.pushbench.server.request;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
@@ -10,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
-import org.springframework.web.util.UriUtils;
 
 /** The service's own paths, and the one method that each takes. SockJS judges its methods itself. */
 public enum Route {

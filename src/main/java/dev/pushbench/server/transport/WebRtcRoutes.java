@@ -62,7 +62,8 @@ final class WebRtcRoutes {
     private Mono<Void> answer(Call call, Sessions.Wish wish) {
         return call.await(sessions.open(wish)).flatMap(answer -> {
             call.response().setStatusCode(HttpStatus.CREATED);
-            call.setResponseHeader(HttpHeaders.LOCATION, call.request().getPath().value() + "/" + answer.sessionId());
+            call.setResponseHeader(
+                    HttpHeaders.LOCATION, call.request().getPath().value() + "/" + answer.sessionId());
             call.answerUncached();
             return call.reply(SDP, Unpooled.wrappedBuffer(answer.sdp().getBytes(UTF_8)));
         });

@@ -1,13 +1,12 @@
 package dev.pushbench.server.webrtc;
 
-import dev.pushbench.server.request.Publisher;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.rtc.Peer;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.request.Publisher;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

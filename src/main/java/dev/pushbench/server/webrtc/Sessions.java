@@ -104,11 +104,11 @@ public final class Sessions implements SmartLifecycle {
             session = new Session(shared, wish);
         } catch (RtcException unavailable) {
             refuse(wish, answer, new Refusal(HttpStatus.NOT_IMPLEMENTED, String.valueOf(unavailable.getMessage())));
-return;
-} catch (RuntimeException | Error nativeFailure) {
-refuse(wish, answer, new IllegalStateException(nativeFailure));
-return;
-}
+            return;
+        } catch (RuntimeException | Error nativeFailure) {
+            refuse(wish, answer, new IllegalStateException(nativeFailure));
+            return;
+        }
         startWatching();
         String id = UUID.randomUUID().toString();
         byId.put(id, session);

@@ -109,13 +109,14 @@ class PlannerTest {
     }
 
     @Test
-void anOptionThatMakesSearchesAlikeLeavesOneOfThem() {
-assertThat(Specs.plan("plan=peers target=pushbench transports=ws").cells()).extracting(RunSpec::title)
-.containsExactly("broadcast ws x4500", "broadcast ws reactor x500");
-}
+    void anOptionThatMakesSearchesAlikeLeavesOneOfThem() {
+        assertThat(Specs.plan("plan=peers target=pushbench transports=ws").cells())
+                .extracting(RunSpec::title)
+                .containsExactly("broadcast ws x4500", "broadcast ws reactor x500");
+    }
 
-@Test
-void givenClientsCallOffAPlansSearch() {
+    @Test
+    void givenClientsCallOffAPlansSearch() {
         assertThat(Specs.plan("plan=capacity").isSearch()).isTrue();
         assertThat(Specs.plan("plan=capacity clients=9").isSearch()).isFalse();
     }

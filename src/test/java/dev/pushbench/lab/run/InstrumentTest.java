@@ -45,7 +45,7 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
+    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
     void countsEveryKindOfFaultExactly(Transport transport) {
         RunResult run = measure(
                 (n, feed) -> {
@@ -69,7 +69,7 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
+    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
     void passesAFaithfulChatAndInventsNoFigures(Transport transport) {
         RunResult run =
                 measure(InstrumentTest::faithful, BROADCAST, "scenario=chat rate=10 transports=" + transport.label());
@@ -83,7 +83,7 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.plan.Transport#overTcp")
+    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
     void reportsAKnownDelay(Transport transport) {
         RunResult run = measure(
                 (n, feed) -> feed.deliverAfter(Duration.ofMillis(800), n),

@@ -92,7 +92,7 @@ class AccessContractTest extends Contract {
     @Test
     void webRtcCanBeTurnedOff() {
         String remedy = engine == EngineName.SERVLET ? "pushbench.engine=cursor" : "pushbench.webrtc.enabled";
-assertProblem(DataChannel.post(service, "/topics/t/webrtc" + TOKEN, "v=0"), 501, remedy);
+        assertProblem(DataChannel.post(service, "/topics/t/webrtc" + TOKEN, "v=0"), 501, remedy);
     }
 
     @Test

@@ -76,8 +76,8 @@ public final class Feeds {
             }
             TopicLog history = seat.topic().log();
             // The oldest message is read with the opening, or it could expire in between and cause a gap.
-boolean onlyOpening = opening && !(next instanceof Start.Oldest);
-Slice slice = WireFormat.EVENTS.read(history, next, onlyOpening ? 0 : Integer.MAX_VALUE);
+            boolean onlyOpening = opening && !(next instanceof Start.Oldest);
+            Slice slice = WireFormat.EVENTS.read(history, next, onlyOpening ? 0 : Integer.MAX_VALUE);
             next = new Start.After(slice.cursor());
             count(slice);
             try {
