@@ -17,7 +17,7 @@ import org.springframework.core.type.filter.TypeFilter;
 
 /**
  * The jar holds two web stacks, and {@code pushbench.engine} picks one before any bean exists. The other one's
- * components and auto-configurations are never loaded.
+ * components and auto-configurations are left out.
  */
 final class WebStack implements EnvironmentPostProcessor, AutoConfigurationImportFilter, TypeFilter, EnvironmentAware {
     private static final String SERVLET = "dev.pushbench.server.servlet.";

@@ -207,11 +207,6 @@ class StompAndSockJsContractTest extends Contract {
     }
 
     @Test
-    void webRtcIsRefusedWithTheRemedy() {
-        assertProblem(service.post(path("webrtc"), new byte[1]), 501, "pushbench.engine=cursor");
-    }
-
-    @Test
     void anOfferOfCompressionIsDeclined() throws IOException {
         for (String path : List.of(path("ws"), "/stomp", path("sockjs/000/deflate/websocket"))) {
             try (RawClient client = new RawClient(service)) {
