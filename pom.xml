@@ -29,6 +29,9 @@
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
     <!-- Most tests wait on sockets and timers, so two at a time fit on two cores. -->
     <forkCount>2</forkCount>
+    <!-- No test's JVM lives long enough to repay the optimizing compiler. -->
+    <short-life.flag>-XX:TieredStopAtLevel=1</short-life.flag>
+    <argLine>${short-life.flag}</argLine>
     <jmh.version>1.37</jmh.version>
     <!-- Read dev.pushbench.rtc.Handle before changing it. -->
     <webrtc.version>0.14.0</webrtc.version>
@@ -275,6 +278,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <environmentVariables>
+            <JAVA_TOOL_OPTIONS>${short-life.flag}</JAVA_TOOL_OPTIONS>
+          </environmentVariables>
           <systemPropertyVariables>
             <pushbench.server-classpath>${project.build.outputDirectory}</pushbench.server-classpath>
             <pushbench.server-libraries-file>${server.libraries.file}</pushbench.server-libraries-file>

@@ -197,7 +197,11 @@ class ZipIT {
                 .directory(work.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(work.resolve(arguments[0] + ".log").toFile());
-        builder.environment().keySet().removeAll(List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS"));
+        builder.environment().remove("JAVA_OPTS");
+        if (!arguments[0].equals("run")) {
+            // The JVM announces these options, which would show in output that is compared whole.
+            builder.environment().remove("JAVA_TOOL_OPTIONS");
+        }
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         Process process = builder.start();
         started.add(process);

@@ -52,6 +52,7 @@ public final class Containers {
             }
         }
         return new Server()
+                .withEnv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
                 .withExposedPorts(8080)
                 .waitingFor(Wait.forHealthcheck().withStartupTimeout(Duration.ofMinutes(3)));
     }
@@ -69,6 +70,7 @@ public final class Containers {
 
     static GenericContainer<?> haproxy() {
         return configured("haproxy", "haproxy.cfg")
+                .withEnv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
                 .withExposedPorts(8080)
                 .waitingFor(Wait.forHttp("/actuator/health/liveness").withStartupTimeout(Duration.ofMinutes(3)));
     }
