@@ -109,10 +109,10 @@ class PlannerTest {
     }
 
     @Test
-    void anOptionThatMakesSearchesAlikeLeavesOneOfThem() {
-        assertThat(Specs.plan("plan=peers target=pushbench transports=ws").cells())
+    void aSearchGivenAsAnOptionIsMadeOnceForEachContender() {
+        assertThat(Specs.plan("plan=peers target=pushbench transports=ws search=500..900").cells())
                 .extracting(RunSpec::title)
-                .containsExactly("broadcast ws x4500", "broadcast ws reactor x500");
+                .containsExactly("broadcast ws x500", "broadcast ws reactor x500");
     }
 
     @Test
