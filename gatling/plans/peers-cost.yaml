@@ -5,7 +5,6 @@ transports: ws
 size: 140B
 ping: false
 server-cores: 1
-connect-rate: 4000/s
 repeats: 3
 
 cases:
