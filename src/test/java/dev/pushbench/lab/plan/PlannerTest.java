@@ -110,7 +110,8 @@ class PlannerTest {
 
     @Test
     void aSearchGivenAsAnOptionIsMadeOnceForEachContender() {
-        assertThat(Specs.plan("plan=peers target=pushbench transports=ws search=500..900").cells())
+        assertThat(Specs.plan("plan=peers target=pushbench transports=ws search=500..900")
+                        .cells())
                 .extracting(RunSpec::title)
                 .containsExactly("broadcast ws x500", "broadcast ws reactor x500");
     }
