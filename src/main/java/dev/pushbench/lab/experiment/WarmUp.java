@@ -4,13 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
-import dev.pushbench.lab.plan.GatewayMode;
-import dev.pushbench.lab.plan.Hardships;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
-import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.run.PlainDriver;
 import dev.pushbench.lab.run.Run;
@@ -18,30 +14,22 @@ import dev.pushbench.lab.target.Meters;
 import dev.pushbench.lab.target.Server;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 
 /**
- * Unmeasured traffic that lets the JIT compilers of server and generator settle. It is small and frequent, since
- * compilers count calls, and comes in rounds, so that connecting and leaving are compiled too. A step of a
- * search goes on to rehearse its own load: near capacity other code is hot, and compiling it would decide the step.
+ * Unmeasured traffic that lets the JIT compilers of server and generator settle. It comes in rounds, so that connecting
+ * and leaving are compiled too. A step of a search goes on to rehearse its own load: near capacity other code is hot,
+ * and compiling it would decide the step.
  */
 final class WarmUp {
     private static final Duration ROUND = Duration.ofSeconds(5);
 
     /** Code is compiled fully only after many thousand calls, so an early lull proves nothing. */
     private static final int FEWEST_ROUNDS = 3;
-
-    private static final int HANDSHAKES_EACH_ROUND = 200;
 
     /** How long the compilers have worked so far. A server that does not say is taken to have settled. */
     private record Compiling(Meters server, long ownMillis) {
@@ -72,33 +60,18 @@ final class WarmUp {
             return;
         }
         long rounds = Math.max(1, total.dividedBy(ROUND));
-        Map<List<Object>, RunSpec> kinds = new LinkedHashMap<>();
-        runs.forEach(run -> kinds.putIfAbsent(
-                List.of(kindOf(run.scenario()), run.transport(), run.wiring(), run.sendsJson()), run));
-        List<RunSpec> miniatures = new ArrayList<>();
-        kinds.values().forEach(run -> miniatures.add(miniature(run, total.dividedBy(rounds))));
-        if (runs.get(0).settings().has(Setting.TLS) || server.target().isEncrypted()) {
-            // A handshake runs code that no message does.
-            miniatures.add(miniatures
-                    .get(0)
-                    .with(
-                            Setting.CLIENTS,
-                            String.valueOf(
-                                    Math.min(HANDSHAKES_EACH_ROUND, runs.get(0).clients())))
-                    .with(Setting.RATE, "1/1m")
-                    .with(Setting.POLL_INTERVAL, "1s"));
-        }
+        Duration length = total.dividedBy(rounds);
+        List<RunSpec> miniatures = Miniatures.of(runs, server.target().isEncrypted());
         ExecutorService conductors = Executors.newCachedThreadPool();
         try {
             Compiling before = Compiling.now(server);
             for (int round = 1; round <= rounds; round++) {
-                Duration length = total.dividedBy(rounds);
                 boolean rehearses = round > 1 && runs.get(0).isSearch();
-                Stream<RunSpec> specs =
-                        rehearses ? kinds.values().stream().map(run -> briefly(run, length)) : miniatures.stream();
-                List<CompletableFuture<RunResult>> traffic = specs.map(run -> Run.unmeasured(run, server, loops))
-                        .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
-                        .toList();
+                List<CompletableFuture<RunResult>> traffic = (rehearses ? runs : miniatures)
+                        .stream()
+                                .map(run -> Run.unmeasured(briefly(run, length), server, loops))
+                                .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
+                                .toList();
                 List<RunResult> results =
                         traffic.stream().map(CompletableFuture::join).toList();
                 if (results.stream().allMatch(result -> result.error() != null)) {
@@ -117,36 +90,6 @@ final class WarmUp {
         } finally {
             conductors.shutdown();
         }
-    }
-
-    private static Scenario kindOf(Scenario scenario) {
-        return switch (scenario) {
-            case BROADCAST, IOT, MESH, GATEWAY -> scenario;
-            case CHAT, ROOMS -> Scenario.CHAT;
-            case ECHO, CONNECTIONS -> Scenario.ECHO;
-        };
-    }
-
-    private static RunSpec miniature(RunSpec run, Duration length) {
-        Scenario kind = kindOf(run.scenario());
-        Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
-        shapes.addAll(Hardships.SETTINGS);
-        return briefly(new RunSpec(run.settings().only(setting -> !shapes.contains(setting)), "", 1, 1), length)
-                .with(Setting.SCENARIO, kind.label())
-                .with(Setting.CLIENTS, kind == Scenario.CHAT || kind == Scenario.MESH ? "5" : "10")
-                .with(
-                        Setting.RATE,
-                        switch (kind) {
-                            case BROADCAST ->
-                                run.transport() == Transport.LONG_POLL || run.transport() == Transport.WEBRTC
-                                        ? "200"
-                                        : "1000";
-                            case CHAT, MESH -> "40";
-                            case GATEWAY -> run.gateway() == GatewayMode.DEMULTIPLEX ? "10" : "100";
-                            default -> "100";
-                        })
-                .with(Setting.SIZE, String.valueOf(Math.min(1024, run.settings().count(Setting.SIZE))))
-                .with(Setting.POLL_INTERVAL, "10ms");
     }
 
     private static RunSpec briefly(RunSpec run, Duration length) {

@@ -1,0 +1,100 @@
+package dev.pushbench.lab.experiment;
+
+import dev.pushbench.lab.plan.GatewayMode;
+import dev.pushbench.lab.plan.Hardships;
+import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.plan.Network;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Scenario;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.result.Distance;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The traffic of a warm-up: runs that take the same code paths, small and frequent, since compilers count calls. */
+final class Miniatures {
+    private static final int HANDSHAKES = 200;
+    private static final String ONE_CLIENT = "10%";
+
+    private Miniatures() {}
+
+    /** One for each transport and way of publishing that the runs use. */
+    static List<RunSpec> of(List<RunSpec> runs, boolean encrypted) {
+        Map<List<Object>, List<RunSpec>> kinds = new LinkedHashMap<>();
+        for (RunSpec run : runs) {
+            List<Object> kind = List.of(kindOf(run.scenario()), run.transport(), run.wiring(), run.sendsJson());
+            kinds.computeIfAbsent(kind, unused -> new ArrayList<>()).add(run);
+        }
+        List<RunSpec> miniatures = new ArrayList<>();
+        kinds.values().forEach(alike -> miniatures.add(withHardshipsOf(alike, miniature(alike.get(0)))));
+        RunSpec first = runs.get(0);
+        if (encrypted || first.settings().has(Setting.TLS)) {
+            // A handshake runs code that no message does.
+            miniatures.add(miniature(first)
+                    .with(Setting.CLIENTS, String.valueOf(Math.min(HANDSHAKES, first.clients())))
+                    .with(Setting.RATE, "1/1m")
+                    .with(Setting.POLL_INTERVAL, "1s"));
+        }
+        return miniatures;
+    }
+
+    /** The first full socket or reset makes a JVM discard compiled code, and it would then compile in the load. */
+    private static RunSpec withHardshipsOf(List<RunSpec> runs, RunSpec plain) {
+        RunSpec miniature = plain;
+        for (RunSpec run : runs) {
+            if (!Network.distance(run.settings()).equals(Distance.NONE)) {
+                miniature = miniature.with(Setting.NETWORK, "lan");
+            }
+            if (Misbehaviour.SLOW.clients(run) > 0) {
+                miniature = miniature.with(Setting.SLOW_CLIENTS, ONE_CLIENT).with(Setting.READ_RATE, "1Mbit/s");
+            }
+            if (Misbehaviour.STALLED.clients(run) > 0) {
+                miniature = miniature.with(Setting.STALLED_CLIENTS, ONE_CLIENT).with(Setting.STALL_FOR, "3s");
+            }
+            if (Hardships.cuts(run)) {
+                miniature = miniature
+                        .with(Setting.DROPPING_CLIENTS, ONE_CLIENT)
+                        .with(Setting.DROP_EVERY, "500ms")
+                        .with(Setting.RECONNECT, "true");
+            }
+        }
+        return miniature;
+    }
+
+    private static Scenario kindOf(Scenario scenario) {
+        return switch (scenario) {
+            case BROADCAST, IOT, MESH, GATEWAY -> scenario;
+            case CHAT, ROOMS -> Scenario.CHAT;
+            case ECHO, CONNECTIONS -> Scenario.ECHO;
+        };
+    }
+
+    private static RunSpec miniature(RunSpec run) {
+        Scenario kind = kindOf(run.scenario());
+        Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
+        shapes.addAll(Hardships.SETTINGS);
+        Settings plain = run.settings().only(setting -> !shapes.contains(setting));
+        return new RunSpec(plain, "", 1, 1)
+                .with(Setting.SCENARIO, kind.label())
+                .with(Setting.CLIENTS, kind == Scenario.CHAT || kind == Scenario.MESH ? "5" : "10")
+                .with(Setting.RATE, rate(kind, run))
+                .with(Setting.SIZE, String.valueOf(Math.min(1024, plain.count(Setting.SIZE))))
+                .with(Setting.POLL_INTERVAL, "10ms");
+    }
+
+    private static String rate(Scenario kind, RunSpec run) {
+        return switch (kind) {
+            case BROADCAST ->
+                run.transport() == Transport.LONG_POLL || run.transport() == Transport.WEBRTC ? "200" : "1000";
+            case CHAT, MESH -> "40";
+            case GATEWAY -> run.gateway() == GatewayMode.DEMULTIPLEX ? "10" : "100";
+            default -> "100";
+        };
+    }
+}

@@ -1,0 +1,34 @@
+package dev.pushbench.lab.experiment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.plan.Network;
+import dev.pushbench.lab.plan.RunSpec;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MiniaturesTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            scenario=broadcast                          | 0 | 0 | 0 | 0
+            scenario=broadcast stalled-clients=0%       | 0 | 0 | 0 | 0
+            scenario=broadcast stalled-clients=0%,50%   | 0 | 1 | 0 | 0
+            scenario=broadcast network=loopback,mobile  | 0 | 0 | 0 | 1
+            plan=storm                                  | 0 | 0 | 1 | 0
+            plan=bad-clients                            | 1 | 1 | 1 | 0
+            """)
+    void aWarmUpMeetsWhatAnyOfItsRunsWill(String options, int slow, int stalled, int dropping, double roundTripMs) {
+        List<RunSpec> miniatures =
+                Miniatures.of(Specs.plan("transports=ws,sse", options).cells(), false);
+
+        assertThat(miniatures).hasSize(2).allSatisfy(miniature -> {
+            assertThat(Misbehaviour.SLOW.clients(miniature)).isEqualTo(slow);
+            assertThat(Misbehaviour.STALLED.clients(miniature)).isEqualTo(stalled);
+            assertThat(Misbehaviour.DROPPING.clients(miniature)).isEqualTo(dropping);
+            assertThat(Network.distance(miniature.settings()).roundTripMs()).isEqualTo(roundTripMs);
+        });
+    }
+}
