@@ -48,7 +48,7 @@ final class RunCommand implements Callable<Integer> {
             command.addOption(option(
                     Options.PLAN,
                     "NAME|FILE",
-                    "A built-in plan or a YAML file. Without one, broadcast and chat run on all transports."));
+                    "A built-in plan or a YAML file. Without one, broadcast and chat run on the default transports."));
             command.addOption(flag(Options.QUICK, "The plan's short form."));
             command.addOption(option(
                     Options.OUT,

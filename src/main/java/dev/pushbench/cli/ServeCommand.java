@@ -1,5 +1,6 @@
 package dev.pushbench.cli;
 
+import dev.pushbench.lab.target.ServerLauncher;
 import dev.pushbench.lab.LabException;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
 /** Runs the server in this process, so that signals and JVM flags reach it, but on none of the lab's jars. */
 @Command(name = "serve", description = "Starts the server, until Ctrl-C.")
 final class ServeCommand implements Callable<Integer> {
-    private static final String CLASS_PATH = "pushbench.server-classpath";
+    
 
     @Parameters(
             paramLabel = "SETTING",
@@ -42,7 +43,7 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private static URL[] serverJars() throws IOException {
-        String path = System.getProperty(CLASS_PATH, "");
+        String path = System.getProperty(ServerLauncher.CLASS_PATH, "");
         if (!path.endsWith("*")) {
             throw new LabException(
                     "serve works through bin/pushbench; in a checkout, use java -jar target/pushbench.jar");

@@ -94,7 +94,7 @@ public final class Cell {
 
     /** The sum over the valid runs. */
     public Delivery delivery() {
-        return valid.stream().map(RunResult::delivery).filter(Objects::nonNull).reduce(Delivery.NONE, Delivery::plus);
+        return Delivery.sumOf(valid);
     }
 
     /** Whether every valid run did all its work as the objective demands, however late. */

@@ -183,10 +183,7 @@ public final class Metric {
 
     private static Metric traffic(String key, String label, ToLongFunction<Wire> bytes) {
         return wire(key, label, Unit.MEGABITS_PER_SECOND, (run, wire) -> {
-            double seconds = run.phases().stream()
-                    .filter(span -> span.phase().equals("load") || span.phase().equals("drain"))
-                    .mapToDouble(span -> span.to() - span.from())
-                    .sum();
+            double seconds = run.seconds("load") + run.seconds("drain");
             return seconds > 0 ? bytes.applyAsLong(wire) * 8 / 1e6 / seconds : null;
         });
     }

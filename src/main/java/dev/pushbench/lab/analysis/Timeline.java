@@ -118,10 +118,6 @@ public final class Timeline {
 
     /** Where the run's load starts, in its own seconds. */
     public static double origin(RunResult run) {
-        return run.phases().stream()
-                .filter(span -> span.phase().equals("load"))
-                .mapToDouble(PhaseSpan::from)
-                .findFirst()
-                .orElse(0);
+        return run.phase("load").map(PhaseSpan::from).orElse(0.0);
     }
 }

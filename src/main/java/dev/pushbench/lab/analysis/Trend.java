@@ -34,10 +34,7 @@ public record Trend(Vital vital, double early, double late, double perHour) {
             return List.of();
         }
 
-        double load = run.phases().stream()
-                .filter(span -> span.phase().equals("load"))
-                .mapToDouble(span -> span.to() - span.from())
-                .sum();
+        double load = run.seconds("load");
         return Stream.of(Vital.values())
                 .filter(NOISE::containsKey)
                 .flatMap(vital -> of(vital, vital.readings(run), load).stream())

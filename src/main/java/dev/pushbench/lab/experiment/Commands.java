@@ -10,8 +10,8 @@ final class Commands {
 
     /** The command that repeats a measurement into a new folder. */
     static String of(Options options) {
-        boolean maven = System.getProperty(ServerLauncher.LIBRARIES_FILE) != null;
-        StringJoiner command = new StringJoiner(" ").add(maven ? "mvn gatling:test" : "pushbench run");
+        
+        StringJoiner command = new StringJoiner(" ").add(underMaven() ? "mvn gatling:test" : "pushbench run");
         options.values().forEach((name, value) -> {
             if (!name.equals(Options.OUT)) {
                 command.add(option(name, value));
@@ -21,7 +21,7 @@ final class Commands {
     }
 
     static String option(String name, String value) {
-        String word = (System.getProperty(ServerLauncher.LIBRARIES_FILE) != null ? "-D" : "--") + name + "=" + value;
+        String word = (underMaven() ? "-D" : "--") + name + "=" + value;
         if (word.matches("[\\w=.,:/%@+-]+")) {
             return word;
         }
@@ -29,4 +29,8 @@ final class Commands {
                 ? '"' + word.replace("\"", "\"\"") + '"'
                 : "'" + word.replace("'", "'\\''") + "'";
     }
+
+private static boolean underMaven() {
+return System.getProperty(ServerLauncher.LIBRARIES_FILE) != null;
+}
 }

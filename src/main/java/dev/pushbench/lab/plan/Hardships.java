@@ -25,9 +25,7 @@ public final class Hardships {
             Setting.STALL_FOR, Setting.STALLED_CLIENTS,
             Setting.DROP_EVERY, Setting.DROPPING_CLIENTS);
 
-    /** Those whose every byte passes through the lab's own TCP pipeline. */
-    private static final Set<Transport> SHAPED =
-            Set.of(Transport.WS, Transport.SOCKJS, Transport.SSE, Transport.LONG_POLL, Transport.POLL);
+    
 
     private Hardships() {}
 
@@ -46,7 +44,7 @@ public final class Hardships {
         boolean onlyListen = spec.scenario() == Scenario.BROADCAST
                 || (spec.scenario() == Scenario.IOT && !settings.flag(Setting.ANSWERS));
         refuseIf(
-                (bad > 0 || storm || !distance.equals(Distance.NONE)) && !SHAPED.contains(spec.transport()),
+                (bad > 0 || storm || !distance.equals(Distance.NONE)) && !Transport.overTcp().contains(spec.transport()),
                 spec,
                 "the lab cannot delay, slow or cut " + spec.transport().label() + "; choose other transports");
         refuseIf(distance.jitterMs() > distance.roundTripMs(), spec, "jitter cannot be more than round-trip");

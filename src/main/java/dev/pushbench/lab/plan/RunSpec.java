@@ -50,7 +50,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
     }
 
     public boolean isSearch() {
-        return !settings.find(Setting.SEARCH).orElse("false").equals("false");
+        return settings.isSearch();
     }
 
     /** The most clients that its search tries. */

@@ -84,4 +84,8 @@ public record Settings(Map<Setting, String> values) {
         values.forEach((setting, value) -> byKey.put(setting.key(), value));
         return byKey;
     }
+
+    boolean isSearch() {
+        return !find(Setting.SEARCH).orElse("false").equals("false");
+    }
 }

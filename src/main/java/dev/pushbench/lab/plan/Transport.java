@@ -11,7 +11,7 @@ public enum Transport {
     POLL,
     WEBRTC;
 
-    /** Those that a target file can describe. */
+    /** Those that a target file can describe, and whose bytes the lab can delay, slow or cut. */
     public static List<Transport> overTcp() {
         return Stream.of(values()).filter(transport -> transport != WEBRTC).toList();
     }
@@ -21,7 +21,11 @@ public enum Transport {
         return this == WS || this == SOCKJS;
     }
 
-    public String label() {
+    public boolean isPoll() {
+return this == LONG_POLL || this == POLL;
+}
+
+public String label() {
         return Spelling.label(this);
     }
 }

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.report;
 
+import dev.pushbench.lab.result.PhaseSpan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Analysis;
@@ -258,10 +259,7 @@ public final class Answer {
                 .filter(run -> run.verdict() == Verdict.INVALID)
                 .toList();
         if (!invalid.isEmpty()) {
-            String faults = Text.faults(invalid.stream()
-                    .map(RunResult::delivery)
-                    .filter(Objects::nonNull)
-                    .reduce(Delivery.NONE, Delivery::plus));
+            String faults = Text.faults(Delivery.sumOf(invalid));
             caveats.add("Invalid, and counted neither for nor against a server: " + invalid.size() + " of "
                     + Text.count(result.runs().size(), "run") + (faults.isEmpty() ? "." : ", with " + faults + "."));
         }
@@ -293,10 +291,7 @@ public final class Answer {
     private static boolean wasStillCompiling(RunResult run) {
         Double jitMs = run.server() == null ? null : run.server().jitMs();
         double cpuMs = 1000
-                * run.phases().stream()
-                        .filter(span -> span.phase().equals("load"))
-                        .mapToDouble(span -> requireNonNullElse(span.serverCpuSeconds(), Double.NaN))
-                        .sum();
+                * run.phase("load").map(PhaseSpan::serverCpuSeconds).orElse(0.0);
         return jitMs != null && jitMs > cpuMs / 4 && cpuMs > 0;
     }
 

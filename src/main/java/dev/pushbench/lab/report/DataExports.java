@@ -145,10 +145,7 @@ final class DataExports {
                             ? "not measured"
                             : run.delivery().lost() + " lost, which no histogram holds"));
             if (latency != null) {
-                double length = run.phases().stream()
-                        .filter(span -> span.phase().equals("load"))
-                        .mapToDouble(span -> span.to() - span.from())
-                        .sum();
+                double length = run.seconds("load");
                 log.outputIntervalHistogram(clock, clock + length, latency.decode(), 1000);
                 clock += length;
             }

@@ -44,14 +44,8 @@ final class HandshakeReport {
     static List<Block> blocks(Analysis analysis, Names names) {
         List<Row> rows = new ArrayList<>();
         for (Cell cell : analysis.cells()) {
-            negotiated(cell.runs()).ifPresent(negotiated -> {
-                List<Entry> entries = new ArrayList<>(List.of(
-                        new Entry(names.of(cell.contender()), Names.of(cell.workload()), false),
-                        Entry.ofNumber(Text.count(cell.clients())),
-                        Entry.ofText(negotiated)));
-                COSTS.forEach(metric -> entries.add(Entry.of(cell.estimate(metric))));
-                rows.add(new Row("", entries));
-            });
+            negotiated(cell.runs()).ifPresent(negotiated -> rows.add(TargetTables.row(cell, names,
+Stream.concat(Stream.of(Entry.ofText(negotiated)), COSTS.stream().map(metric -> Entry.of(cell.estimate(metric)))).toArray(Entry[]::new))));
         }
         if (rows.isEmpty()) {
             return List.of();

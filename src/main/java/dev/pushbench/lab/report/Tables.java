@@ -182,10 +182,7 @@ final class Tables {
                 audited, run -> List.of(run.scenario(), run.contender(), run.verdict() == Verdict.INVALID))) {
             RunResult first = runs.get(0);
             boolean invalid = first.verdict() == Verdict.INVALID;
-            Delivery sum = runs.stream()
-                    .map(RunResult::delivery)
-                    .filter(Objects::nonNull)
-                    .reduce(Delivery.NONE, Delivery::plus);
+            Delivery sum = Delivery.sumOf(runs);
             Publishes sent = runs.stream()
                     .map(RunResult::publishes)
                     .filter(Objects::nonNull)

@@ -82,6 +82,6 @@ public final class Text {
 
     /** What an audit found, such as "3 lost and 1 duplicated"; empty if nothing. */
     static String faults(Delivery delivery) {
-        return and(new Objective(Objective.MEAN, 0, 0, 0, 0).faults(delivery));
+        return and(Objective.FLAWLESS.faults(delivery));
     }
 }

@@ -1,5 +1,8 @@
 package dev.pushbench.lab.result;
 
+import java.util.List;
+import java.util.Objects;
+
 /**
  * The audit of the load phase, where {@code expected = received + lost} and {@code lost = skipped + announced +
  * pending}.
@@ -25,7 +28,12 @@ public record Delivery(
 
     public static final Delivery NONE = new Delivery(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-    public Delivery plus(Delivery other) {
+    /** Over those of the runs that were audited. */
+public static Delivery sumOf(List<RunResult> runs) {
+return runs.stream().map(RunResult::delivery).filter(Objects::nonNull).reduce(NONE, Delivery::plus);
+}
+
+public Delivery plus(Delivery other) {
         return new Delivery(
                 expected + other.expected,
                 received + other.received,

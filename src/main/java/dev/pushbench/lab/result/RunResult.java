@@ -1,5 +1,6 @@
 package dev.pushbench.lab.result;
 
+import java.util.Optional;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,5 +58,15 @@ public record RunResult(
 
     public Contender contender() {
         return new Contender(target, engine, transport);
+    }
+
+    /** Empty if the run did not get that far. */
+    public Optional<PhaseSpan> phase(String name) {
+        return phases.stream().filter(span -> span.phase().equals(name)).findFirst();
+    }
+
+    /** How long a phase took; 0 if there was none. */
+    public double seconds(String phase) {
+        return phase(phase).map(span -> span.to() - span.from()).orElse(0.0);
     }
 }

@@ -189,7 +189,7 @@ final class Conductor {
     }
 
     private boolean polls() {
-        return stage.spec.transport() == Transport.POLL || stage.spec.transport() == Transport.LONG_POLL;
+        return stage.spec.transport().isPoll();
     }
 
     /** The longest that a message waits for a poll. */

@@ -121,7 +121,7 @@ public final class Member {
     public CompletableFuture<Void> checkCompleteness() {
         List<String> faults = !connected || !stage.sealed
                 ? List.of("it was not audited")
-                : new Objective(Objective.MEAN, 0, 0, 0, 0)
+                : Objective.FLAWLESS
                         .over(stage.spec.settings().channel())
                         .faults(subscribers.stream().map(Subscriber::delivery).reduce(Delivery.NONE, Delivery::plus));
         return faults.isEmpty()

@@ -196,9 +196,7 @@ public final class Results {
         // A long poll that is back shows no sign of it until a message comes, so polls are judged by what they lose.
         if (stage.spec.scenario().isPeerToPeer()) {
             add(troubles, stage.disconnects.count(), "data channels broke", stage.disconnects);
-        } else if (stage.spec.transport() == Transport.WEBRTC
-                || stage.spec.transport().isSocket()
-                || stage.spec.transport() == Transport.SSE) {
+        } else if (!stage.spec.transport().isPoll()) {
             add(
                     troubles,
                     stage.recoveries.stillAway(),

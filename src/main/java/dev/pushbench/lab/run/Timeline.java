@@ -98,10 +98,8 @@ final class Timeline implements AutoCloseable {
     }
 
     /** Ends a phase now. */
-    synchronized Span record(Phase phase, Reading from) {
-        Span span = new Span(from, read());
-        spans.put(phase, span);
-        return span;
+    synchronized void record(Phase phase, Reading from) {
+spans.put(phase, new Span(from, read()));
     }
 
     private synchronized void sample() {

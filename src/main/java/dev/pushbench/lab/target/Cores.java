@@ -127,20 +127,16 @@ public final class Cores {
                         String.valueOf(ProcessHandle.current().pid()))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-        try {
-            // It fails if a thread ends under it, and misses one that starts meanwhile; a second pass mends both.
-            taskset.start().onExit().join();
-            return IntStream.range(0, 3).anyMatch(attempt -> succeeds(taskset));
-        } catch (IOException noTaskset) {
-            return false;
-        }
+        // It fails if a thread ends under it, and misses one that starts meanwhile; a second pass mends both.
+succeeds(taskset);
+return IntStream.range(0, 3).anyMatch(attempt -> succeeds(taskset));
     }
 
     private static boolean succeeds(ProcessBuilder command) {
         try {
             return command.start().onExit().join().exitValue() == 0;
-        } catch (IOException e) {
-            return false;
+        } catch (IOException noTaskset) {
+return false;
         }
     }
 
