@@ -1,5 +1,7 @@
 package dev.pushbench.lab.report;
 
+import dev.pushbench.lab.analysis.Estimate;
+import dev.pushbench.lab.analysis.Metric;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.result.Absence;
@@ -32,51 +34,33 @@ import org.HdrHistogram.Histogram;
 /** The table that a plan ends on: one row for each contender and size, with its repeats taken together. */
 public final class ConsoleTable {
     private static final String ABSENT = "-";
-    private static final double MEGABYTE = 1e6;
+    
     private static final int MOST_NOTES = 12;
 
-    private record Column(String name, String unit, Function<List<RunResult>, String> cell) {}
+    private record Column(String name, String unit, Function<List<RunResult>, String> cell) {
+static Column of(String name, String unit, Metric metric) {
+return new Column(name, unit, runs -> {
+Estimate estimate = metric.over(runs);
+return estimate == null ? ABSENT : figure(estimate.value());
+});
+}
+}
 
     private static final List<Column> FIGURES = List.of(
-            new Column("clients", "", runs -> whole(runs.get(0).clients())),
-            new Column("p50", "ms", runs -> percentile(runs, 50)),
-            new Column("p99", "ms", runs -> percentile(runs, 99)),
-            new Column(
-                    "max",
-                    "ms",
-                    runs -> latencies(runs)
-                            .map(Latency::max)
-                            .max(Double::compare)
-                            .map(ConsoleTable::figure)
-                            .orElse(ABSENT)),
-            new Column(
-                    "deliveries",
-                    "a second",
-                    runs -> mean(runs, run -> Optional.ofNullable(run.deliveriesPerSecond()))),
+            new Column("clients", "", runs -> Text.count(runs.get(0).clients())),
+            Column.of("p50", "ms", Metric.P50),
+Column.of("p99", "ms", Metric.P99),
+Column.of("max", "ms", Metric.MAX),
+Column.of("deliveries", "a second", Metric.THROUGHPUT),
             new Column("lost", "", runs -> sum(runs, Delivery::lost)),
             new Column("dup", "", runs -> sum(runs, Delivery::duplicated)),
             new Column("reord", "", runs -> sum(runs, Delivery::reordered)),
-            new Column("CPU", "cores", runs -> mean(runs, run -> server(run).map(ServerCost::cpuCores))),
-            new Column(
-                    "CPU us/",
-                    "delivery",
-                    runs -> mean(runs, run -> server(run).map(ServerCost::cpuMicrosPerDelivery))),
-            new Column("msgs/", "write", runs -> mean(runs, run -> server(run).map(ServerCost::messagesPerWrite))),
-            new Column(
-                    "heap",
-                    "MB",
-                    runs -> mean(
-                            runs, run -> server(run).map(ServerCost::heapBytes).map(bytes -> bytes / MEGABYTE))),
-            new Column(
-                    "RSS",
-                    "MB",
-                    runs -> mean(
-                            runs,
-                            run -> server(run).map(ServerCost::residentBytes).map(bytes -> bytes / MEGABYTE))),
-            new Column(
-                    "bytes/",
-                    "delivery",
-                    runs -> mean(runs, run -> Optional.ofNullable(run.wire()).map(Wire::bytesPerDelivery))),
+            Column.of("CPU", "cores", Metric.CPU),
+Column.of("CPU us/", "delivery", Metric.CPU_PER_DELIVERY),
+Column.of("msgs/", "write", Metric.BATCH),
+Column.of("heap", "MB", Metric.HEAP),
+Column.of("RSS", "MB", Metric.RESIDENT),
+Column.of("bytes/", "delivery", Metric.BYTES),
             new Column(
                     "TCP",
                     "conns",
@@ -85,7 +69,7 @@ public final class ConsoleTable {
                             .filter(Objects::nonNull)
                             .map(Wire::connections)
                             .max(Integer::compare)
-                            .map(ConsoleTable::whole)
+                            .map(Text::count)
                             .orElse(ABSENT)),
             new Column("verdict", "", ConsoleTable::verdict));
 
@@ -172,9 +156,9 @@ public final class ConsoleTable {
 
     private static String recovery(Recovery recovery) {
         Latency time = recovery.recoverMs();
-        return "breaks " + whole(recovery.breaks()) + ", reconnects " + whole(recovery.reconnects())
+        return "breaks " + Text.count(recovery.breaks()) + ", reconnects " + Text.count(recovery.reconnects())
                 + (time == null ? "" : " (mean " + figure(time.mean()) + " ms, longest " + figure(time.max()) + " ms)")
-                + ", publishes retried " + whole(recovery.publishRetries());
+                + ", publishes retried " + Text.count(recovery.publishRetries());
     }
 
     /** Invalid repeats say nothing about the server, so they are left out where there are others. */
@@ -207,41 +191,12 @@ public final class ConsoleTable {
                 .toList();
     }
 
-    private static String percentile(List<RunResult> runs, double percentile) {
-        Histogram merged = new Histogram(3);
-        latencies(runs).map(Latency::decode).forEach(merged::add);
-        long missing = runs.stream()
-                .mapToLong(run -> run.latencyMs() != null
-                        ? run.latencyMs().missing()
-                        : run.delivery() == null ? 0 : run.delivery().lost())
-                .sum();
-        Double millis = Latency.percentile(merged, missing, percentile);
-        return millis != null ? figure(millis) : missing > 0 ? "lost" : ABSENT;
-    }
-
-    private static Stream<Latency> latencies(List<RunResult> runs) {
-        return runs.stream().map(RunResult::latencyMs).filter(Objects::nonNull);
-    }
-
-    private static Optional<ServerCost> server(RunResult run) {
-        return Optional.ofNullable(run.server());
-    }
-
-    private static String mean(List<RunResult> runs, Function<RunResult, Optional<Double>> figure) {
-        OptionalDouble mean = runs.stream()
-                .map(figure)
-                .flatMap(Optional::stream)
-                .mapToDouble(Double::doubleValue)
-                .average();
-        return mean.isPresent() ? figure(mean.getAsDouble()) : ABSENT;
-    }
-
     private static String sum(List<RunResult> runs, ToLongFunction<Delivery> count) {
         return runs.stream()
                 .map(RunResult::delivery)
                 .filter(Objects::nonNull)
                 .reduce(Delivery::plus)
-                .map(all -> whole(count.applyAsLong(all)))
+                .map(all -> Text.count(count.applyAsLong(all)))
                 .orElse(ABSENT);
     }
 
@@ -253,10 +208,8 @@ public final class ConsoleTable {
     }
 
     private static String figure(double value) {
-        return String.format(Locale.ROOT, value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f", value);
+        return Double.isInfinite(value) ? "lost" : String.format(Locale.ROOT, value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f", value);
     }
 
-    private static String whole(long value) {
-        return String.format(Locale.ROOT, "%,d", value);
-    }
+    
 }
