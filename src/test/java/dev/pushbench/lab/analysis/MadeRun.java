@@ -1,5 +1,8 @@
 package dev.pushbench.lab.analysis;
 
+import java.util.HashMap;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.PhaseSpan;
@@ -18,7 +21,8 @@ import org.HdrHistogram.Histogram;
 public final class MadeRun {
     private final String transport;
     private final int clients;
-    private String scenario = "broadcast";
+    private final Map<String, Object> others = new HashMap<>();
+private String scenario = "broadcast";
     private String variant = "";
     private int repeat = 1;
     private Verdict verdict = Verdict.PASS;
@@ -93,7 +97,13 @@ public final class MadeRun {
         return this;
     }
 
-    /** One repeat for each latency. */
+    /** Sets any field of the result, by its name. */
+public MadeRun with(String field, Object value) {
+others.put(field, value);
+return this;
+}
+
+/** One repeat for each latency. */
     public List<RunResult> repeats(double... millis) {
         return IntStream.range(0, millis.length)
                 .mapToObj(index -> repeat(index + 1).latency(millis[index]).build())
@@ -104,39 +114,7 @@ public final class MadeRun {
         String id = String.join("/", scenario, transport, "x" + clients, variant, "r" + repeat);
         Map<String, String> settings = Map.of("clients", String.valueOf(clients));
         List<String> reasons = verdict == Verdict.PASS ? List.of() : List.of("made to be " + verdict.label());
-        if (error != null) {
-            return new RunResult(
-                    id,
-                    scenario,
-                    transport,
-                    "pushbench",
-                    "cursor",
-                    clients,
-                    variant,
-                    repeat,
-                    settings,
-                    verdict,
-                    List.of(),
-                    error,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    List.of(),
-                    List.of(),
-                    null);
-        }
+        
         long received = micros.getTotalCount();
         Latency latency = Latency.of(micros, lost);
         // Each repeat starts its load a second later than the one before.
@@ -144,7 +122,7 @@ public final class MadeRun {
         List<Sample> series = IntStream.rangeClosed(1, 2 * (repeat + 12))
                 .mapToObj(step -> sample(step / 2.0, step / 2.0 > start && step / 2.0 <= start + 10, latency))
                 .toList();
-        return new RunResult(
+        RunResult run = new RunResult(
                 id,
                 scenario,
                 transport,
@@ -194,9 +172,16 @@ public final class MadeRun {
                         new PhaseSpan("idle", 0, start, null),
                         new PhaseSpan("load", start, start + 10, null),
                         new PhaseSpan("after", start + 10, start + 12, null)),
-                series,
-                null);
-    }
+                series, null);
+ObjectNode fields = JsonMapper.shared().valueToTree(run);
+if (error != null) {
+fields.retain("id", "scenario", "transport", "target", "engine", "clients", "variant", "repeat", "settings", "verdict");
+fields.put("error", error);
+List.of("reasons", "phases", "series").forEach(fields::putArray);
+}
+others.forEach((name, value) -> fields.set(name, JsonMapper.shared().valueToTree(value)));
+return JsonMapper.shared().treeToValue(fields, RunResult.class);
+}
 
     private Sample sample(double at, boolean loaded, Latency latency) {
         Latency shown = loaded ? latency : null;
