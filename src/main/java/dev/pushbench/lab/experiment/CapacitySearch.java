@@ -1,5 +1,6 @@
 package dev.pushbench.lab.experiment;
 
+import dev.pushbench.lab.plan.Hardships;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.plan.RunSpec;
@@ -75,7 +76,14 @@ final class CapacitySearch {
             } else {
                 // Below a failed first step it goes down faster, since the cause may not be the load at all.
                 clients = held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
-            }
+}
+int beyond = requireNonNullElse(miss, ceiling).clients;
+while (clients < beyond && measuresNobody(withClients(first, clients))) {
+clients++;
+}
+if (clients == beyond) {
+break;
+}
         }
         Miss end = requireNonNullElse(miss, ceiling);
         return new Capacity(
@@ -94,7 +102,12 @@ final class CapacitySearch {
                 end.detail);
     }
 
-    /** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
+    /** Such a step would pass whatever the server did. */
+private static boolean measuresNobody(RunSpec spec) {
+return Hardships.leavesNoneHealthy(spec) || spec.audience() == 0;
+}
+
+/** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
     private static double room(RunSpec spec, RunResult run) {
         Objective objective = spec.settings().objective();
         Latency latency = run.latencyMs();

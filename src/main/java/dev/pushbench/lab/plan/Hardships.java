@@ -34,12 +34,19 @@ public final class Hardships {
         return spec.settings().has(Setting.STORM_AT) || Misbehaviour.DROPPING.clients(spec) > 0;
     }
 
-    static void check(RunSpec spec) {
+    /** Whether the run has clients, and all of them are bad. */
+public static boolean leavesNoneHealthy(RunSpec spec) {
+return spec.clients() > 0 && badClients(spec) >= spec.clients();
+}
+
+private static int badClients(RunSpec spec) {
+return Stream.of(Misbehaviour.values()).mapToInt(kind -> kind.clients(spec)).sum();
+}
+
+static void check(RunSpec spec) {
         Settings settings = spec.settings();
         Distance distance = Network.distance(settings);
-        int bad = Stream.of(Misbehaviour.values())
-                .mapToInt(kind -> kind.clients(spec))
-                .sum();
+        int bad = badClients(spec);
         boolean storm = settings.has(Setting.STORM_AT);
         boolean onlyListen = spec.scenario() == Scenario.BROADCAST
                 || (spec.scenario() == Scenario.IOT && !settings.flag(Setting.ANSWERS));
@@ -52,7 +59,7 @@ public final class Hardships {
                 (bad > 0 || storm) && !onlyListen,
                 spec,
                 "bad clients and storms need clients that only listen; set scenario to broadcast, or to iot without answers");
-        refuseIf(bad > 0 && bad >= spec.clients(), spec, "no client is left healthy; lower the shares of bad clients");
+        refuseIf(leavesNoneHealthy(spec), spec, "no client is left healthy; lower the shares of bad clients");
         refuseIf(
                 cuts(spec) && !settings.flag(Setting.RECONNECT), spec, "clients that are cut off need reconnect: true");
         refuseIf(
