@@ -37,14 +37,16 @@ final class Gate {
             // A search overloads on purpose, which explains loss and nothing else.
             Objective overloaded = new Objective(
                     objective.statistic(), objective.limitMs(), 1, objective.duplicates(), objective.reordering());
-            return delivery != null && !overloaded.faults(delivery).isEmpty();
+            return delivery != null && hasAuditFault(overloaded, delivery, run);
         }
         Publishes publishes = run.publishes();
         return delivery == null
                 || publishes == null
-                || !objective.faults(delivery).isEmpty()
-                || run.badClients().stream()
-                        .anyMatch(bad -> !bad.faults(objective).isEmpty())
+                || hasAuditFault(objective, delivery, run)
                 || (run.verdict() != Verdict.PASS && publishes.accepted() < publishes.scheduled());
     }
+
+private static boolean hasAuditFault(Objective objective, Delivery healthy, RunResult run) {
+return !objective.faults(healthy).isEmpty() || run.badClients().stream().anyMatch(bad -> !bad.faults(objective).isEmpty());
+}
 }
