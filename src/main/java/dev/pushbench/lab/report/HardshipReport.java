@@ -56,6 +56,7 @@ final class HardshipReport {
                 cells.stream().anyMatch(cell -> !badClients(cell.valid()).isEmpty());
         for (Cell cell : cells) {
             List<RunResult> runs = cell.valid();
+Optional<Latency> latency = deliveries(runs, RunResult::latencyMs, RunResult::delivery);
             distance(runs)
                     .ifPresent(distance -> distances.add(TargetTables.row(
                             cell,
@@ -63,8 +64,7 @@ final class HardshipReport {
                             Entry.ofText(describe(distance)),
                             entry(merge(runs, RunResult::idlePingMs), Latency::p50),
                             entry(merge(runs, RunResult::connectMs), Latency::p50),
-                            entry(merge(runs, RunResult::latencyMs), Latency::p50),
-                            entry(merge(runs, RunResult::latencyMs), Latency::p99))));
+                            entry(latency, Latency::p50), entry(latency, Latency::p99))));
             List<BadClients> bad = badClients(runs);
             if (!runs.isEmpty() && (anyBad || storm(runs).isPresent())) {
                 BadClients healthy = new BadClients(
@@ -72,7 +72,7 @@ final class HardshipReport {
                         cell.clients()
                                 - bad.stream().mapToInt(BadClients::clients).sum(),
                         cell.delivery(),
-                        merge(runs, RunResult::latencyMs).orElse(null),
+                        latency.orElse(null),
                         storm(runs).orElse(null));
                 Stream.concat(Stream.of(healthy), bad.stream()).forEach(group -> groups.add(row(cell, names, group)));
             }
@@ -190,12 +190,18 @@ final class HardshipReport {
                         same.get(0).behaviour(),
                         same.get(0).clients(),
                         same.stream().map(BadClients::delivery).reduce(Delivery.NONE, Delivery::plus),
-                        merge(same, BadClients::latencyMs).orElse(null),
+                        deliveries(same, BadClients::latencyMs, BadClients::delivery).orElse(null),
                         merge(same, BadClients::catchUpMs).orElse(null)))
                 .toList();
     }
 
-    private static <T> Optional<Latency> merge(List<T> holders, Function<T, @Nullable Latency> source) {
+    /** A repeat in which nothing arrived has no histogram, and its losses must still count. */
+private static <T> Optional<Latency> deliveries(List<T> repeats, Function<T, @Nullable Latency> source, Function<T, @Nullable Delivery> audit) {
+long unseen = repeats.stream().filter(repeat -> source.apply(repeat) == null).map(audit).filter(Objects::nonNull).mapToLong(Delivery::lost).sum();
+return merge(repeats, source).map(seen -> Latency.of(seen.decode(), seen.missing() + unseen));
+}
+
+private static <T> Optional<Latency> merge(List<T> holders, Function<T, @Nullable Latency> source) {
         List<Latency> parts =
                 holders.stream().map(source).filter(Objects::nonNull).toList();
         Histogram micros = new Histogram(3);

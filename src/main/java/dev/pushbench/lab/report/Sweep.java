@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param ordered whether the axis is a quantity, so that a line between two points means something
  */
 record Sweep(String title, Chart.Axis axis, boolean ordered, List<Cell> cells, Map<Cell, Chart.Tick> positions) {
-    private static final Pattern SETTING = Pattern.compile("(?:^| )([a-z][a-z.-]*)=");
+    private static final Pattern SETTING = Pattern.compile("(?:^| )([a-z][a-z0-9.-]*)=");
     private static final Pattern QUANTITY =
             Pattern.compile("(1/)?(\\d+(?:\\.\\d+)?)(|B|KB|MB|GB|ms|s|m|h|/s|%|kbit/s|Mbit/s)");
 

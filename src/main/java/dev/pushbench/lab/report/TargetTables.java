@@ -73,7 +73,7 @@ final class TargetTables {
     static List<Block> processes(List<Cell> cells, Names names) {
         List<Row> rows = new ArrayList<>();
         for (Cell cell : cells) {
-            for (ProcessCost process : Breakdown.processes(cell.runs())) {
+            for (ProcessCost process : Breakdown.processes(cell.valid())) {
                 Long bytes = process.residentBytes();
                 rows.add(row(
                         cell,
@@ -96,7 +96,7 @@ final class TargetTables {
     static List<Block> recoveries(List<Cell> cells, Names names) {
         List<Row> rows = new ArrayList<>();
         for (Cell cell : cells) {
-            Breakdown.recovery(cell.runs()).ifPresent(recovery -> {
+            Breakdown.recovery(cell.valid()).ifPresent(recovery -> {
                 Latency time = recovery.recoverMs();
                 rows.add(row(
                         cell,
