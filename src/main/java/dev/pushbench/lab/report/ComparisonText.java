@@ -1,5 +1,7 @@
 package dev.pushbench.lab.report;
 
+import dev.pushbench.lab.result.TargetInfo;
+import static java.util.Objects.requireNonNullElse;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Change;
 import dev.pushbench.lab.analysis.Change.Outcome;
@@ -44,7 +46,8 @@ public final class ComparisonText {
         if (!before.plan().fingerprint().equals(after.plan().fingerprint())) {
             warnings.add("the plans differ" + differingSettings(before, after));
         }
-        missing("new", comparison.onlyBefore(), warnings);
+        differingTargets(before, after, warnings);
+missing("new", comparison.onlyBefore(), warnings);
         missing("old", comparison.onlyAfter(), warnings);
         weaknesses("old", before, warnings);
         weaknesses("new", after, warnings);
@@ -137,7 +140,18 @@ public final class ComparisonText {
         }
     }
 
-    private static String differingSettings(Result before, Result after) {
+    /** A plan names its target files, and its fingerprint does not cover what they say. */
+private static void differingTargets(Result before, Result after, List<String> warnings) {
+for (TargetInfo old : requireNonNullElse(before.plan().targets(), List.<TargetInfo>of())) {
+for (TargetInfo now : requireNonNullElse(after.plan().targets(), List.<TargetInfo>of())) {
+if (old.name().equals(now.name()) && !old.equals(now)) {
+warnings.add("target " + old.name() + " has another " + (old.digest().equals(now.digest()) ? "runtime" : "file") + " in the new result");
+}
+}
+}
+}
+
+private static String differingSettings(Result before, Result after) {
         Map<String, String> old = Provenance.settings(before);
         Map<String, String> now = Provenance.settings(after);
         String differences = Stream.concat(old.keySet().stream(), now.keySet().stream())

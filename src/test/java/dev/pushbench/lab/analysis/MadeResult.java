@@ -1,5 +1,6 @@
 package dev.pushbench.lab.analysis;
 
+import dev.pushbench.lab.result.TargetInfo;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Machine;
 import dev.pushbench.lab.result.Objective;
@@ -20,7 +21,8 @@ public final class MadeResult {
     private String cpu = "Test CPU";
     private Integer audience;
     private Study study;
-    private double allowedLoss;
+    private List<TargetInfo> targets;
+private double allowedLoss;
 
     public MadeResult with(List<RunResult> more) {
         runs.addAll(more);
@@ -58,7 +60,12 @@ public final class MadeResult {
         return this;
     }
 
-    public MadeResult allowingLoss(double share) {
+    public MadeResult against(TargetInfo target) {
+targets = List.of(target);
+return this;
+}
+
+public MadeResult allowingLoss(double share) {
         allowedLoss = share;
         return this;
     }
@@ -74,9 +81,7 @@ public final class MadeResult {
                 Map.of("name", name),
                 new Objective("p99", 1000, allowedLoss, 0, 0),
                 audience,
-                study,
-                null,
-                null);
+                study, targets, null);
         return new Result(
                 Result.FORMAT,
                 "1.0",
