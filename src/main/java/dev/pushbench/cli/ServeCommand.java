@@ -1,7 +1,7 @@
 package dev.pushbench.cli;
 
-import dev.pushbench.lab.target.ServerLauncher;
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.target.ServerLauncher;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
@@ -19,7 +19,6 @@ import picocli.CommandLine.Parameters;
 /** Runs the server in this process, so that signals and JVM flags reach it, but on none of the lab's jars. */
 @Command(name = "serve", description = "Starts the server, until Ctrl-C.")
 final class ServeCommand implements Callable<Integer> {
-    
 
     @Parameters(
             paramLabel = "SETTING",

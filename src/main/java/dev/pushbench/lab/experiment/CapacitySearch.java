@@ -1,8 +1,8 @@
 package dev.pushbench.lab.experiment;
 
-import dev.pushbench.lab.plan.Hardships;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pushbench.lab.plan.Hardships;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.Capacity;
@@ -76,14 +76,14 @@ final class CapacitySearch {
             } else {
                 // Below a failed first step it goes down faster, since the cause may not be the load at all.
                 clients = held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
-}
-int beyond = requireNonNullElse(miss, ceiling).clients;
-while (clients < beyond && measuresNobody(withClients(first, clients))) {
-clients++;
-}
-if (clients == beyond) {
-break;
-}
+            }
+            int beyond = requireNonNullElse(miss, ceiling).clients;
+            while (clients < beyond && measuresNobody(withClients(first, clients))) {
+                clients++;
+            }
+            if (clients == beyond) {
+                break;
+            }
         }
         Miss end = requireNonNullElse(miss, ceiling);
         return new Capacity(
@@ -103,11 +103,11 @@ break;
     }
 
     /** Such a step would pass whatever the server did. */
-private static boolean measuresNobody(RunSpec spec) {
-return Hardships.leavesNoneHealthy(spec) || spec.audience() == 0;
-}
+    private static boolean measuresNobody(RunSpec spec) {
+        return Hardships.leavesNoneHealthy(spec) || spec.audience() == 0;
+    }
 
-/** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
+    /** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
     private static double room(RunSpec spec, RunResult run) {
         Objective objective = spec.settings().objective();
         Latency latency = run.latencyMs();

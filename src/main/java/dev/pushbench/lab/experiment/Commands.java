@@ -10,7 +10,7 @@ final class Commands {
 
     /** The command that repeats a measurement into a new folder. */
     static String of(Options options) {
-        
+
         StringJoiner command = new StringJoiner(" ").add(underMaven() ? "mvn gatling:test" : "pushbench run");
         options.values().forEach((name, value) -> {
             if (!name.equals(Options.OUT)) {
@@ -30,7 +30,7 @@ final class Commands {
                 : "'" + word.replace("'", "'\\''") + "'";
     }
 
-private static boolean underMaven() {
-return System.getProperty(ServerLauncher.LIBRARIES_FILE) != null;
-}
+    private static boolean underMaven() {
+        return System.getProperty(ServerLauncher.LIBRARIES_FILE) != null;
+    }
 }

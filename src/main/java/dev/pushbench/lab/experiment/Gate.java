@@ -46,7 +46,9 @@ final class Gate {
                 || (run.verdict() != Verdict.PASS && publishes.accepted() < publishes.scheduled());
     }
 
-private static boolean hasAuditFault(Objective objective, Delivery healthy, RunResult run) {
-return !objective.faults(healthy).isEmpty() || run.badClients().stream().anyMatch(bad -> !bad.faults(objective).isEmpty());
-}
+    private static boolean hasAuditFault(Objective objective, Delivery healthy, RunResult run) {
+        return !objective.faults(healthy).isEmpty()
+                || run.badClients().stream()
+                        .anyMatch(bad -> !bad.faults(objective).isEmpty());
+    }
 }

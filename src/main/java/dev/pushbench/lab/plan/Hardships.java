@@ -25,8 +25,6 @@ public final class Hardships {
             Setting.STALL_FOR, Setting.STALLED_CLIENTS,
             Setting.DROP_EVERY, Setting.DROPPING_CLIENTS);
 
-    
-
     private Hardships() {}
 
     /** Whether the lab will cut connections. */
@@ -35,15 +33,17 @@ public final class Hardships {
     }
 
     /** Whether the run has clients, and all of them are bad. */
-public static boolean leavesNoneHealthy(RunSpec spec) {
-return spec.clients() > 0 && badClients(spec) >= spec.clients();
-}
+    public static boolean leavesNoneHealthy(RunSpec spec) {
+        return spec.clients() > 0 && badClients(spec) >= spec.clients();
+    }
 
-private static int badClients(RunSpec spec) {
-return Stream.of(Misbehaviour.values()).mapToInt(kind -> kind.clients(spec)).sum();
-}
+    private static int badClients(RunSpec spec) {
+        return Stream.of(Misbehaviour.values())
+                .mapToInt(kind -> kind.clients(spec))
+                .sum();
+    }
 
-static void check(RunSpec spec) {
+    static void check(RunSpec spec) {
         Settings settings = spec.settings();
         Distance distance = Network.distance(settings);
         int bad = badClients(spec);
@@ -51,7 +51,8 @@ static void check(RunSpec spec) {
         boolean onlyListen = spec.scenario() == Scenario.BROADCAST
                 || (spec.scenario() == Scenario.IOT && !settings.flag(Setting.ANSWERS));
         refuseIf(
-                (bad > 0 || storm || !distance.equals(Distance.NONE)) && !Transport.overTcp().contains(spec.transport()),
+                (bad > 0 || storm || !distance.equals(Distance.NONE))
+                        && !Transport.overTcp().contains(spec.transport()),
                 spec,
                 "the lab cannot delay, slow or cut " + spec.transport().label() + "; choose other transports");
         refuseIf(distance.jitterMs() > distance.roundTripMs(), spec, "jitter cannot be more than round-trip");

@@ -214,9 +214,7 @@ public final class Planner {
 
     /** An option can leave cases that differ only in their range. They would find the same, so the first stays. */
     private static void keepOneSearchEach(Set<Settings> cells) {
-        long searches = cells.stream()
-                .filter(Settings::isSearch)
-                .count();
+        long searches = cells.stream().filter(Settings::isSearch).count();
         if (searches == 0) {
             return;
         }

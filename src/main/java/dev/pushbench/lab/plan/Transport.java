@@ -22,10 +22,10 @@ public enum Transport {
     }
 
     public boolean isPoll() {
-return this == LONG_POLL || this == POLL;
-}
+        return this == LONG_POLL || this == POLL;
+    }
 
-public String label() {
+    public String label() {
         return Spelling.label(this);
     }
 }

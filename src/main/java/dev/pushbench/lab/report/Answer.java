@@ -1,8 +1,5 @@
 package dev.pushbench.lab.report;
 
-import dev.pushbench.lab.result.PhaseSpan;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Headroom;
@@ -12,6 +9,7 @@ import dev.pushbench.lab.analysis.Sizing;
 import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
@@ -290,8 +288,7 @@ public final class Answer {
 
     private static boolean wasStillCompiling(RunResult run) {
         Double jitMs = run.server() == null ? null : run.server().jitMs();
-        double cpuMs = 1000
-                * run.phase("load").map(PhaseSpan::serverCpuSeconds).orElse(0.0);
+        double cpuMs = 1000 * run.phase("load").map(PhaseSpan::serverCpuSeconds).orElse(0.0);
         return jitMs != null && jitMs > cpuMs / 4 && cpuMs > 0;
     }
 

@@ -1,13 +1,14 @@
 package dev.pushbench.lab.report;
 
-import dev.pushbench.lab.result.TargetInfo;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Change;
 import dev.pushbench.lab.analysis.Change.Outcome;
 import dev.pushbench.lab.analysis.Comparison;
 import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.TargetInfo;
 import dev.pushbench.lab.result.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,7 +48,7 @@ public final class ComparisonText {
             warnings.add("the plans differ" + differingSettings(before, after));
         }
         differingTargets(before, after, warnings);
-missing("new", comparison.onlyBefore(), warnings);
+        missing("new", comparison.onlyBefore(), warnings);
         missing("old", comparison.onlyAfter(), warnings);
         weaknesses("old", before, warnings);
         weaknesses("new", after, warnings);
@@ -141,17 +142,18 @@ missing("new", comparison.onlyBefore(), warnings);
     }
 
     /** A plan names its target files, and its fingerprint does not cover what they say. */
-private static void differingTargets(Result before, Result after, List<String> warnings) {
-for (TargetInfo old : requireNonNullElse(before.plan().targets(), List.<TargetInfo>of())) {
-for (TargetInfo now : requireNonNullElse(after.plan().targets(), List.<TargetInfo>of())) {
-if (old.name().equals(now.name()) && !old.equals(now)) {
-warnings.add("target " + old.name() + " has another " + (old.digest().equals(now.digest()) ? "runtime" : "file") + " in the new result");
-}
-}
-}
-}
+    private static void differingTargets(Result before, Result after, List<String> warnings) {
+        for (TargetInfo old : requireNonNullElse(before.plan().targets(), List.<TargetInfo>of())) {
+            for (TargetInfo now : requireNonNullElse(after.plan().targets(), List.<TargetInfo>of())) {
+                if (old.name().equals(now.name()) && !old.equals(now)) {
+                    warnings.add("target " + old.name() + " has another "
+                            + (old.digest().equals(now.digest()) ? "runtime" : "file") + " in the new result");
+                }
+            }
+        }
+    }
 
-private static String differingSettings(Result before, Result after) {
+    private static String differingSettings(Result before, Result after) {
         Map<String, String> old = Provenance.settings(before);
         Map<String, String> now = Provenance.settings(after);
         String differences = Stream.concat(old.keySet().stream(), now.keySet().stream())

@@ -1,9 +1,9 @@
 package dev.pushbench.lab.report;
 
-import dev.pushbench.lab.analysis.Estimate;
-import dev.pushbench.lab.analysis.Metric;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pushbench.lab.analysis.Estimate;
+import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Latency;
@@ -11,7 +11,6 @@ import dev.pushbench.lab.result.ProcessCost;
 import dev.pushbench.lab.result.Recovery;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
-import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.result.Wire;
 import java.util.ArrayList;
@@ -22,45 +21,42 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.HdrHistogram.Histogram;
 
 /** The table that a plan ends on: one row for each contender and size, with its repeats taken together. */
 public final class ConsoleTable {
     private static final String ABSENT = "-";
-    
+
     private static final int MOST_NOTES = 12;
 
     private record Column(String name, String unit, Function<List<RunResult>, String> cell) {
-static Column of(String name, String unit, Metric metric) {
-return new Column(name, unit, runs -> {
-Estimate estimate = metric.over(runs);
-return estimate == null ? ABSENT : figure(estimate.value());
-});
-}
-}
+        static Column of(String name, String unit, Metric metric) {
+            return new Column(name, unit, runs -> {
+                Estimate estimate = metric.over(runs);
+                return estimate == null ? ABSENT : figure(estimate.value());
+            });
+        }
+    }
 
     private static final List<Column> FIGURES = List.of(
             new Column("clients", "", runs -> Text.count(runs.get(0).clients())),
             Column.of("p50", "ms", Metric.P50),
-Column.of("p99", "ms", Metric.P99),
-Column.of("max", "ms", Metric.MAX),
-Column.of("deliveries", "a second", Metric.THROUGHPUT),
+            Column.of("p99", "ms", Metric.P99),
+            Column.of("max", "ms", Metric.MAX),
+            Column.of("deliveries", "a second", Metric.THROUGHPUT),
             new Column("lost", "", runs -> sum(runs, Delivery::lost)),
             new Column("dup", "", runs -> sum(runs, Delivery::duplicated)),
             new Column("reord", "", runs -> sum(runs, Delivery::reordered)),
             Column.of("CPU", "cores", Metric.CPU),
-Column.of("CPU us/", "delivery", Metric.CPU_PER_DELIVERY),
-Column.of("msgs/", "write", Metric.BATCH),
-Column.of("heap", "MB", Metric.HEAP),
-Column.of("RSS", "MB", Metric.RESIDENT),
-Column.of("bytes/", "delivery", Metric.BYTES),
+            Column.of("CPU us/", "delivery", Metric.CPU_PER_DELIVERY),
+            Column.of("msgs/", "write", Metric.BATCH),
+            Column.of("heap", "MB", Metric.HEAP),
+            Column.of("RSS", "MB", Metric.RESIDENT),
+            Column.of("bytes/", "delivery", Metric.BYTES),
             new Column(
                     "TCP",
                     "conns",
@@ -208,8 +204,8 @@ Column.of("bytes/", "delivery", Metric.BYTES),
     }
 
     private static String figure(double value) {
-        return Double.isInfinite(value) ? "lost" : String.format(Locale.ROOT, value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f", value);
+        return Double.isInfinite(value)
+                ? "lost"
+                : String.format(Locale.ROOT, value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f", value);
     }
-
-    
 }

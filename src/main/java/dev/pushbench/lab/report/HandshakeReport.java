@@ -44,8 +44,14 @@ final class HandshakeReport {
     static List<Block> blocks(Analysis analysis, Names names) {
         List<Row> rows = new ArrayList<>();
         for (Cell cell : analysis.cells()) {
-            negotiated(cell.runs()).ifPresent(negotiated -> rows.add(TargetTables.row(cell, names,
-Stream.concat(Stream.of(Entry.ofText(negotiated)), COSTS.stream().map(metric -> Entry.of(cell.estimate(metric)))).toArray(Entry[]::new))));
+            negotiated(cell.runs())
+                    .ifPresent(negotiated -> rows.add(TargetTables.row(
+                            cell,
+                            names,
+                            Stream.concat(
+                                            Stream.of(Entry.ofText(negotiated)),
+                                            COSTS.stream().map(metric -> Entry.of(cell.estimate(metric))))
+                                    .toArray(Entry[]::new))));
         }
         if (rows.isEmpty()) {
             return List.of();

@@ -56,7 +56,7 @@ final class HardshipReport {
                 cells.stream().anyMatch(cell -> !badClients(cell.valid()).isEmpty());
         for (Cell cell : cells) {
             List<RunResult> runs = cell.valid();
-Optional<Latency> latency = deliveries(runs, RunResult::latencyMs, RunResult::delivery);
+            Optional<Latency> latency = deliveries(runs, RunResult::latencyMs, RunResult::delivery);
             distance(runs)
                     .ifPresent(distance -> distances.add(TargetTables.row(
                             cell,
@@ -64,7 +64,8 @@ Optional<Latency> latency = deliveries(runs, RunResult::latencyMs, RunResult::de
                             Entry.ofText(describe(distance)),
                             entry(merge(runs, RunResult::idlePingMs), Latency::p50),
                             entry(merge(runs, RunResult::connectMs), Latency::p50),
-                            entry(latency, Latency::p50), entry(latency, Latency::p99))));
+                            entry(latency, Latency::p50),
+                            entry(latency, Latency::p99))));
             List<BadClients> bad = badClients(runs);
             if (!runs.isEmpty() && (anyBad || storm(runs).isPresent())) {
                 BadClients healthy = new BadClients(
@@ -190,18 +191,25 @@ Optional<Latency> latency = deliveries(runs, RunResult::latencyMs, RunResult::de
                         same.get(0).behaviour(),
                         same.get(0).clients(),
                         same.stream().map(BadClients::delivery).reduce(Delivery.NONE, Delivery::plus),
-                        deliveries(same, BadClients::latencyMs, BadClients::delivery).orElse(null),
+                        deliveries(same, BadClients::latencyMs, BadClients::delivery)
+                                .orElse(null),
                         merge(same, BadClients::catchUpMs).orElse(null)))
                 .toList();
     }
 
     /** A repeat in which nothing arrived has no histogram, and its losses must still count. */
-private static <T> Optional<Latency> deliveries(List<T> repeats, Function<T, @Nullable Latency> source, Function<T, @Nullable Delivery> audit) {
-long unseen = repeats.stream().filter(repeat -> source.apply(repeat) == null).map(audit).filter(Objects::nonNull).mapToLong(Delivery::lost).sum();
-return merge(repeats, source).map(seen -> Latency.of(seen.decode(), seen.missing() + unseen));
-}
+    private static <T> Optional<Latency> deliveries(
+            List<T> repeats, Function<T, @Nullable Latency> source, Function<T, @Nullable Delivery> audit) {
+        long unseen = repeats.stream()
+                .filter(repeat -> source.apply(repeat) == null)
+                .map(audit)
+                .filter(Objects::nonNull)
+                .mapToLong(Delivery::lost)
+                .sum();
+        return merge(repeats, source).map(seen -> Latency.of(seen.decode(), seen.missing() + unseen));
+    }
 
-private static <T> Optional<Latency> merge(List<T> holders, Function<T, @Nullable Latency> source) {
+    private static <T> Optional<Latency> merge(List<T> holders, Function<T, @Nullable Latency> source) {
         List<Latency> parts =
                 holders.stream().map(source).filter(Objects::nonNull).toList();
         Histogram micros = new Histogram(3);

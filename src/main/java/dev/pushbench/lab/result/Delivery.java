@@ -29,11 +29,11 @@ public record Delivery(
     public static final Delivery NONE = new Delivery(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     /** Over those of the runs that were audited. */
-public static Delivery sumOf(List<RunResult> runs) {
-return runs.stream().map(RunResult::delivery).filter(Objects::nonNull).reduce(NONE, Delivery::plus);
-}
+    public static Delivery sumOf(List<RunResult> runs) {
+        return runs.stream().map(RunResult::delivery).filter(Objects::nonNull).reduce(NONE, Delivery::plus);
+    }
 
-public Delivery plus(Delivery other) {
+    public Delivery plus(Delivery other) {
         return new Delivery(
                 expected + other.expected,
                 received + other.received,

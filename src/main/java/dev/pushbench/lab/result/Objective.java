@@ -16,8 +16,8 @@ import org.HdrHistogram.Histogram;
 public record Objective(String statistic, double limitMs, double loss, double duplicates, double reordering) {
     public static final String MEAN = "mean";
 
-/** For audits alone: it allows no fault of any kind. */
-public static final Objective FLAWLESS = new Objective(MEAN, 0, 0, 0, 0);
+    /** For audits alone: it allows no fault of any kind. */
+    public static final Objective FLAWLESS = new Objective(MEAN, 0, 0, 0, 0);
 
     /** What a data channel does not promise is a figure, and no fault. */
     public Objective over(Reliability channel) {

@@ -1,8 +1,8 @@
 package dev.pushbench.lab.result;
 
-import java.util.Optional;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,6 @@ package dev.pushbench.lab.run;
 import dev.pushbench.lab.client.Agreements;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
-import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Handshakes;

@@ -99,7 +99,7 @@ final class Timeline implements AutoCloseable {
 
     /** Ends a phase now. */
     synchronized void record(Phase phase, Reading from) {
-spans.put(phase, new Span(from, read()));
+        spans.put(phase, new Span(from, read()));
     }
 
     private synchronized void sample() {

@@ -128,15 +128,15 @@ public final class Cores {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD);
         // It fails if a thread ends under it, and misses one that starts meanwhile; a second pass mends both.
-succeeds(taskset);
-return IntStream.range(0, 3).anyMatch(attempt -> succeeds(taskset));
+        succeeds(taskset);
+        return IntStream.range(0, 3).anyMatch(attempt -> succeeds(taskset));
     }
 
     private static boolean succeeds(ProcessBuilder command) {
         try {
             return command.start().onExit().join().exitValue() == 0;
         } catch (IOException noTaskset) {
-return false;
+            return false;
         }
     }
 

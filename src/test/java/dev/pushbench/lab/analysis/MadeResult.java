@@ -1,6 +1,5 @@
 package dev.pushbench.lab.analysis;
 
-import dev.pushbench.lab.result.TargetInfo;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Machine;
 import dev.pushbench.lab.result.Objective;
@@ -8,6 +7,7 @@ import dev.pushbench.lab.result.PlanInfo;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Study;
+import dev.pushbench.lab.result.TargetInfo;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class MadeResult {
     private Integer audience;
     private Study study;
     private List<TargetInfo> targets;
-private double allowedLoss;
+    private double allowedLoss;
 
     public MadeResult with(List<RunResult> more) {
         runs.addAll(more);
@@ -61,11 +61,11 @@ private double allowedLoss;
     }
 
     public MadeResult against(TargetInfo target) {
-targets = List.of(target);
-return this;
-}
+        targets = List.of(target);
+        return this;
+    }
 
-public MadeResult allowingLoss(double share) {
+    public MadeResult allowingLoss(double share) {
         allowedLoss = share;
         return this;
     }
@@ -81,7 +81,9 @@ public MadeResult allowingLoss(double share) {
                 Map.of("name", name),
                 new Objective("p99", 1000, allowedLoss, 0, 0),
                 audience,
-                study, targets, null);
+                study,
+                targets,
+                null);
         return new Result(
                 Result.FORMAT,
                 "1.0",

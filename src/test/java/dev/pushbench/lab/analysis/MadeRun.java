@@ -1,8 +1,5 @@
 package dev.pushbench.lab.analysis;
 
-import java.util.HashMap;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.PhaseSpan;
@@ -12,17 +9,20 @@ import dev.pushbench.lab.result.Sample;
 import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.result.Wire;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A run made up for a test: ten seconds of load and 1,000 deliveries, unless told otherwise. */
 public final class MadeRun {
     private final String transport;
     private final int clients;
     private final Map<String, Object> others = new HashMap<>();
-private String scenario = "broadcast";
+    private String scenario = "broadcast";
     private String variant = "";
     private int repeat = 1;
     private Verdict verdict = Verdict.PASS;
@@ -98,12 +98,12 @@ private String scenario = "broadcast";
     }
 
     /** Sets any field of the result, by its name. */
-public MadeRun with(String field, Object value) {
-others.put(field, value);
-return this;
-}
+    public MadeRun with(String field, Object value) {
+        others.put(field, value);
+        return this;
+    }
 
-/** One repeat for each latency. */
+    /** One repeat for each latency. */
     public List<RunResult> repeats(double... millis) {
         return IntStream.range(0, millis.length)
                 .mapToObj(index -> repeat(index + 1).latency(millis[index]).build())
@@ -114,7 +114,7 @@ return this;
         String id = String.join("/", scenario, transport, "x" + clients, variant, "r" + repeat);
         Map<String, String> settings = Map.of("clients", String.valueOf(clients));
         List<String> reasons = verdict == Verdict.PASS ? List.of() : List.of("made to be " + verdict.label());
-        
+
         long received = micros.getTotalCount();
         Latency latency = Latency.of(micros, lost);
         // Each repeat starts its load a second later than the one before.
@@ -172,16 +172,27 @@ return this;
                         new PhaseSpan("idle", 0, start, null),
                         new PhaseSpan("load", start, start + 10, null),
                         new PhaseSpan("after", start + 10, start + 12, null)),
-                series, null);
-ObjectNode fields = JsonMapper.shared().valueToTree(run);
-if (error != null) {
-fields.retain("id", "scenario", "transport", "target", "engine", "clients", "variant", "repeat", "settings", "verdict");
-fields.put("error", error);
-List.of("reasons", "phases", "series").forEach(fields::putArray);
-}
-others.forEach((name, value) -> fields.set(name, JsonMapper.shared().valueToTree(value)));
-return JsonMapper.shared().treeToValue(fields, RunResult.class);
-}
+                series,
+                null);
+        ObjectNode fields = JsonMapper.shared().valueToTree(run);
+        if (error != null) {
+            fields.retain(
+                    "id",
+                    "scenario",
+                    "transport",
+                    "target",
+                    "engine",
+                    "clients",
+                    "variant",
+                    "repeat",
+                    "settings",
+                    "verdict");
+            fields.put("error", error);
+            List.of("reasons", "phases", "series").forEach(fields::putArray);
+        }
+        others.forEach((name, value) -> fields.set(name, JsonMapper.shared().valueToTree(value)));
+        return JsonMapper.shared().treeToValue(fields, RunResult.class);
+    }
 
     private Sample sample(double at, boolean loaded, Latency latency) {
         Latency shown = loaded ? latency : null;

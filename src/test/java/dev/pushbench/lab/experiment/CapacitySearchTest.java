@@ -93,25 +93,28 @@ class CapacitySearchTest {
     }
 
     @ParameterizedTest
-@CsvSource({
-"scenario=broadcast slow-clients=10%, 2",
-"scenario=broadcast slow-clients=10% stalled-clients=10%, 3",
-"scenario=mesh, 2"
-})
-void goesNoLowerThanLeavesSomeoneToMeasure(String options, int fewest) {
-List<Integer> sizes = new ArrayList<>();
+    @CsvSource({
+        "scenario=broadcast slow-clients=10%, 2",
+        "scenario=broadcast slow-clients=10% stalled-clients=10%, 3",
+        "scenario=mesh, 2"
+    })
+    void goesNoLowerThanLeavesSomeoneToMeasure(String options, int fewest) {
+        List<Integer> sizes = new ArrayList<>();
 
-Capacity capacity = new CapacitySearch(spec -> {
-sizes.add(spec.clients());
-return step(spec, Verdict.FAIL, 9000, 1);
-}, ROOMY).find(Specs.run(options, "search=20..100"), 100);
+        Capacity capacity = new CapacitySearch(
+                        spec -> {
+                            sizes.add(spec.clients());
+                            return step(spec, Verdict.FAIL, 9000, 1);
+                        },
+                        ROOMY)
+                .find(Specs.run(options, "search=20..100"), 100);
 
-assertThat(sizes).containsExactly(20, 5, fewest);
-assertThat(capacity.clients()).isZero();
-}
+        assertThat(sizes).containsExactly(20, 5, fewest);
+        assertThat(capacity.clients()).isZero();
+    }
 
-@Test
-void stopsAtTheLimitOnOpenFiles() {
+    @Test
+    void stopsAtTheLimitOnOpenFiles() {
         assertThat(search(new Preflight(4096, 1 << 20, 1L << 40), holding(99_999, Verdict.FAIL, 1)))
                 .extracting(Capacity::clients, Capacity::atLeast, Capacity::limit)
                 .containsExactly(3795, true, Capacity.Limit.FILE_LIMIT);

@@ -1,14 +1,15 @@
 package dev.pushbench.lab.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pushbench.lab.analysis.Comparison;
-import java.util.List;
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.analysis.Tolerances;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.TargetInfo;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import dev.pushbench.lab.analysis.Tolerances;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ComparisonTextTest {
     private static Result against(String digest, String runtime) {
