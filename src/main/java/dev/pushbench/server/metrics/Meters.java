@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Every meter of the protocol. All that the engine has exist from the start, and counters are never buffered or sampled. */
+/** The protocol's meters. Each exists from the start, and counters are never buffered or sampled. */
 @Component
 public final class Meters {
     private static final int WRITES_PER_SAMPLE = 64;

@@ -18,6 +18,6 @@ public interface Store {
     /** Completes once the topic's log here has all that was published before the call, and goes on following it. */
     CompletableFuture<?> catchUp(Topic topic);
 
-    /** Called about once a second. */
+    /** Called about once a second, and more often with a short topic expiry. */
     void tidy();
 }
