@@ -5,6 +5,7 @@ import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.request.Route;
+import dev.pushbench.server.request.Wish;
 import dev.pushbench.server.servlet.socket.EchoSocket;
 import dev.pushbench.server.servlet.socket.Handshakes;
 import dev.pushbench.server.servlet.socket.SockJs;
@@ -42,7 +43,7 @@ final class SocketRoutes {
 
     void webSocket(ServletCall call) {
         String topicName = call.topicName();
-        TopicSockets.Wish wish = TopicSockets.Wish.of(call);
+        Wish wish = Wish.of(call);
         call.requireHandshake();
         Admission.Seat seat = admission.admit(topicName, Transport.WS);
         try {
@@ -77,9 +78,7 @@ final class SocketRoutes {
 
     void topicOverSockJs(ServletCall call) throws IOException {
         String topicName = Route.sockJsTopic(call.path());
-        serve(
-                call,
-                topicSockets.handler(TopicSockets.Wish.of(call), () -> admission.admit(topicName, Transport.SOCKJS)));
+        serve(call, topicSockets.handler(Wish.of(call), () -> admission.admit(topicName, Transport.SOCKJS)));
     }
 
     void stompOverSockJs(ServletCall call) throws IOException {
@@ -87,7 +86,7 @@ final class SocketRoutes {
     }
 
     private void serve(ServletCall call, WebSocketHandler handler) throws IOException {
-        byte[] body = call.readBody(rules, sockJs.maxBytes());
+        byte[] body = call.readBody(rules, handshakes.sockJsFrameBytes());
         sockJs.serve(call.springRequest(body), call.springResponse(), Route.withinSockJs(call.path()), handler);
     }
 }

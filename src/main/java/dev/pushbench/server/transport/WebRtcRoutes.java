@@ -6,7 +6,7 @@ import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.Refusal;
 import dev.pushbench.server.request.Request;
-import dev.pushbench.server.topic.Start;
+import dev.pushbench.server.request.Wish;
 import dev.pushbench.server.webrtc.Offer;
 import dev.pushbench.server.webrtc.Sessions;
 import io.netty.buffer.Unpooled;
@@ -34,17 +34,15 @@ final class WebRtcRoutes {
 
     Mono<Void> offer(Call call) {
         String topicName = call.topicName();
-        Start start = call.start();
-        boolean receives = call.receives();
-        boolean acks = call.wantsAcks();
+        Wish wish = Wish.of(call);
         requireSdp(call);
         return call.readBody(Offer.MOST_BYTES, WebRtcRoutes::tooLarge).flatMap(body -> {
             Offer offer = sessions.read(new String(body, UTF_8));
             Supplier<Mono<Void>> answer = () -> {
                 Admission.Seat seat = admission.admit(topicName, Transport.WEBRTC);
-                return answer(call, new Sessions.Wish(offer, seat, seat.pin(start), receives, acks));
+                return answer(call, new Sessions.Client(offer, seat, wish.pinnedTo(seat)));
             };
-            return receives ? catchUp.before(call, topicName, start, true, answer) : answer.get();
+            return wish.receives() ? catchUp.before(call, topicName, wish.start(), true, answer) : answer.get();
         });
     }
 
@@ -59,8 +57,8 @@ final class WebRtcRoutes {
         return new Refusal(HttpStatus.CONTENT_TOO_LARGE, "An offer may have at most " + Offer.MOST_BYTES + " bytes");
     }
 
-    private Mono<Void> answer(Call call, Sessions.Wish wish) {
-        return call.await(sessions.open(wish)).flatMap(answer -> {
+    private Mono<Void> answer(Call call, Sessions.Client client) {
+        return call.await(sessions.open(client)).flatMap(answer -> {
             call.response().setStatusCode(HttpStatus.CREATED);
             call.setResponseHeader(
                     HttpHeaders.LOCATION, call.request().getPath().value() + "/" + answer.sessionId());

@@ -5,8 +5,8 @@ import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.request.Wish;
 import dev.pushbench.server.store.Store;
-import dev.pushbench.server.topic.Start;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -37,22 +37,20 @@ final class WebSocketRoute {
 
     Mono<Void> handle(Call call) {
         String topicName = call.topicName();
-        Start start = call.start();
-        boolean receive = call.receives();
-        boolean ack = call.wantsAcks();
+        Wish wish = Wish.of(call);
         call.requireHandshake();
-        return receive
-                ? catchUp.before(call, topicName, start, true, () -> open(call, topicName, start, true, ack))
-                : open(call, topicName, start, false, ack);
+        return wish.receives()
+                ? catchUp.before(call, topicName, wish.start(), true, () -> open(call, topicName, wish))
+                : open(call, topicName, wish);
     }
 
-    private Mono<Void> open(Call call, String topicName, Start start, boolean receive, boolean ack) {
+    private Mono<Void> open(Call call, String topicName, Wish wish) {
         Admission.Seat seat = admission.admit(topicName, Transport.WS);
-        Subscription subscription = call.subscription(seat, start);
+        Subscription subscription = call.subscription(seat, wish.start());
         call.answerUncached();
         return upgrade.open(
                 call,
-                new TopicPeer(call.link(), rules, store, seat, ack),
-                session -> receive ? engine.streamFrames(subscription, session) : Mono.never());
+                new TopicPeer(call.link(), rules, store, seat, wish.wantsAcks()),
+                session -> wish.receives() ? engine.streamFrames(subscription, session) : Mono.never());
     }
 }

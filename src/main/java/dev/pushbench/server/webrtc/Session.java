@@ -24,7 +24,7 @@ final class Session implements Peer.Listener {
     final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
     private final Sessions.Shared shared;
-    private final Sessions.Wish wish;
+    private final Sessions.Client client;
     private final Admission.Seat seat;
     private final Peer peer;
     private final Intake intake;
@@ -32,10 +32,10 @@ final class Session implements Peer.Listener {
     private @Nullable Feed feed;
     private boolean left;
 
-    Session(Sessions.Shared shared, Sessions.Wish wish) {
+    Session(Sessions.Shared shared, Sessions.Client client) {
         this.shared = shared;
-        this.wish = wish;
-        this.seat = wish.seat();
+        this.client = client;
+        this.seat = client.seat();
         this.peer = new Peer(shared.stack(), shared.settings().ice(), shared.thread(), this);
         this.intake = new Intake(
                 shared.store(),
@@ -51,7 +51,7 @@ final class Session implements Peer.Listener {
     }
 
     CompletableFuture<String> answer() {
-        return peer.answer(wish.offer().sdp());
+        return peer.answer(client.offer().sdp());
     }
 
     boolean isOn(String topicName) {
@@ -61,11 +61,11 @@ final class Session implements Peer.Listener {
     @Override
     public void opened() {
         expiry.cancel(false);
-        if (wish.receives()) {
+        if (client.wish().receives()) {
             Feed.Outlet outlet =
-                    new Feed.Outlet(this::send, peer::isWritable, wish.offer().largestMessage());
+                    new Feed.Outlet(this::send, peer::isWritable, client.offer().largestMessage());
             feed = new Feed(seat.topic(), outlet, shared.thread(), shared.meters());
-            feed.open(wish.start());
+            feed.open(client.wish().start());
         }
     }
 
@@ -87,7 +87,7 @@ final class Session implements Peer.Listener {
     }
 
     private void acknowledge(String id) {
-        if (wish.acks() && !left) {
+        if (client.wish().wantsAcks() && !left) {
             send(Publisher.ack(id).getBytes(UTF_8));
         }
     }

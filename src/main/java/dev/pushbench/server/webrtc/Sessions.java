@@ -9,9 +9,9 @@ import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.request.Refusal;
+import dev.pushbench.server.request.Wish;
 import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.CapacityException;
-import dev.pushbench.server.topic.Start;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.util.concurrent.DefaultEventExecutor;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -44,8 +44,8 @@ public final class Sessions implements SmartLifecycle {
     private volatile boolean running;
     private boolean watching;
 
-    /** What a client that has passed every check wants. */
-    public record Wish(Offer offer, Admission.Seat seat, Start start, boolean receives, boolean acks) {}
+    /** One that has passed every check. */
+    public record Client(Offer offer, Admission.Seat seat, Wish wish) {}
 
     public record Answer(String sessionId, String sdp) {}
 
@@ -72,41 +72,41 @@ public final class Sessions implements SmartLifecycle {
     }
 
     /** Takes over the seat. The result fails with a {@link Refusal} or a {@link CapacityException}. */
-    public CompletableFuture<Answer> open(Wish wish) {
+    public CompletableFuture<Answer> open(Client client) {
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         int most = shared.settings.maxPeers();
         // Counted before the thread gets to it, so that offers cannot queue up without end.
         if (peers.incrementAndGet() > most) {
             refuse(
-                    wish,
+                    client,
                     answer,
                     new CapacityException(
                             "There are already " + most + " WebRTC sessions; raise pushbench.webrtc.max-peers"));
         } else {
-            shared.thread.execute(() -> begin(wish, answer));
+            shared.thread.execute(() -> begin(client, answer));
         }
         return answer;
     }
 
-    private void refuse(Wish wish, CompletableFuture<Answer> answer, RuntimeException refusal) {
+    private void refuse(Client client, CompletableFuture<Answer> answer, RuntimeException refusal) {
         peers.decrementAndGet();
-        wish.seat.release();
+        client.seat.release();
         answer.completeExceptionally(refusal);
     }
 
-    private void begin(Wish wish, CompletableFuture<Answer> answer) {
+    private void begin(Client client, CompletableFuture<Answer> answer) {
         if (!running) {
-            refuse(wish, answer, new CapacityException(Admission.SHUTTING_DOWN));
+            refuse(client, answer, new CapacityException(Admission.SHUTTING_DOWN));
             return;
         }
         Session session;
         try {
-            session = new Session(shared, wish);
+            session = new Session(shared, client);
         } catch (RtcException unavailable) {
-            refuse(wish, answer, new Refusal(HttpStatus.NOT_IMPLEMENTED, String.valueOf(unavailable.getMessage())));
+            refuse(client, answer, new Refusal(HttpStatus.NOT_IMPLEMENTED, String.valueOf(unavailable.getMessage())));
             return;
         } catch (RuntimeException | Error nativeFailure) {
-            refuse(wish, answer, new IllegalStateException(nativeFailure));
+            refuse(client, answer, new IllegalStateException(nativeFailure));
             return;
         }
         startWatching();

@@ -37,7 +37,6 @@ public final class SockJs {
     private final Set<WebSocketSession> sessions = ConcurrentHashMap.newKeySet();
     private final DefaultSockJsService service;
     private final Senders senders;
-    private final int maxBytes;
 
     SockJs(
             Settings settings,
@@ -45,19 +44,14 @@ public final class SockJs {
             Senders senders,
             @Qualifier("messageBrokerTaskScheduler") TaskScheduler scheduler) {
         this.senders = senders;
-        maxBytes = handshakes.sockJsFrameBytes();
-        service = new DefaultSockJsService(scheduler, new WebSocketTransportHandler(handshakes.upTo(maxBytes)));
+        service = new DefaultSockJsService(
+                scheduler, new WebSocketTransportHandler(handshakes.upTo(handshakes.sockJsFrameBytes())));
         service.setHeartbeatTime(settings.heartbeat().toMillis());
         service.setHttpMessageCacheSize(WAITING_MESSAGES);
         service.setSessionCookieNeeded(false);
         // AccessPolicy has judged the origin already.
         service.setAllowedOriginPatterns(List.of("*"));
         service.setSuppressCors(true);
-    }
-
-    /** The most that a client may send at once. */
-    public int maxBytes() {
-        return maxBytes;
     }
 
     /** {@code path} is what follows the endpoint's own. The handler is used only if this request opens a session. */

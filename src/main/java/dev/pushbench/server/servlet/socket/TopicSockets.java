@@ -4,13 +4,12 @@ import dev.pushbench.server.metrics.TransportMeters;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.request.Publisher;
-import dev.pushbench.server.request.Request;
+import dev.pushbench.server.request.Wish;
 import dev.pushbench.server.servlet.delivery.Feeds;
 import dev.pushbench.server.servlet.delivery.Outlet;
 import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Message;
 import dev.pushbench.server.topic.Slice;
-import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.wire.Notice;
 import java.io.IOException;
 import java.util.Optional;
@@ -31,17 +30,6 @@ public final class TopicSockets {
     private final Feeds feeds;
     private final Publisher publisher;
     private final MessageRules rules;
-
-    /** What a client asked for. */
-    public record Wish(Start start, boolean receives, boolean wantsAcks) {
-        public static Wish of(Request request) {
-            return new Wish(request.start(), request.receives(), request.wantsAcks());
-        }
-
-        public Wish pinnedTo(Admission.Seat seat) {
-            return new Wish(seat.pin(start), receives, wantsAcks);
-        }
-    }
 
     TopicSockets(Feeds feeds, Publisher publisher, MessageRules rules) {
         this.feeds = feeds;
