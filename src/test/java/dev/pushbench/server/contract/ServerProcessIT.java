@@ -97,11 +97,15 @@ class ServerProcessIT {
         assertThat(log()).contains("pushbench.parent-pid");
     }
 
-    @Test
-    void aBadSettingStopsTheStartWithItsName() throws IOException {
-        Process server = launch("--pushbench.max-topics=0");
+    @ParameterizedTest
+    @CsvSource({
+        "max-topics=0, pushbench.max-topics must be at least 1",
+        "tokne=s3cret, Unknown setting: pushbench.tokne"
+    })
+    void aBadSettingStopsTheStartWithItsName(String setting, String message) throws IOException {
+        Process server = launch("--pushbench." + setting);
         assertThat(server.onExit()).succeedsWithin(Duration.ofMinutes(2));
         assertThat(server.exitValue()).isEqualTo(1);
-        assertThat(log()).contains("pushbench.max-topics must be at least 1").doesNotContain("\tat ");
+        assertThat(log()).contains(message).doesNotContain("\tat ", "s3cret");
     }
 }
