@@ -61,7 +61,7 @@ final class Conductor {
 
     void perform(Phase phase) {
         switch (phase) {
-            case CONNECT -> timed(phase, this::awaitConnections);
+            case CONNECT -> timed(phase, () -> watch.whileConnecting(this::awaitConnections));
             case WARM_UP -> timed(phase, this::probe);
             case IDLE -> timed(phase, () -> Waits.pause(settings.time(Setting.IDLE)));
             case LOAD -> load();

@@ -148,7 +148,7 @@ public final class Results {
         Double cpuMicros = connect.filter(
                         span -> span.growth(reading -> reading.traffic().opened()) >= FEWEST_FOR_CPU)
                 .map(span -> Figures.ratio(
-                        span.serverCpuSeconds(),
+                        watch.connectCpuSeconds(span),
                         (double) span.growth(reading -> reading.traffic().opened()),
                         1e6))
                 .orElse(null);

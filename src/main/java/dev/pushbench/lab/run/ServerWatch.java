@@ -22,6 +22,7 @@ final class ServerWatch {
 
     private final Server server;
     private final Actuator actuator;
+    private long compilingWhileConnectingNanos;
     private Optional<String> engine = Optional.empty();
     private Optional<Actuator.Memory> idleMemory = Optional.empty();
     private Optional<Actuator.Memory> afterMemory = Optional.empty();
@@ -77,6 +78,20 @@ final class ServerWatch {
         this.vitals = vitals;
         this.server = server;
         this.actuator = server.actuator();
+    }
+
+    void whileConnecting(Runnable phase) {
+        long before = server.compilerNanos();
+        phase.run();
+        compilingWhileConnectingNanos = server.compilerNanos() - before;
+    }
+
+    /** Less the JIT compilers' work: no warm-up connects often enough to finish it, and it can be most of the CPU. */
+    @Nullable
+    Double connectCpuSeconds(Timeline.Span connect) {
+        Double all = connect.serverCpuSeconds();
+        double compiling = compilingWhileConnectingNanos / 1e9;
+        return all == null || all <= compiling ? null : all - compiling;
     }
 
     void beforeIdle() {

@@ -54,8 +54,9 @@ public final class ChildServer implements AutoCloseable {
         return cores;
     }
 
-    ProcessTree.@Nullable Usage usage() {
-        return tree == null ? null : tree.sample();
+    @Nullable
+    ProcessTree tree() {
+        return tree;
     }
 
     /** A JVM ends when its heap is full, and limps on when its direct memory is. This ends it then too. */

@@ -45,7 +45,7 @@ public final class Node {
         this.secrets = target.secrets();
         this.child = child;
         Long pid = part.pid();
-        this.tree = pid == null ? null : new ProcessTree(pid);
+        this.tree = child != null ? child.tree() : pid == null ? null : new ProcessTree(pid);
         this.running = pid == null ? null : ProcessHandle.of(pid).orElse(null);
         this.redis = part.redis() == null ? null : new RedisInfo(part.redis().render(variables));
         Deployment.Scrape scrape = part.prometheus();
@@ -76,7 +76,11 @@ public final class Node {
     }
 
     ProcessTree.@Nullable Usage usage() {
-        return child != null ? child.usage() : tree == null ? null : tree.sample();
+        return tree == null ? null : tree.sample();
+    }
+
+    long compilerNanos() {
+        return tree == null ? 0 : tree.compilerNanos();
     }
 
     @Nullable

@@ -12,6 +12,7 @@ public final class ProcessTree {
     private static final long DISCOVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final ProcessReader reader = new ProcessReader();
+    private final CompilerClock compilers = new CompilerClock();
     private final ProcessHandle root;
 
     /** The CPU that each living member had used when it was last read. */
@@ -30,6 +31,12 @@ public final class ProcessTree {
     public ProcessTree(long pid) {
         root = ProcessHandle.of(pid).orElseThrow(() -> new LabException("there is no process with id " + pid));
         cpuNanosByPid.put(pid, 0L);
+    }
+
+    /** The part of its CPU that JVMs in it are seen to have spent on compiling. It reads every thread, so ask seldom. */
+    synchronized long compilerNanos() {
+        cpuNanosByPid.keySet().forEach(compilers::read);
+        return compilers.nanos();
     }
 
     /** Null once the root has ended. */

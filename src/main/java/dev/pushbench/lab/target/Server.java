@@ -98,6 +98,11 @@ public record Server(
         return sum;
     }
 
+    /** The part of {@link #usage} that JVMs spent on compiling, as far as the lab can see it. */
+    public long compilerNanos() {
+        return nodes.stream().mapToLong(Node::compilerNanos).sum();
+    }
+
     /** Why the server, or one of its processes, ended; null while it runs, or if the lab cannot tell. */
     public @Nullable String exit() {
         for (Node node : nodes) {
