@@ -121,7 +121,7 @@ public final class Metric {
     public static Metric latency(String statistic) {
         return pooled(
                 statistic + "_ms",
-                statistic,
+                statistic.equals("p100") ? "max" : statistic,
                 runs -> Distribution.ofDeliveries(runs).statistic(statistic));
     }
 

@@ -30,7 +30,7 @@ public record Trend(Vital vital, double early, double late, double perHour) {
 
     /** Empty unless the run had garbage collected as it went, and has enough readings. */
     public static List<Trend> of(RunResult run) {
-        if (run.settings().getOrDefault("gc-every", "0s").equals("0s")) {
+        if (!isWanted(run)) {
             return List.of();
         }
 
@@ -39,6 +39,24 @@ public record Trend(Vital vital, double early, double late, double perHour) {
                 .filter(NOISE::containsKey)
                 .flatMap(vital -> of(vital, vital.readings(run), load).stream())
                 .toList();
+    }
+
+    /** Whether the run asked for trends, and read some resource too seldom to give one. */
+    public static boolean lacksReadings(RunResult run) {
+        List<Vital> found = of(run).stream().map(Trend::vital).toList();
+        return isWanted(run)
+                && run.vitals() != null
+                && (found.isEmpty()
+                        || NOISE.keySet().stream()
+                                .anyMatch(vital -> !found.contains(vital)
+                                        && (!vital.readings(run).isEmpty()
+                                                || (vital == Vital.LIVE_HEAP
+                                                        && run.server() != null
+                                                        && run.server().heapBytes() != null))));
+    }
+
+    private static boolean isWanted(RunResult run) {
+        return !run.settings().getOrDefault("gc-every", "0s").equals("0s");
     }
 
     static Optional<Trend> of(Vital vital, List<Vitals> readings, double loadSeconds) {

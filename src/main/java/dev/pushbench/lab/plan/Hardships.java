@@ -20,7 +20,7 @@ public final class Hardships {
             Setting.STORM_AT);
 
     /** Settings that mean something only beside another. */
-    static final Map<Setting, Setting> DETAIL_OF = Map.of(
+    public static final Map<Setting, Setting> DETAIL_OF = Map.of(
             Setting.READ_RATE, Setting.SLOW_CLIENTS,
             Setting.STALL_FOR, Setting.STALLED_CLIENTS,
             Setting.DROP_EVERY, Setting.DROPPING_CLIENTS);
@@ -55,7 +55,10 @@ public final class Hardships {
                         && !Transport.overTcp().contains(spec.transport()),
                 spec,
                 "the lab cannot delay, slow or cut " + spec.transport().label() + "; choose other transports");
-        refuseIf(distance.jitterMs() > distance.roundTripMs(), spec, "jitter cannot be more than round-trip");
+        refuseIf(
+                distance.jitterMs() > distance.roundTripMs(),
+                spec,
+                "jitter cannot be more than round-trip; raise that, or lower jitter");
         refuseIf(
                 (bad > 0 || storm) && !onlyListen,
                 spec,

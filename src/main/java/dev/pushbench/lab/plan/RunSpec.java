@@ -42,7 +42,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
     }
 
     public String target() {
-        return settings.has(Setting.URL) ? "external" : TargetNames.nameOf(settings.text(Setting.TARGETS));
+        return settings.has(Setting.URL) ? TargetNames.EXTERNAL : TargetNames.nameOf(settings.text(Setting.TARGETS));
     }
 
     public int clients() {

@@ -6,6 +6,9 @@ import java.nio.file.Path;
 public final class TargetNames {
     public static final String OWN = "pushbench";
 
+    /** The server at a plan's url. */
+    public static final String EXTERNAL = "external";
+
     private TargetNames() {}
 
     public static boolean isFile(String nameOrFile) {

@@ -45,7 +45,9 @@ public final class Answer {
         if (workloads.size() > CONSOLE_WORKLOADS) {
             lines.add("The report has " + Text.count(workloads.size() - CONSOLE_WORKLOADS, "more workload") + ".");
         }
+        lines.addAll(ContrastReport.lines(analysis, answer.names));
         lines.add(answer.audit());
+        HardshipReport.audit(analysis.cells()).ifPresent(audit -> lines.add(audit.text()));
         lines.addAll(answer.caveats());
         return lines.stream().map(Text::printable).toList();
     }
@@ -53,7 +55,13 @@ public final class Answer {
     List<String> about(Workload workload) {
         List<String> sentences = new ArrayList<>();
         List<Headroom> headrooms = analysis.headrooms(workload);
-        if (headrooms.isEmpty()) {
+        List<Cell> cells = analysis.cells().stream()
+                .filter(cell -> cell.workload().equals(workload))
+                .toList();
+        if (headrooms.isEmpty()
+                && cells.stream().allMatch(cell -> cell.broken() == cell.runs().size())) {
+            sentences.add("Nothing was measured: " + cells.get(0).runs().get(0).error() + ".");
+        } else if (headrooms.isEmpty()) {
             for (Ranking ranking : analysis.rankings(workload)) {
                 sentences.add(heading(ranking) + ": " + finding(ranking) + cheapest(ranking));
                 shortfalls(ranking).ifPresent(sentences::add);
@@ -64,6 +72,7 @@ public final class Answer {
         if (sentences.isEmpty()) {
             sentences.add("No valid run has figures to rank.");
         }
+        sentences.addAll(VitalsReport.level(cells, names));
         List<Sizing> sizings = analysis.sizings(workload);
         sizings.forEach(sizing -> sentences.add(sizing(sizing)));
         if (sizings.stream().anyMatch(sizing -> sizing.ceiling() && !sizing.measured())) {
@@ -247,6 +256,7 @@ public final class Answer {
     List<String> caveats() {
         Result result = analysis.result();
         List<String> caveats = new ArrayList<>();
+
         HardshipReport.caveat(analysis.cells()).ifPresent(caveats::add);
         caveats.addAll(VitalsReport.caveats(analysis.cells(), names));
         if (!result.complete()) {
@@ -274,13 +284,30 @@ public final class Answer {
             caveats.add("Not published, and so not expected to arrive: " + Text.count(unaccepted, "scheduled message")
                     + ".");
         }
+        List<Cell> uncosted = analysis.cells().stream()
+                .filter(cell -> cell.estimate(Metric.THROUGHPUT) != null
+                        && cell.estimate(Metric.CPU) == null
+                        && cell.clients() > 0)
+                .toList();
+        if (!uncosted.isEmpty()) {
+            caveats.add(
+                    "No CPU could be read from "
+                            + Text.and(uncosted.stream()
+                                    .map(cell -> cell.contender().target())
+                                    .distinct()
+                                    .toList())
+                            + ". That takes a process on this machine or a Prometheus endpoint; for a target, pushbench check says what is missing.");
+        }
         long cold = result.runs().stream().filter(Answer::wasStillCompiling).count();
         if (cold > 0) {
             caveats.add(
-                    "In " + cold + " of " + Text.count(result.runs().size(), "run")
-                            + " the server's JIT compiler took over a quarter of its CPU, so those read high. Raise warm-up or duration.");
+                    "In "
+                            + (result.runs().size() == 1
+                                    ? "this run"
+                                    : cold + " of " + Text.count(result.runs().size(), "run"))
+                            + " the server's JIT compiler took over a quarter of its CPU, so that reads high. Raise warm-up or duration.");
         }
-        if (result.plan().repeats() < 2 && !result.runs().isEmpty()) {
+        if (result.plan().repeats() < 2 && result.runs().stream().anyMatch(run -> run.error() == null)) {
             caveats.add("One repeat gives no interval, so a difference may be chance. Set repeats to 3 or more.");
         }
         return caveats;

@@ -80,12 +80,8 @@ public final class ConsoleTable {
                         .distinct()
                         .count()
                 > 1;
-        boolean severalTargets = Stream.concat(
-                                result.runs().stream().map(RunResult::target),
-                                absences.stream().map(Absence::target))
-                        .distinct()
-                        .count()
-                > 1;
+        boolean namesTargets = Names.needTargets(Stream.concat(
+                result.runs().stream().map(RunResult::target), absences.stream().map(Absence::target)));
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("", FIGURES.stream().map(Column::name)));
         rows.add(row("", FIGURES.stream().map(Column::unit)));
@@ -101,7 +97,7 @@ public final class ConsoleTable {
             for (List<RunResult> repeats : group(bySize, run -> List.of(run.clients(), run.contender()))
                     .values()) {
                 RunResult first = repeats.get(0);
-                String name = "  " + (severalTargets ? first.target() + "/" : "") + first.transport()
+                String name = "  " + (namesTargets ? first.target() + "/" : "") + first.transport()
                         + (severalEngines && first.engine() != null ? " " + first.engine() : "");
                 rows.add(row(name, FIGURES.stream().map(column -> column.cell.apply(measurable(repeats)))));
                 details(measurable(repeats)).forEach(detail -> rows.add(List.of("    " + detail)));
@@ -110,7 +106,7 @@ public final class ConsoleTable {
                     .filter(absence -> (absence.scenario() + " " + absence.variant())
                             .strip()
                             .equals(section))
-                    .map(absence -> "  " + (severalTargets ? absence.target() + "/" : "") + absence.transport()
+                    .map(absence -> "  " + (namesTargets ? absence.target() + "/" : "") + absence.transport()
                             + (severalEngines && absence.engine() != null ? " " + absence.engine() : ""))
                     .forEach(name -> rows.add(row(
                             name, FIGURES.stream().map(column -> column.equals(FIGURES.get(0)) ? "n/a" : ""))));
@@ -119,6 +115,9 @@ public final class ConsoleTable {
         List<RunResult> notPassed = result.runs().stream()
                 .filter(run -> run.verdict() != Verdict.PASS)
                 .toList();
+        if (!notPassed.isEmpty()) {
+            lines.add("");
+        }
         notPassed.stream()
                 .limit(MOST_NOTES)
                 .forEach(run -> lines.add(run.id() + ": " + String.join("; ", run.reasons())));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.report.Block.Entry;
 import dev.pushbench.lab.report.Block.Row;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Distance, bad clients and storms, for the console and for the report. Repeats are taken together. */
 final class HardshipReport {
+    private static final double FULL_SHARE = 0.85;
+
     private HardshipReport() {}
 
     /** The lines under a row of the console's table. */
@@ -37,13 +40,16 @@ final class HardshipReport {
                                 .orElse("")));
         for (BadClients bad : badClients(repeats)) {
             String faults = Text.faults(bad.delivery());
-            lines.add("apart, " + Text.count(bad.clients()) + " " + bad.behaviour() + ": p99 "
+            lines.add(Text.count(bad.clients(), bad.behaviour() + " client") + ", judged apart: p99 "
                     + millis(Optional.ofNullable(bad.latencyMs()), Latency::p99) + ", "
                     + (faults.isEmpty() ? "nothing lost" : faults)
                     + (bad.delivery().announced() > 0
                             ? " (" + Text.count(bad.delivery().announced()) + " announced)"
                             : "")
-                    + ", " + caughtUp(Optional.ofNullable(bad.catchUpMs())));
+                    + ", "
+                    + (bad.catchUpMs() == null && faults.isEmpty()
+                            ? "nothing to catch up on"
+                            : caughtUp(Optional.ofNullable(bad.catchUpMs()))));
         }
         storm(repeats).ifPresent(time -> lines.add("storm: " + caughtUp(Optional.of(time))));
         return lines;
@@ -100,16 +106,41 @@ final class HardshipReport {
                 .toList();
     }
 
-    /** Says whom the audit covers, where bad clients stand outside it. */
+    /** A full line makes any server look slow. */
     static Optional<String> caveat(List<Cell> cells) {
+        long full = cells.stream()
+                .flatMap(cell -> cell.valid().stream())
+                .filter(HardshipReport::filledItsLines)
+                .count();
+        return full == 0
+                ? Optional.empty()
+                : Optional.of(
+                        "In " + Text.count(full, "run")
+                                + " the traffic filled the clients' bandwidth, so the latency is that of the line. Lower rate or size, or raise bandwidth.");
+    }
+
+    private static boolean filledItsLines(RunResult run) {
+        Double cap = distance(List.of(run)).map(Distance::bitsPerSecond).orElse(null);
+        Double megabits = Metric.OUTBOUND.of(run);
+        return cap != null
+                && megabits != null
+                && run.clients() > 0
+                && megabits * 1e6 / run.clients() >= FULL_SHARE * cap;
+    }
+
+    /** Says whom the audit covers, where bad clients stand outside it. */
+    static Optional<Block.Notice> audit(List<Cell> cells) {
         return cells.stream()
                 .flatMap(cell -> badClients(cell.valid()).stream())
                 .map(BadClients::delivery)
                 .reduce(Delivery::plus)
-                .map(bad -> "That audit is of the healthy clients. Of the " + Text.count(bad.expected(), "message")
-                        + " for bad clients, "
-                        + (Text.faults(bad).isEmpty() ? "all arrived" : "there were " + Text.faults(bad))
-                        + (bad.announced() > 0 ? "; gap notices announced " + Text.count(bad.announced()) : "") + ".");
+                .map(bad -> new Block.Notice(
+                        "That audit is of the healthy clients. Of the " + Text.count(bad.expected(), "message")
+                                + " for bad clients, "
+                                + (Text.faults(bad).isEmpty() ? "all arrived" : "there were " + Text.faults(bad))
+                                + (bad.announced() > 0 ? "; gap notices announced " + Text.count(bad.announced()) : "")
+                                + ".",
+                        !Text.faults(bad).isEmpty()));
     }
 
     private static Row row(Cell cell, Names names, BadClients group) {

@@ -2,9 +2,13 @@ package dev.pushbench.lab.report;
 
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Workload;
+import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.result.Contender;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Calls each contender by no more than what tells it from the others. */
 final class Names {
@@ -12,13 +16,19 @@ final class Names {
     private final boolean engines;
 
     Names(List<Contender> contenders) {
-        targets = contenders.stream().map(Contender::target).distinct().count() > 1;
+        targets = needTargets(contenders.stream().map(Contender::target));
         engines = contenders.stream()
                         .map(Contender::engine)
                         .filter(Objects::nonNull)
                         .distinct()
                         .count()
                 > 1;
+    }
+
+    /** A name without a target is taken for pushbench's, or for that of the server at the plan's url. */
+    static boolean needTargets(Stream<String> targets) {
+        Set<String> all = targets.collect(Collectors.toSet());
+        return all.size() > 1 || !Set.of(TargetNames.OWN, TargetNames.EXTERNAL).containsAll(all);
     }
 
     String of(Contender contender) {

@@ -69,7 +69,9 @@ final class Outline {
         if (!more.isEmpty()) {
             blocks.add(new Fold(Text.count(analysis.workloads().size() - OPEN_PARTS, "more workload"), false, more));
         }
+        blocks.addAll(ContrastReport.blocks(analysis, names));
         blocks.add(new Notice(answer.audit(), !answer.auditClean()));
+        HardshipReport.audit(analysis.cells()).ifPresent(blocks::add);
         answer.caveats().forEach(caveat -> blocks.add(new Notice(caveat, true)));
         blocks.addAll(TargetTables.terms(analysis.result()));
         return blocks;
@@ -127,7 +129,8 @@ final class Outline {
                     sweep.title(),
                     blocks.size() < OPEN_PARTS,
                     List.of(
-                            new Figures(charts.across(sweep)),
+                            // One dot makes no chart.
+                            new Figures(sweep.cells().size() > 1 ? charts.across(sweep) : List.of()),
                             new Fold(
                                     "Main figures",
                                     sweep.cells().size() <= OPEN_ROWS,

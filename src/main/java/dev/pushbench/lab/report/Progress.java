@@ -87,14 +87,13 @@ public final class Progress {
         line(counter(done + 1) + summary(step));
     }
 
+    /** Follows the lines of the search's steps, which name the contender. */
     public synchronized void finished(Capacity capacity) {
         done++;
         line(String.format(
                 Locale.ROOT,
-                "%s%s %s holds %s%,d clients (limit: %s)",
+                "%sit holds %s%,d clients (limit: %s)",
                 counter(done),
-                capacity.scenario(),
-                capacity.transport(),
                 capacity.atLeast() ? "at least " : "",
                 capacity.clients(),
                 capacity.limit().label()));

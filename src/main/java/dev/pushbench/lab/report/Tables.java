@@ -44,9 +44,12 @@ final class Tables {
         List<Cell> cells = Stream.of(ranking.ranked(), ranking.faulty(), ranking.unjudged())
                 .flatMap(List::stream)
                 .toList();
+        // A JVM's resident memory mostly reflects its flags.
+        Metric memory =
+                cells.stream().allMatch(cell -> cell.estimate(Metric.HEAP) != null) ? Metric.HEAP : Metric.RESIDENT;
         List<Metric> metrics = Stream.concat(
                         Stream.of(ranking.metric()),
-                        Stream.of(Metric.P99, Metric.LOSS, Metric.CPU, Metric.RESIDENT, Metric.BYTES)
+                        Stream.of(Metric.P99, Metric.LOSS, Metric.CPU, memory, Metric.BYTES)
                                 .filter(metric ->
                                         !metric.key().equals(ranking.metric().key())))
                 .filter(metric -> Analysis.has(cells, metric))

@@ -43,7 +43,23 @@ final class VitalsReport {
         return !trends.isEmpty() || peaks.isEmpty() ? trends : List.of("peaks: " + peaks);
     }
 
-    /** A warning for each contender whose server did not stay level. */
+    /** Says where a soak found nothing rising. */
+    static List<String> level(List<Cell> cells, Names names) {
+        return cells.stream()
+                .filter(cell -> !cell.valid().isEmpty()
+                        && cell.valid().stream()
+                                .map(Trend::of)
+                                .allMatch(trends ->
+                                        !trends.isEmpty() && trends.stream().noneMatch(Trend::rising)))
+                .map(cell -> "Level on " + names.of(cell.contender()) + " with " + Text.count(cell.clients(), "client")
+                        + ": "
+                        + Text.and(Trend.of(cell.valid().get(0)).stream()
+                                .map(trend -> trend.vital().label())
+                                .toList()) + ".")
+                .toList();
+    }
+
+    /** A warning for each contender whose server did not stay level, and one for runs that were too short to tell. */
     static List<String> caveats(List<Cell> cells, Names names) {
         List<String> caveats = new ArrayList<>();
         for (Cell cell : cells) {
@@ -56,6 +72,10 @@ final class VitalsReport {
                 caveats.add("Not level on " + names.of(cell.contender()) + " in " + Names.of(cell.workload()) + ": "
                         + Text.and(rising) + ".");
             }
+        }
+        if (cells.stream().flatMap(cell -> cell.valid().stream()).anyMatch(Trend::lacksReadings)) {
+            caveats.add(
+                    "Too few readings for every trend. Make duration at least ten times gc-every and vitals-every.");
         }
         return caveats;
     }

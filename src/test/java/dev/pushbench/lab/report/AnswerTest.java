@@ -5,9 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
 import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Distance;
+import dev.pushbench.lab.result.Hardship;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AnswerTest {
     @Test
@@ -39,6 +46,71 @@ class AnswerTest {
         assertThat(text(result))
                 .contains("no winner on p99; the intervals of ws (2 ms) and sse (4 ms) overlap.")
                 .doesNotContain("wins");
+    }
+
+    @Test
+    void setsEachConditionAgainstTheFirstWithAllElseEqual() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10).in("broadcast", "size=1KB tls=false").repeats(1, 1))
+                .with(MadeRun.of("ws", 10).in("broadcast", "size=1KB tls=true").repeats(2, 2))
+                .with(MadeRun.of("ws", 10).in("broadcast", "size=8KB tls=false").repeats(1, 2))
+                .with(MadeRun.of("ws", 10).in("broadcast", "size=8KB tls=true").repeats(1.5, 1))
+                .with(MadeRun.of("ws", 20).in("broadcast", "size=1KB tls=true").repeats(9, 9))
+                .with(MadeRun.of("sse", 10).in("broadcast", "size=1KB tls=true").repeats(9, 9));
+
+        assertThat(Answer.lines(result.build()))
+                .filteredOn(line -> line.startsWith("tls") || line.contains(" p99 x"))
+                .satisfiesExactly(
+                        line -> assertThat(line).isEqualTo("tls=true against tls=false"),
+                        line -> assertThat(line).startsWith("  ws in broadcast (size=1KB), 10 clients: p99 x2.00, CPU"),
+                        line -> assertThat(line)
+                                .startsWith("  ws in broadcast (size=8KB), 10 clients: p99 x0.75 (within noise), CPU"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"8e3, true", "16e3, false"})
+    void blamesAFullLineAndNotTheServer(double bitsPerSecond, boolean full) {
+        // Each made-up client gets 8 kbit/s.
+        MadeRun run =
+                MadeRun.of("ws", 5).with("hardship", new Hardship(new Distance(0, 0, bitsPerSecond), List.of(), null));
+
+        assertThat(text(new MadeResult().with(run)).contains("filled the clients' bandwidth"))
+                .isEqualTo(full);
+    }
+
+    @Test
+    void givesTheCauseWhereNothingWasMeasured() {
+        assertThat(text(new MadeResult().with(MadeRun.of("ws", 5).broken("the TLS handshake failed"))))
+                .contains("Nothing was measured: the TLS handshake failed.")
+                .doesNotContain("Under stress", "One repeat");
+    }
+
+    @Test
+    void namesALoneServerThatIsNotOursAndSaysThatItsCostIsMissing() {
+        assertThat(text(new MadeResult()
+                        .with(MadeRun.of("ws", 5).with("target", "shop").with("server", null))))
+                .contains("shop/ws had p99", "No CPU could be read from shop.");
+        assertThat(text(new MadeResult().with(MadeRun.of("ws", 5)))).doesNotContain("pushbench/", "No CPU");
+    }
+
+    @Test
+    void saysWhetherASoakStayedLevelOrWasTooShortToTell() {
+        assertThat(text(soak(10)))
+                .contains("Level on ws with 5 clients: threads.")
+                .doesNotContain("Too few");
+        assertThat(text(soak(3))).contains("Too few readings").doesNotContain("Level on");
+    }
+
+    private static MadeResult soak(int readings) {
+        return new MadeResult()
+                .with(MadeRun.of("ws", 5)
+                        .with("settings", Map.of("gc-every", "1s"))
+                        .with("server", null)
+                        .with(
+                                "vitals",
+                                IntStream.rangeClosed(1, readings)
+                                        .mapToObj(at -> Map.of("at", at, "threads", 20))
+                                        .toList()));
     }
 
     @Test
