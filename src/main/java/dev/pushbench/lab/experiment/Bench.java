@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The clients' event loops, and one warm server at a time. */
 final class Bench implements AutoCloseable {
-    private static final Duration SERVER_START = Duration.ofSeconds(6);
+    private static final Duration SERVER_START = Duration.ofSeconds(8);
 
     private final List<List<RunSpec>> sittings;
     private final Loops loops;
@@ -30,6 +30,7 @@ final class Bench implements AutoCloseable {
     private final Path folder;
     private final Cores cores;
     private final ServerLauncher launcher;
+    private final Duration topicExpiry;
     private final Consumer<String> status;
     private volatile @Nullable Server server;
     private volatile boolean closed;
@@ -42,6 +43,7 @@ final class Bench implements AutoCloseable {
         this.status = status;
         this.cores = runs.stream().anyMatch(roster::starts) ? Cores.reserve(mostServerCores(runs)) : Cores.unpinned();
         this.launcher = new ServerLauncher(cores, folder, runs);
+        this.topicExpiry = ServerLauncher.topicExpiry(runs);
         this.loops = new Loops(cores.generatorCount());
     }
 
@@ -75,10 +77,22 @@ final class Bench implements AutoCloseable {
 
     static Duration expectedTime(List<RunSpec> runs, Roster roster) {
         Stream<Duration> starts = sittings(runs, roster).stream()
-                .map(sitting -> sitting.get(0))
-                .map(first -> WarmUp.expectedTime(first.settings())
-                        .plus(roster.starts(first) ? SERVER_START : Duration.ZERO));
-        return Stream.concat(starts, runs.stream().map(RunSpec::expectedTime)).reduce(Duration.ZERO, Duration::plus);
+                .map(sitting -> WarmUp.expectedTime(sitting)
+                        .plus(roster.starts(sitting.get(0)) ? SERVER_START : Duration.ZERO));
+        Duration topicExpiry = ServerLauncher.topicExpiry(runs);
+        return Stream.concat(
+                        starts, runs.stream().map(run -> run.expectedTime().plus(restBefore(run, roster, topicExpiry))))
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** How long a run waits on a used pushbench, so that earlier history is gone when its memory is read. */
+    private static Duration restBefore(RunSpec run, Roster roster, Duration topicExpiry) {
+        Duration rest = topicExpiry
+                .plusSeconds(1)
+                .minus(run.loadTime())
+                .minus(run.settings().time(Setting.IDLE))
+                .minus(run.settings().time(Setting.AFTER));
+        return roster.starts(run) && roster.of(run).isEmpty() && !rest.isNegative() ? rest : Duration.ZERO;
     }
 
     Loops loops() {
@@ -89,9 +103,7 @@ final class Bench implements AutoCloseable {
     Server serverFor(RunSpec spec) {
         Server current = server;
         if (current != null && current.exit() == null && sitting.contains(spec)) {
-            if (roster.starts(spec) && roster.of(spec).isEmpty()) {
-                Waits.pause(launcher.restBefore(spec));
-            }
+            Waits.pause(restBefore(spec, roster, topicExpiry));
             return current;
         }
         retireServer();
@@ -115,7 +127,9 @@ final class Bench implements AutoCloseable {
                 .filter(runs -> runs.contains(spec))
                 .findFirst()
                 .orElseThrow();
-        status.accept("warming up for at most " + spec.settings().text(Setting.WARM_UP));
+        if (!spec.settings().time(Setting.WARM_UP).isZero()) {
+            status.accept("warming up for at most " + spec.settings().text(Setting.WARM_UP));
+        }
         WarmUp.perform(together, next, loops);
         sitting = together;
         return next;

@@ -6,7 +6,6 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
-import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.run.PlainDriver;
 import dev.pushbench.lab.run.Run;
@@ -48,9 +47,10 @@ final class WarmUp {
 
     private WarmUp() {}
 
-    /** The time that a warm-up usually takes. */
-    static Duration expectedTime(Settings settings) {
-        return Collections.min(List.of(settings.time(Setting.WARM_UP), ROUND.multipliedBy(FEWEST_ROUNDS + 1)));
+    /** The time that a warm-up usually takes: each kind of traffic gives the compilers another round of work. */
+    static Duration expectedTime(List<RunSpec> runs) {
+        int rounds = FEWEST_ROUNDS + 1 + Miniatures.of(runs, false).size();
+        return Collections.min(List.of(runs.get(0).settings().time(Setting.WARM_UP), ROUND.multipliedBy(rounds)));
     }
 
     /** Warms every transport and way of publishing that the runs use. Fails if no client gets through at all. */

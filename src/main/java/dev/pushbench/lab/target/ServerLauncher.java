@@ -38,7 +38,7 @@ public final class ServerLauncher {
 
     private final Cores cores;
     private final Path folder;
-    private final Duration topicExpiry;
+
     private final boolean readsVitals;
     private final List<String> planFlags = new ArrayList<>();
     private final Set<Settings> compressingServers;
@@ -48,13 +48,7 @@ public final class ServerLauncher {
         this.cores = cores;
         this.folder = folder;
         this.readsVitals = runs.stream().anyMatch(run -> run.settings().has(Setting.VITALS_EVERY));
-        long longestPollSeconds = runs.stream()
-                .filter(run -> run.transport() == Transport.POLL)
-                .mapToLong(run -> run.settings().time(Setting.POLL_INTERVAL).toSeconds())
-                .max()
-                .orElse(0);
-        topicExpiry = Duration.ofSeconds(5 + 2 * longestPollSeconds);
-        planFlags.add("-Dpushbench.topic-expiry=" + topicExpiry.toSeconds() + "s");
+        planFlags.add("-Dpushbench.topic-expiry=" + topicExpiry(runs).toSeconds() + "s");
         // The serial collector would leave some garbage in place after a full collection, and count it as heap.
         planFlags.add("-XX:MarkSweepDeadRatio=0");
         long largest = runs.stream().mapToLong(RunSpec::largestMessage).max().orElse(0);
@@ -67,13 +61,14 @@ public final class ServerLauncher {
                 .collect(Collectors.toSet());
     }
 
-    /** How long a run must wait on a used server, so that earlier history is gone when its memory is read. */
-    public Duration restBefore(RunSpec run) {
-        return topicExpiry
-                .plusSeconds(1)
-                .minus(run.loadTime())
-                .minus(run.settings().time(Setting.IDLE))
-                .minus(run.settings().time(Setting.AFTER));
+    /** How soon a server that is made for these runs forgets an unused topic. */
+    public static Duration topicExpiry(List<RunSpec> runs) {
+        long longestPollSeconds = runs.stream()
+                .filter(run -> run.transport() == Transport.POLL)
+                .mapToLong(run -> run.settings().time(Setting.POLL_INTERVAL).toSeconds())
+                .max()
+                .orElse(0);
+        return Duration.ofSeconds(5 + 2 * longestPollSeconds);
     }
 
     public Server start(Settings settings) {
