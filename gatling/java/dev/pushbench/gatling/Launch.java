@@ -4,6 +4,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.Experiment;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.report.Progress;
+import dev.pushbench.lab.report.Text;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +44,9 @@ final class Launch {
 
     private static void close(Experiment experiment) {
         try {
+            if (startedByMaven() && experiment.isComplete()) {
+                System.out.printf("%nGatling's figures above pool a sample of all the runs. The results are these:%n");
+            }
             experiment.close();
         } catch (LabException e) {
             System.err.println("pushbench: " + e.getMessage());
@@ -51,7 +55,14 @@ final class Launch {
 
     private static Options options() {
         Options options = Options.from(System.getProperties());
-        return System.getProperty("sun.java.command", "").contains("gatlingbooter") ? unescaped(options) : options;
+        Options.ignored(System.getProperties())
+                .forEach(name -> System.err.println(
+                        Text.printable("pushbench: -D" + name + " is not an option, and has no effect on the plan")));
+        return startedByMaven() ? unescaped(options) : options;
+    }
+
+    private static boolean startedByMaven() {
+        return System.getProperty("sun.java.command", "").contains("gatlingbooter");
     }
 
     /** The Maven plugin hands each value on as the inside of a Java string literal. */

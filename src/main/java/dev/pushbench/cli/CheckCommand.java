@@ -75,10 +75,12 @@ final class CheckCommand implements Callable<Integer> {
     private static Server start(@Nullable Target target, Path logs, Consumer<String> status) {
         if (target == null) {
             List<RunSpec> usual = Planner.plan(new Options(Map.of())).cells();
+            status.accept("Starting pushbench ...");
             return new ServerLauncher(Cores.unpinned(), logs, usual)
                     .start(usual.get(0).serverSettings());
         }
         SetUp.install(target, logs, status);
+        status.accept("Waiting for " + target.name() + " ...");
         return TargetLauncher.start(target, Cores.unpinned().forServer(new Settings(Map.of())), logs);
     }
 }

@@ -74,7 +74,8 @@ final class MonitorCommand implements Callable<Integer> {
             written.join();
         }));
         try {
-            console.println(Text.printable("Recording " + process + " into " + folder + ". Ctrl-C ends it."));
+            console.println(Text.printable(
+                    "Recording " + process + " into " + Monitor.unusedFile(folder) + ". Ctrl-C ends it."));
             Trace trace = monitor.record(folder, limit);
             Path page = MonitorReport.write(process, startedAt, machine, trace, folder);
             console.println(MonitorReport.summary(trace));

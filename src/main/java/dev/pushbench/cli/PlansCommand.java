@@ -28,7 +28,7 @@ final class PlansCommand implements Runnable {
         PrintWriter console = command.commandLine().getOut();
         if (name != null) {
             // UTF-8 whatever the console's encoding, since this is usually redirected into a plan file.
-            System.out.writeBytes(BuiltInPlans.text(name).getBytes(UTF_8));
+            System.out.writeBytes(withoutSchemaPath(BuiltInPlans.text(name)).getBytes(UTF_8));
             System.out.flush();
             return;
         }
@@ -36,7 +36,12 @@ final class PlansCommand implements Runnable {
             String description = Planner.plan(new Options(Map.of(Options.PLAN, builtIn)))
                     .info()
                     .description();
-            console.printf("%-18s %s%n", builtIn, requireNonNullElse(description, ""));
+            console.printf("%-20s %s%n", builtIn, requireNonNullElse(description, ""));
         }
+    }
+
+    /** That path leads nowhere from a copy. */
+    private static String withoutSchemaPath(String yaml) {
+        return yaml.replaceFirst("^# yaml-language-server:.*\\R", "");
     }
 }

@@ -6,8 +6,9 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.Build;
+import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.report.Text;
-import java.util.List;
+import java.util.Optional;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -64,14 +65,21 @@ public final class Pushbench {
             command.usage(command.getErr());
             return Exit.BAD_INPUT;
         }
-        List<String> near =
-                mistake instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
+        Optional<String> advice =
+                mistake instanceof UnmatchedArgumentException unknown ? advice(unknown) : Optional.empty();
         command.getErr()
-                .println("pushbench: " + Text.printable(String.valueOf(mistake.getMessage()))
-                        + (near.isEmpty()
-                                ? "; see " + command.getCommandSpec().qualifiedName() + " --help"
-                                : "; did you mean " + String.join(" or ", near) + "?"));
+                .println("pushbench: " + Text.printable(String.valueOf(mistake.getMessage())) + "; "
+                        + advice.orElse("see " + command.getCommandSpec().qualifiedName() + " --help"));
         return Exit.BAD_INPUT;
+    }
+
+    private static Optional<String> advice(UnmatchedArgumentException unknown) {
+        if (unknown.getCommandLine().getCommand() instanceof RunCommand) {
+            return Options.advice("--", unknown.getUnmatched().get(0).replaceAll("^-+D?|=.*", ""));
+        }
+        return Optional.of(unknown.getSuggestions())
+                .filter(near -> !near.isEmpty())
+                .map(near -> "did you mean " + String.join(" or ", near) + "?");
     }
 
     private static int explain(Exception failure, CommandLine command) {

@@ -56,6 +56,7 @@ final class RunCommand implements Callable<Integer> {
                     "Where to write; a new folder under results if not set. An unfinished plan there resumes."));
             for (Setting setting : Setting.values()) {
                 String help = setting.help()
+                        + (setting.choices().isEmpty() ? "" : " One of " + String.join(", ", setting.choices()) + ".")
                         + (setting.defaultValue() == null ? "" : " Default: " + setting.defaultValue() + ".");
                 OptionSpec option = setting.isFlag() ? flag(setting.key(), help) : option(setting.key(), "VALUE", help);
                 command.addOption(

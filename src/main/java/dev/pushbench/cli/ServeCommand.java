@@ -1,6 +1,7 @@
 package dev.pushbench.cli;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Spelling;
 import dev.pushbench.lab.target.ServerLauncher;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -27,6 +28,7 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, ReflectiveOperationException, InterruptedException {
+        settings.forEach(ServeCommand::requireSetting);
         ClassLoader server = new URLClassLoader(serverJars(), ClassLoader.getPlatformClassLoader());
         Thread.currentThread().setContextClassLoader(server);
         try {
@@ -39,6 +41,15 @@ final class ServeCommand implements Callable<Integer> {
         // The server's own shutdown hook ends it; returning would exit now.
         new CountDownLatch(1).await();
         return Exit.OK;
+    }
+
+    /** Spring Boot would pass over anything else without a word. */
+    private static void requireSetting(String argument) {
+        if (!argument.matches("(?s)--([^=]+\\.[^=]+|debug|trace)(=.*)?")) {
+            throw new LabException(
+                    Spelling.quote(argument)
+                            + " is not a setting; write one as --server.port=9000, and see docs/configuration.md for their names");
+        }
     }
 
     private static URL[] serverJars() throws IOException {

@@ -102,6 +102,14 @@ class PushbenchTest {
             compare a b --tolerance p99=20       | must be a share such as 20%
             run --clients many                   | option clients
             run --transport ws                   | did you mean --transports
+            run --tsl true                       | did you mean --tls?
+            run --rtt=100ms                      | did you mean --round-trip?
+            run --soak                           | did you mean --plan=soak?
+            run --packet-loss 1%                 | packet loss is not simulated
+            run --stall-for 2s                   | set stalled-clients too
+            run --tls --url http://127.0.0.1:1   | write https:// in url
+            serve --tls true                     | '--tls' is not a setting
+            serve --server.port 9000             | '9000' is not a setting
             plans chatt                          | chat
             comprae                              | did you mean compare
             monitor --pid 2147483647             | there is no process with id 2147483647

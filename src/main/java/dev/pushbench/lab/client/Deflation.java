@@ -36,8 +36,9 @@ final class Deflation {
                 .flatMap(header -> WebSocketExtensionUtil.extractExtensions(header).stream())
                 .filter(extension -> extension.name().equals(NAME))
                 .findFirst()
-                .orElseThrow(() -> new LabException(
-                        "the server declined permessage-deflate; turn that on there, or leave compression out"));
+                .orElseThrow(
+                        () -> new LabException(
+                                "the server declined permessage-deflate; turn that on there (in pushbench, pushbench.compression), or leave compression out"));
         Map<String, String> parameters = new HashMap<>(answer.parameters());
         // An inflater that is kept reads such messages too, and Netty would make a new one for each.
         boolean alone = parameters.keySet().remove(NO_CONTEXT);

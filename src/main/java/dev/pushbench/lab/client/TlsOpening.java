@@ -20,6 +20,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProvider;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertPathValidatorException;
+import java.security.cert.CertificateException;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
@@ -96,14 +97,18 @@ final class TlsOpening extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private static String explain(Throwable failure) {
+    private String explain(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof NotSslRecordException) {
                 return "the server does not speak TLS on this port";
             }
             if (cause instanceof CertPathBuilderException || cause instanceof CertPathValidatorException) {
                 return "the server's certificate is not trusted (" + LabException.describe(cause)
-                        + "); give its authority's PEM file as certificates";
+                        + "); certificates must name a PEM file that holds its authority";
+            }
+            if (cause instanceof CertificateException
+                    && String.valueOf(cause.getMessage()).matches("No (subject alternative|name matching).*")) {
+                return "the server's certificate is not for " + to.host + " (" + cause.getMessage() + ")";
             }
         }
         return LabException.describe(failure);

@@ -19,7 +19,8 @@ import java.util.List;
 
 /** One client's HTTP/2 connection to one server. As in a browser, all its requests are streams of it. */
 final class Trunk extends ChannelInboundHandlerAdapter {
-    static final String NOT_SPOKEN = "the server does not speak HTTP/2; turn that on there, or leave http2 out";
+    static final String NOT_SPOKEN =
+            "the server does not speak HTTP/2; turn that on there (in pushbench, server.http2.enabled), or leave http2 out";
 
     /** As large as a browser's, so that flow control is not what gets measured. */
     private static final int WINDOW_BYTES = 6 << 20;

@@ -190,7 +190,14 @@ final class WebSocketClient implements Sender {
         private void upgrade(Channel connection, FullHttpResponse response) {
             dialer.cookies().take(endpoint, response.headers());
             if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
-                end(connection, dialer.refusal(response.status(), response.content()));
+                // A SockJS endpoint answers a plain upgrade with 400.
+                boolean maybeSockJs = response.status().code() == 400
+                        && !socket.sockJs()
+                        && String.valueOf(socket.subprotocol()).contains("stomp");
+                end(
+                        connection,
+                        dialer.refusal(response.status(), response.content())
+                                + (maybeSockJs ? "; if the endpoint uses SockJS, write sockjs for ws" : ""));
                 return;
             }
             handshaker.finishHandshake(connection, response);

@@ -218,6 +218,10 @@ public final class Experiment {
                 .toList();
     }
 
+    public boolean isComplete() {
+        return notebook.result().complete();
+    }
+
     /** Ends the server and shows what there is. It is the last thing the JVM does, however it ends. */
     public void close() {
         synchronized (this) {
@@ -226,6 +230,9 @@ public final class Experiment {
         Optional.ofNullable(bench).ifPresent(Bench::close);
         progress.end();
         Result result = notebook.result();
+        if (result.runs().isEmpty() && options.out().isEmpty()) {
+            notebook.discardIfBlank();
+        }
         if (isStep || result.runs().isEmpty()) {
             return;
         }

@@ -64,7 +64,8 @@ public final class GatlingFork {
             Optional.ofNullable(System.getProperty(name)).ifPresent(value -> command.add("-D" + name + "=" + value));
         }
         options.values().forEach((name, value) -> command.add("-D" + name + "=" + value));
-        command.addAll(List.of("io.gatling.app.Gatling", "--simulation", "dev.pushbench.gatling.PlanSimulation"));
+        command.addAll(
+                List.of("dev.pushbench.gatling.QuietGatling", "--simulation", "dev.pushbench.gatling.PlanSimulation"));
         command.addAll(List.of("--no-reports", "--results-folder", scratch.toString()));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));

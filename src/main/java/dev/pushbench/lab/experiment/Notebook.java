@@ -8,6 +8,7 @@ import dev.pushbench.lab.report.Reports;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.target.Folders;
 import dev.pushbench.lab.target.ThisMachine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -139,6 +141,13 @@ final class Notebook {
     synchronized void update(UnaryOperator<Result> change) {
         result = change.apply(result);
         ResultFile.write(folder, result);
+    }
+
+    /** Removes the folder of a plan that made no run, unless a log in it may say why. */
+    synchronized void discardIfBlank() {
+        if (Arrays.equals(folder.toFile().list(), new String[] {ResultFile.NAME})) {
+            Folders.delete(folder);
+        }
     }
 
     /** Takes in what another process added. */

@@ -25,12 +25,18 @@ public final class Monitor {
         this.interval = interval;
     }
 
-    /** Returns when the process ends, the time is up or {@link #stop} is called. */
-    public Trace record(Path folder, @Nullable Duration limit) throws InterruptedException {
+    /** The file that a recording in this folder would go to, unless it is taken. */
+    public static Path unusedFile(Path folder) {
         Path file = folder.resolve("monitor.csv");
         if (Files.exists(file)) {
             throw new LabException(folder + " already holds a recording; choose another folder with --out");
         }
+        return file;
+    }
+
+    /** Returns when the process ends, the time is up or {@link #stop} is called. */
+    public Trace record(Path folder, @Nullable Duration limit) throws InterruptedException {
+        Path file = unusedFile(folder);
         try {
             Files.createDirectories(folder);
             try (Writer csv = Files.newBufferedWriter(file)) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 
 /** The plans that ship with pushbench. */
 public final class BuiltInPlans {
@@ -42,11 +43,18 @@ public final class BuiltInPlans {
 
     private BuiltInPlans() {}
 
+    /** The plan of that name, however it was typed. */
+    static Optional<String> named(String typed) {
+        return NAMES.stream()
+                .filter(name -> Spelling.fold(name).equals(Spelling.fold(typed)))
+                .findFirst();
+    }
+
     /** The YAML of a built-in plan, to print or to copy. */
-    public static String text(String name) {
-        if (!NAMES.contains(name)) {
-            throw new LabException(Spelling.quote(name) + " is not a built-in plan; " + Spelling.suggest(name, NAMES));
-        }
+    public static String text(String typed) {
+        String name = named(typed)
+                .orElseThrow(() -> new LabException(
+                        Spelling.quote(typed) + " is not a built-in plan; " + Spelling.suggest(typed, NAMES)));
         try (InputStream in = BuiltInPlans.class.getResourceAsStream("/plans/" + name + ".yaml")) {
             return new String(requireNonNull(in, name).readAllBytes(), UTF_8);
         } catch (IOException e) {

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.plan;
 
 import dev.pushbench.lab.LabException;
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -30,19 +31,43 @@ public record Options(Map<String, String> values) {
 
     /** Picks the options out of a JVM's system properties, and refuses a name that is a slip away from one. */
     public static Options from(Properties properties) {
-        List<String> known =
-                Stream.concat(OWN.stream(), Setting.keys().stream()).toList();
+
         Map<String, String> values = new HashMap<>();
         for (String name : properties.stringPropertyNames()) {
-            if (OWN.contains(name) || Setting.named(name).isPresent()) {
+            if (isOption(name)) {
                 values.put(name, properties.getProperty(name));
             } else if (!name.contains(".") || name.startsWith("objective.")) {
-                Spelling.nearest(name, known).ifPresent(near -> {
-                    throw new LabException("-D" + name + " is not an option; did you mean -D" + near + "?");
+                advice("-D", name).ifPresent(advice -> {
+                    throw new LabException("-D" + name + " is not an option; " + advice);
                 });
             }
         }
         return new Options(values);
+    }
+
+    /** The properties that look like options and are none. They may be meant for Maven, so they cannot be refused. */
+    public static List<String> ignored(Properties properties) {
+        return properties.stringPropertyNames().stream()
+                .filter(name -> !isOption(name) && !name.matches(".*\\..*|skip.*|socks.*|gopher.*"))
+                .sorted()
+                .toList();
+    }
+
+    /** What the user may have meant by a name that is no option, where options begin with the prefix. */
+    public static Optional<String> advice(String prefix, String name) {
+        if (Spelling.fold(name).matches("(packet)?loss")) {
+            return Optional.of("packet loss is not simulated, and " + prefix + Setting.OBJECTIVE_LOSS.key()
+                    + " sets the share of messages that may be lost");
+        }
+        return Spelling.nearest(
+                        name,
+                        Stream.concat(OWN.stream(), Setting.keys().stream()).toList())
+                .or(() -> BuiltInPlans.named(name).map(plan -> PLAN + "=" + plan))
+                .map(near -> "did you mean " + prefix + near + "?");
+    }
+
+    private static boolean isOption(String name) {
+        return OWN.contains(name) || Setting.named(name).isPresent();
     }
 
     public Options with(String name, String value) {
@@ -56,7 +81,10 @@ public record Options(Map<String, String> values) {
     }
 
     Optional<String> plan() {
-        return Optional.ofNullable(values.get(PLAN));
+        return Optional.ofNullable(values.get(PLAN))
+                .map(name -> BuiltInPlans.named(name)
+                        .filter(unused -> !new File(name).isFile())
+                        .orElse(name));
     }
 
     /** Whether the targets are those of a built-in plan, and so not the user's own choice. */

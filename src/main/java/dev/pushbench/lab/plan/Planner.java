@@ -138,7 +138,8 @@ public final class Planner {
     private static void dropServerSettings(Layer written, Map<Setting, Layer.Entry> entries) {
         written.entries().forEach((setting, entry) -> {
             if (configuresServer(setting)) {
-                throw entry.error("this configures a server that pushbench starts, so it cannot go with url");
+                throw entry.error("this configures a server that pushbench starts, so it cannot go with url"
+                        + (setting == Setting.TLS ? "; leave it out, and write https:// in url for TLS" : ""));
             }
         });
         entries.keySet().removeIf(setting -> configuresServer(setting) || setting == Setting.FRESH_SERVER);
@@ -229,8 +230,9 @@ public final class Planner {
     private static void requireUse(Layer options, Set<Settings> cells) {
         options.entries().forEach((setting, entry) -> {
             if (cells.stream().noneMatch(cell -> cell.has(setting))) {
-                throw entry.error(
-                        "it has no effect on these runs; leave it out, or choose a scenario or target that reads it");
+                Setting main = Hardships.DETAIL_OF.get(setting);
+                throw entry.error("it has no effect on these runs; leave it out, or "
+                        + (main == null ? "choose a scenario or target that reads it" : "set " + main.key() + " too"));
             }
         });
     }
@@ -257,7 +259,8 @@ public final class Planner {
             throw new LabException("server-jvm: choose the engine with engines, so that the result names it");
         }
         if (spec.sendsJson() && spec.settings().count(Setting.SIZE) < SMALLEST_JSON) {
-            throw new LabException(spec.title() + ": a json payload needs a size of at least " + SMALLEST_JSON + "B");
+            throw new LabException(spec.title() + ": a json payload needs a size of at least " + SMALLEST_JSON
+                    + "B; raise size from " + spec.settings().text(Setting.SIZE));
         }
         spec.certificates().ifPresent(file -> {
             if (!spec.settings().find(Setting.URL).orElse("").startsWith("https:")) {

@@ -39,7 +39,7 @@ public enum Setting {
             Syntax.FLAG,
             null,
             "Whether clients use https and wss; if not set, as the server's address says."),
-    HTTP2(Scope.RUN, Syntax.FLAG, null, "Whether SSE, polls and HTTP publishes go over HTTP/2; not if not set."),
+    HTTP2(Scope.RUN, Syntax.FLAG, null, "Whether SSE, polls and HTTP publishes go over HTTP/2; HTTP/1.1 if not set."),
     COMPRESSION(
             Scope.RUN,
             new Syntax.Choice(labels(Wiring.Compression.values()), Map.of("false", "off", "no", "off", "none", "off")),
@@ -212,6 +212,11 @@ public enum Setting {
 
     public String help() {
         return help;
+    }
+
+    /** The names that it takes; empty for a flag, a number or a text. */
+    public List<String> choices() {
+        return syntax instanceof Syntax.Choice choice && !isFlag() ? choice.names() : List.of();
     }
 
     public boolean isFlag() {

@@ -2,12 +2,23 @@ package dev.pushbench.lab.plan;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Matches names however they were typed, and suggests the nearest for a wrong one. */
 public final class Spelling {
     private static final int LONGEST_QUOTE = 60;
+
+    /** What other tools call things that have another name here. */
+    private static final Map<String, List<String>> ALSO_CALLED = Map.of(
+            "tls", List.of("ssl", "https", "wss"),
+            "http2", List.of("h2", "h2c"),
+            "certificates", List.of("ca", "cacert", "cafile", "truststore"),
+            "compression", List.of("compress", "deflate", "gzip"),
+            "round-trip", List.of("rtt", "latency", "delay"),
+            "clients", List.of("users", "subscribers", "connections"));
 
     private Spelling() {}
 
@@ -20,14 +31,18 @@ public final class Spelling {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** The known name that is at most a slip or two away. */
+    /** The known name that means the same, or is at most a slip or two away. */
     public static Optional<String> nearest(String name, Collection<String> known) {
         String folded = fold(name);
         int slips = folded.length() <= 4 ? 1 : folded.length() <= 9 ? 2 : 3;
         return known.stream()
-                .filter(candidate -> Math.abs(fold(candidate).length() - folded.length()) <= slips)
-                .min(Comparator.comparingInt(candidate -> distance(folded, fold(candidate))))
-                .filter(candidate -> distance(folded, fold(candidate)) <= slips);
+                .filter(candidate ->
+                        ALSO_CALLED.getOrDefault(candidate, List.of()).contains(folded))
+                .findFirst()
+                .or(() -> known.stream()
+                        .filter(candidate -> Math.abs(fold(candidate).length() - folded.length()) <= slips)
+                        .min(Comparator.comparingInt(candidate -> distance(folded, fold(candidate))))
+                        .filter(candidate -> distance(folded, fold(candidate)) <= slips));
     }
 
     /** The end of a message about a wrong name: the nearest one, or else all of them. */

@@ -111,7 +111,8 @@ enum Unit {
             // A capital B is a byte, and would be taken for a bit.
             Amount amount = Amount.of(text.replace("Bps", "bytes").replaceFirst("(?i)\\h*/\\h*s(ec)?$", ""));
             if (!amount.unit().matches("[kmg]?(bits?|bps)")) {
-                throw new LabException(Spelling.quote(text) + " is not a bandwidth such as 500kbit/s or 10Mbit/s");
+                throw new LabException(
+                        Spelling.quote(text) + " is not a bandwidth in bits, such as 500kbit/s or 10Mbit/s");
             }
             return amount.unambiguousNumber()
                     * Math.pow(1000, "bkmg".indexOf(amount.unit().charAt(0)));
@@ -133,7 +134,7 @@ enum Unit {
             if (amount.unit().equals("%") || (amount.unit().isEmpty() && amount.number() == 0)) {
                 return amount.number() / 100;
             }
-            throw new LabException(Spelling.quote(text) + " is not a percentage such as 0.1%");
+            throw new LabException(Spelling.quote(text) + " is not a percentage such as 10% or 0.1%");
         }
 
         @Override

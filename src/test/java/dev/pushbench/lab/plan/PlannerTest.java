@@ -103,6 +103,28 @@ class PlannerTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"ssl, -Dtls?", "rtt, -Dround-trip?", "gzip, -Dcompression?", "loss, not simulated", "soak, -Dplan=soak?"
+    })
+    void aGuessedSystemPropertyIsRefused(String name, String advice) {
+        Properties properties = new Properties();
+        properties.put(name, "true");
+        assertThatThrownBy(() -> Options.from(properties)).hasMessageContaining(advice);
+    }
+
+    @Test
+    void anUnknownSystemPropertyIsPointedOut() {
+        Properties properties = new Properties();
+        properties.putAll(Map.of("clients", "5", "skipTests", "true", "user.name", "x", "satellite", "true"));
+        assertThat(Options.ignored(properties)).containsExactly("satellite");
+    }
+
+    @Test
+    void aBuiltInPlanMayBeSpeltAnyWay() {
+        assertThat(Specs.plan("plan=Bad_Clients").cells())
+                .isEqualTo(Specs.plan("plan=bad-clients").cells());
+    }
+
+    @ParameterizedTest
     @CsvSource({"plan=iot, true", "plan=iot target=cluster, false", "plan=mine.yaml, false"})
     void onlyABuiltInPlansOwnTargetsMayBeLeftOut(String options, boolean optional) {
         assertThat(Specs.options(options).leavesTargetsToBuiltInPlan()).isEqualTo(optional);
