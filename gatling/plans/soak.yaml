@@ -9,8 +9,6 @@ size: 140B
 ping: false
 dropping-clients: 50%
 drop-every: 5s
-slow-clients: 5%
-read-rate: 8kbit/s
 duration: 20m
 gc-every: 15s
 vitals-every: 5s
