@@ -1,5 +1,6 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Sample;
@@ -30,6 +31,7 @@ final class Judge {
      */
     record Evidence(
             Delivery delivery,
+            List<BadClients> badClients,
             List<String> troubles,
             Histogram latency,
             Histogram lateness,
@@ -41,11 +43,12 @@ final class Judge {
 
     static Ruling rule(Objective objective, Evidence evidence) {
         List<String> reasons = new ArrayList<>(objective.faults(evidence.delivery));
-        reasons.addAll(evidence.troubles);
+        List<String> troubles = new ArrayList<>(evidence.troubles);
+        evidence.badClients.forEach(bad -> troubles.addAll(bad.faults(objective)));
+        reasons.addAll(troubles);
         double measured = objective.measure(evidence.latency);
         boolean late = measured > objective.limitMs();
-        boolean fellBehind =
-                evidence.delivery.pending() + evidence.delivery.announced() > 0 || !evidence.troubles.isEmpty();
+        boolean fellBehind = evidence.delivery.pending() + evidence.delivery.announced() > 0 || !troubles.isEmpty();
         boolean stressed = late || fellBehind || backlogGrew(evidence.underLoad, evidence.pollWait);
         if (!late) {
             return new Ruling(reasons.isEmpty() ? Verdict.PASS : Verdict.FAIL, reasons, stressed);
@@ -64,16 +67,22 @@ final class Judge {
         }
         reasons.add(String.format(
                 Locale.ROOT, "the generator itself ran %,.1f ms late; give it more cores or fewer clients", own));
-        // A slow generator explains delay and overflow, but not these.
-        Delivery delivery = evidence.delivery;
-        boolean serverFault = delivery.skipped()
-                                + delivery.duplicated()
-                                + delivery.reordered()
-                                + delivery.corrupted()
-                                + delivery.misrouted()
-                        > 0
-                && !objective.faults(delivery).isEmpty();
+        boolean serverFault = (isMishandled(evidence.delivery)
+                        && !objective.faults(evidence.delivery).isEmpty())
+                || evidence.badClients.stream()
+                        .anyMatch(bad -> isMishandled(bad.delivery())
+                                && !bad.faults(objective).isEmpty());
         return new Ruling(serverFault ? Verdict.FAIL : Verdict.INVALID, reasons, stressed);
+    }
+
+    /** A slow generator explains delay and overflow, but not these. */
+    private static boolean isMishandled(Delivery delivery) {
+        return delivery.skipped()
+                        + delivery.duplicated()
+                        + delivery.reordered()
+                        + delivery.corrupted()
+                        + delivery.misrouted()
+                > 0;
     }
 
     /** Whether the median latency of the load's last third is well above that of its first. */

@@ -90,7 +90,8 @@ public final class Results {
                 spec.settings().objective(),
                 new Judge.Evidence(
                         all.delivery(),
-                        troubles(messages, answers, bad, cost),
+                        bad,
+                        troubles(messages, answers, cost),
                         latency,
                         lateness,
                         loopLag,
@@ -175,12 +176,12 @@ public final class Results {
                 stage.disconnects.count());
     }
 
-    private List<String> troubles(Topic.Audit messages, Topic.Audit answers, List<BadClients> bad, ServerCost cost) {
+    private List<String> troubles(Topic.Audit messages, Topic.Audit answers, ServerCost cost) {
         List<String> troubles = new ArrayList<>();
         if (cost.exit() != null) {
             troubles.add("the server " + cost.exit());
         }
-        bad.forEach(group -> troubles.addAll(group.faults(stage.spec.settings().objective())));
+
         Publishes publishes = messages.plus(answers).publishes();
         // A message that was lost is never answered, which is no fault of its own.
         long notTaken = publishes.scheduled()

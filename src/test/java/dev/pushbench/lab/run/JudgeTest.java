@@ -2,6 +2,7 @@ package dev.pushbench.lab.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Sample;
@@ -35,6 +36,7 @@ class JudgeTest {
                 new Judge.Evidence(
                         delivery,
                         List.of(),
+                        List.of(),
                         allAt(latency),
                         allAt(own),
                         allAt(0),
@@ -61,6 +63,24 @@ class JudgeTest {
         assertThat(rule(P99_100MS, new Delivery(9, 9, 0, 1, 0, 0, 0, 0, 0, 0), 900, 800, List.of())
                         .verdict())
                 .isEqualTo(Verdict.FAIL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, INVALID", "1, FAIL"})
+    void norDoesItExcuseOneToABadClient(int duplicates, Verdict verdict) {
+        BadClients dropping =
+                new BadClients("dropping", 1, new Delivery(9, 9, 0, duplicates, 0, 0, 0, 0, 0, 0), null, null);
+        Judge.Evidence evidence = new Judge.Evidence(
+                Delivery.NONE,
+                List.of(dropping),
+                List.of(),
+                allAt(900),
+                allAt(800),
+                allAt(0),
+                List.of(),
+                Duration.ZERO);
+
+        assertThat(Judge.rule(P99_100MS, evidence).verdict()).isEqualTo(verdict);
     }
 
     @ParameterizedTest
