@@ -62,7 +62,7 @@ final class Notebook {
                     notices.accept(
                             "This build is not that of a commit. If its code changed since the earlier runs, start afresh in another folder.");
                 }
-                return new Notebook(folder, earlier);
+                return new Notebook(folder, earlier.resumedAs(fresh));
             }
             notices.accept("The result in " + folder + " " + obstacle.get() + ", so it is kept as "
                     + setAside(folder, earlier) + ".");

@@ -36,6 +36,22 @@ public record Result(
         return with(runs, append(capacities, capacity), false, null);
     }
 
+    /** The same runs under a plan that differs only in what does not bear on them, such as its name or audience. */
+    public Result resumedAs(Result fresh) {
+        return new Result(
+                format,
+                version,
+                commit,
+                startedAt,
+                complete,
+                fresh.command,
+                fresh.plan,
+                machine,
+                runs,
+                capacities,
+                error);
+    }
+
     public Result completed() {
         return with(runs, capacities, true, null);
     }

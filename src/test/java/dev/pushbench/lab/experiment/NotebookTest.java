@@ -46,6 +46,17 @@ class NotebookTest {
         assertThat(notices).noneMatch(notice -> notice.contains("kept as"));
     }
 
+    @Test
+    void aResumedPlanTakesItsNewAudience() {
+        Result stored = withOneRun().result();
+
+        Result resumed = open("audience=5000").result();
+
+        assertThat(resumed.runs()).isEqualTo(stored.runs());
+        assertThat(resumed.plan().audience()).isEqualTo(5000);
+        assertThat(resumed.command()).contains("5000");
+    }
+
     @ParameterizedTest
     @CsvSource({"clients=5, false, is of another plan", "clients=100, true, is finished"})
     void anyOtherResultIsKeptBesideTheNewOne(String option, boolean finished, String reason) {
