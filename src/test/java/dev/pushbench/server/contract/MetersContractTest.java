@@ -43,6 +43,10 @@ class MetersContractTest extends Contract {
                     client.get(path(via.path + "?after=" + after));
                 }
                 client.readThrough("\"m" + n + "\"}" + (via == Via.WS ? "" : via == Via.SSE ? "\n\n\r\n" : "]}"));
+                // WebFlux flushes in a later task, which could otherwise count the next message too.
+                double delivered = before.get(0) + n;
+                Service.eventually(
+                        () -> assertThat(service.meter(counters.get(0), via)).isEqualTo(delivered));
             }
             Service.eventually(() -> assertThat(IntStream.range(0, 4)
                             .mapToObj(i -> (long) (service.meter(counters.get(i), via) - before.get(i))))
