@@ -42,6 +42,9 @@ class LivenessContractTest extends Contract {
             events.get(path("sse?after=start"));
             for (int i = 0; i < 4; i++) {
                 healthy.expect(service.publish(topic, text), text);
+            }
+            // Its stall begins with its first request, so the others must not wait for anything.
+            for (int i = 0; i < 4; i++) {
                 poll.get(path("poll?after=start"));
             }
             Service.eventually(() -> assertThat(service.disconnects("stalled")).isEqualTo(stalled + 3));
