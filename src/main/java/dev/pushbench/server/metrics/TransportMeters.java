@@ -26,4 +26,9 @@ public record TransportMeters(AtomicInteger subscribers, Counter delivered, Coun
             writes.increment();
         }
     }
+
+    /** One that joins a write which is counted already. */
+    public void countAnotherMessage() {
+        delivered.increment();
+    }
 }

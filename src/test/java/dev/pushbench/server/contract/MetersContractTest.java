@@ -43,7 +43,7 @@ class MetersContractTest extends Contract {
                     client.get(path(via.path + "?after=" + after));
                 }
                 client.readThrough("\"m" + n + "\"}" + (via == Via.WS ? "" : via == Via.SSE ? "\n\n\r\n" : "]}"));
-                // WebFlux flushes in a later task, which could otherwise count the next message too.
+                // A message is counted without waiting for the next.
                 double delivered = before.get(0) + n;
                 Service.eventually(
                         () -> assertThat(service.meter(counters.get(0), via)).isEqualTo(delivered));
