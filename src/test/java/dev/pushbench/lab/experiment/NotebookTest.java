@@ -47,7 +47,19 @@ class NotebookTest {
     }
 
     @Test
-    void aResumedPlanTakesItsNewAudience() {
+void aFolderIsDiscardedOnlyIfNothingButTheResultIsInIt() throws IOException {
+Notebook notebook = open();
+Path log = Files.createFile(folder.resolve("server.log"));
+notebook.discardIfBlank();
+assertThat(log).exists();
+
+Files.delete(log);
+notebook.discardIfBlank();
+assertThat(folder).doesNotExist();
+}
+
+@Test
+void aResumedPlanTakesItsNewAudience() {
         Result stored = withOneRun().result();
 
         Result resumed = open("audience=5000").result();

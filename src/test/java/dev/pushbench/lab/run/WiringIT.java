@@ -1,5 +1,7 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.targetfile.Addresses;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.ScriptedServer;
@@ -83,7 +85,14 @@ class WiringIT {
     }
 
     @Test
-    void aRunningServerIsVerifiedByClientsAndMonitorsAlike() {
+void anEmptyFileOfAuthoritiesIsRefusedByName(@TempDir Path own) throws IOException {
+Path empty = Files.createFile(own.resolve("empty.pem"));
+
+assertThatThrownBy(() -> Addresses.trust(empty)).hasMessageContaining("empty.pem: expected certificates");
+}
+
+@Test
+void aRunningServerIsVerifiedByClientsAndMonitorsAlike() {
         Path authority = secure.certificate().certificate();
         Server trusted = Server.reach(secure.url(), null, authority);
         assertFaultless(chat(trusted, "transports=sse"));
@@ -94,7 +103,7 @@ class WiringIT {
         Server misnamed =
                 Server.reach(URI.create("https://localhost:" + secure.url().getPort()), null, authority);
         assertThat(chat(unknown, "transports=ws").error()).contains("certificate is not trusted");
-        assertThat(chat(misnamed, "transports=poll http2=true").error()).contains("localhost");
+        assertThat(chat(misnamed, "transports=poll http2=true").error()).contains("certificate is not for localhost");
         for (Server refused : List.of(unknown, misnamed)) {
             assertThat(refused.actuator().engine()).isEmpty();
             assertThat(refused.nodes().get(0).read().cpuSeconds()).isNull();
