@@ -47,19 +47,19 @@ class NotebookTest {
     }
 
     @Test
-void aFolderIsDiscardedOnlyIfNothingButTheResultIsInIt() throws IOException {
-Notebook notebook = open();
-Path log = Files.createFile(folder.resolve("server.log"));
-notebook.discardIfBlank();
-assertThat(log).exists();
+    void aFolderIsDiscardedOnlyIfNothingButTheResultIsInIt() throws IOException {
+        Notebook notebook = open();
+        Path log = Files.createFile(folder.resolve("server.log"));
+        notebook.discardIfBlank();
+        assertThat(log).exists();
 
-Files.delete(log);
-notebook.discardIfBlank();
-assertThat(folder).doesNotExist();
-}
+        Files.delete(log);
+        notebook.discardIfBlank();
+        assertThat(folder).doesNotExist();
+    }
 
-@Test
-void aResumedPlanTakesItsNewAudience() {
+    @Test
+    void aResumedPlanTakesItsNewAudience() {
         Result stored = withOneRun().result();
 
         Result resumed = open("audience=5000").result();

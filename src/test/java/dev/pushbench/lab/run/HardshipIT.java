@@ -143,7 +143,8 @@ class HardshipIT {
                         + " poll-limit=1 vitals-every=250ms gc-every=1s")
                 .get(0);
 
-        assertThat(run.server().messagesPerWrite()).isEqualTo(1);
+        // Replies still flow while the two counters are read. Without the limit it would be five.
+        assertThat(run.server().messagesPerWrite()).isBetween(0.9, 1.1);
         assertThat(Vital.SERVER_BACKLOG.peak(List.of(run)).orElseThrow()).isBetween(30.0, 150.0);
         assertThat(Vital.values()).allMatch(vital -> !vital.readings(run).isEmpty());
         assertThat(report(List.of(run))).contains("Messages waiting in the server");

@@ -1,8 +1,7 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.targetfile.Addresses;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.Specs;
@@ -13,6 +12,7 @@ import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.target.Cores;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.ServerLauncher;
+import dev.pushbench.lab.targetfile.Addresses;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -85,14 +85,14 @@ class WiringIT {
     }
 
     @Test
-void anEmptyFileOfAuthoritiesIsRefusedByName(@TempDir Path own) throws IOException {
-Path empty = Files.createFile(own.resolve("empty.pem"));
+    void anEmptyFileOfAuthoritiesIsRefusedByName(@TempDir Path own) throws IOException {
+        Path empty = Files.createFile(own.resolve("empty.pem"));
 
-assertThatThrownBy(() -> Addresses.trust(empty)).hasMessageContaining("empty.pem: expected certificates");
-}
+        assertThatThrownBy(() -> Addresses.trust(empty)).hasMessageContaining("empty.pem: expected certificates");
+    }
 
-@Test
-void aRunningServerIsVerifiedByClientsAndMonitorsAlike() {
+    @Test
+    void aRunningServerIsVerifiedByClientsAndMonitorsAlike() {
         Path authority = secure.certificate().certificate();
         Server trusted = Server.reach(secure.url(), null, authority);
         assertFaultless(chat(trusted, "transports=sse"));
