@@ -78,10 +78,14 @@ public final class Analysis {
         return cells;
     }
 
+    /** By rising size. */
+    public List<Cell> cells(Workload workload) {
+        return cells.stream().filter(cell -> cell.workload().equals(workload)).toList();
+    }
+
     private List<Cell> cells(Workload workload, Contender contender) {
-        return cells.stream()
-                .filter(cell ->
-                        cell.workload().equals(workload) && cell.contender().equals(contender))
+        return cells(workload).stream()
+                .filter(cell -> cell.contender().equals(contender))
                 .toList();
     }
 
@@ -95,9 +99,8 @@ public final class Analysis {
      * terms: the largest of those at which the most contenders can be judged.
      */
     public List<Ranking> rankings(Workload workload) {
-        List<Cell> loaded = cells.stream()
-                .filter(cell -> cell.workload().equals(workload) && cell.clients() > 0)
-                .toList();
+        List<Cell> loaded =
+                cells(workload).stream().filter(cell -> cell.clients() > 0).toList();
         Metric metric = (workload.aboutCost() ? Stream.of(Metric.CPU, latency()) : Stream.of(latency(), Metric.CPU))
                 .filter(candidate -> has(loaded, candidate))
                 .findFirst()

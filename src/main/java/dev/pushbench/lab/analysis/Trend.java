@@ -43,16 +43,17 @@ public record Trend(Vital vital, double early, double late, double perHour) {
 
     /** Whether the run asked for trends, and read some resource too seldom to give one. */
     public static boolean lacksReadings(RunResult run) {
+        if (!isWanted(run) || run.vitals() == null) {
+            return false;
+        }
         List<Vital> found = of(run).stream().map(Trend::vital).toList();
-        return isWanted(run)
-                && run.vitals() != null
-                && (found.isEmpty()
-                        || NOISE.keySet().stream()
-                                .anyMatch(vital -> !found.contains(vital)
-                                        && (!vital.readings(run).isEmpty()
-                                                || (vital == Vital.LIVE_HEAP
-                                                        && run.server() != null
-                                                        && run.server().heapBytes() != null))));
+        return found.isEmpty()
+                || NOISE.keySet().stream().anyMatch(vital -> !found.contains(vital) && isReported(vital, run));
+    }
+
+    /** A load that is shorter than gc-every has no reading of the live heap, even from a server that gives it. */
+    private static boolean isReported(Vital vital, RunResult run) {
+        return !vital.readings(run).isEmpty() || (vital == Vital.LIVE_HEAP && Metric.HEAP.of(run) != null);
     }
 
     private static boolean isWanted(RunResult run) {

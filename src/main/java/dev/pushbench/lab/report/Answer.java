@@ -55,9 +55,7 @@ public final class Answer {
     List<String> about(Workload workload) {
         List<String> sentences = new ArrayList<>();
         List<Headroom> headrooms = analysis.headrooms(workload);
-        List<Cell> cells = analysis.cells().stream()
-                .filter(cell -> cell.workload().equals(workload))
-                .toList();
+        List<Cell> cells = analysis.cells(workload);
         if (headrooms.isEmpty()
                 && cells.stream().allMatch(cell -> cell.broken() == cell.runs().size())) {
             sentences.add("Nothing was measured: " + cells.get(0).runs().get(0).error() + ".");

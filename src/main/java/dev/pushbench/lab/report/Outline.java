@@ -174,9 +174,7 @@ final class Outline {
 
     /** The sizes worth a closer look: each contender's capacity, or else those that were ranked, or else the largest. */
     private Stream<List<Cell>> telling(Workload workload) {
-        List<Cell> cells = analysis.cells().stream()
-                .filter(cell -> cell.workload().equals(workload))
-                .toList();
+        List<Cell> cells = analysis.cells(workload);
         List<Headroom> headrooms = analysis.headrooms(workload);
         if (headrooms.isEmpty()) {
             List<Integer> ranked =
