@@ -67,6 +67,12 @@
       <artifactId>netty-transport-classes-epoll</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-aarch_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
     </dependency>
@@ -119,6 +125,12 @@
       <groupId>com.github.oshi</groupId>
       <artifactId>oshi-core</artifactId>
       <version>7.5.0</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- The JDK's client refuses a host name with an underscore. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -357,6 +369,13 @@
       <!-- The zip keeps the server and the lab apart, so their classes go into jars of their own. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
         <executions>
           <execution>
             <id>server</id>
