@@ -1,14 +1,22 @@
 package dev.pushbench.lab.report;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An RFC 4180 table whose text a spreadsheet will not run as a formula. */
+/** An RFC 4180 table whose text a spreadsheet will not run as a formula. Each row is written as it ends. */
 final class Csv {
-    private final StringBuilder out = new StringBuilder();
+    private final Writer out;
+    private final StringBuilder row = new StringBuilder();
     private String separator = "";
+
+    Csv(Writer out) {
+        this.out = out;
+    }
 
     Csv text(@Nullable String text) {
         String plain = text == null ? "" : Text.printable(text);
@@ -39,18 +47,18 @@ final class Csv {
     }
 
     void endRow() {
-        out.append("\r\n");
+        try {
+            out.append(row).append("\r\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        row.setLength(0);
         separator = "";
     }
 
     private Csv field(String field) {
-        out.append(separator).append(field);
+        row.append(separator).append(field);
         separator = ",";
         return this;
-    }
-
-    @Override
-    public String toString() {
-        return out.toString();
     }
 }

@@ -17,6 +17,7 @@ import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Vitals;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.io.Writer;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,8 +42,8 @@ final class DataExports {
     private DataExports() {}
 
     /** One row for each run, the invalid ones too. */
-    static String runs(List<Cell> cells) {
-        Csv csv = heading().texts("repeat", "verdict", "stressed");
+    static void runs(List<Cell> cells, Writer out) {
+        Csv csv = heading(out).texts("repeat", "verdict", "stressed");
         AUDIT.forEach(count -> csv.text(count.key()));
         Metric.ALL.forEach(metric -> csv.text(metric.key()));
         csv.texts("generator_cpu_cores", "generator_lateness_p99_ms", "reasons").endRow();
@@ -66,12 +67,11 @@ final class DataExports {
                         .endRow();
             }
         }
-        return csv.toString();
     }
 
     /** One row for each figure of each cell. */
-    static String summary(List<Cell> cells) {
-        Csv csv = heading();
+    static void summary(List<Cell> cells, Writer out) {
+        Csv csv = heading(out);
         csv.texts("figure", "repeats", "value", "mean", "sd", "low", "high").endRow();
         for (Cell cell : cells) {
             for (Metric metric : Metric.ALL) {
@@ -90,12 +90,11 @@ final class DataExports {
                 }
             }
         }
-        return csv.toString();
     }
 
     /** One row for each step in time of each cell. */
-    static String timeline(List<Cell> cells) {
-        Csv csv = heading().texts("seconds", "repeats");
+    static void timeline(List<Cell> cells, Writer out) {
+        Csv csv = heading(out).texts("seconds", "repeats");
         Stream.of(Signal.values()).forEach(signal -> csv.texts(signal.key() + "_mean", signal.key() + "_sd"));
         csv.endRow();
         for (Cell cell : cells) {
@@ -109,12 +108,11 @@ final class DataExports {
                 csv.endRow();
             }
         }
-        return csv.toString();
     }
 
     /** One row for each reading of each valid run. */
-    static String vitals(List<Cell> cells) {
-        Csv csv = heading().texts("repeat", "seconds");
+    static void vitals(List<Cell> cells, Writer out) {
+        Csv csv = heading(out).texts("repeat", "seconds");
         Stream.of(Vital.values()).forEach(vital -> csv.text(vital.key()));
         csv.endRow();
         for (Cell cell : cells) {
@@ -126,7 +124,6 @@ final class DataExports {
                 }
             }
         }
-        return csv.toString();
     }
 
     /** An HdrHistogram log with one interval for each valid repeat, so that its tools merge them. */
@@ -153,8 +150,8 @@ final class DataExports {
         return bytes.toString(UTF_8);
     }
 
-    private static Csv heading() {
-        return new Csv().texts("scenario", "variant", "target", "engine", "transport", "clients");
+    private static Csv heading(Writer out) {
+        return new Csv(out).texts("scenario", "variant", "target", "engine", "transport", "clients");
     }
 
     private static Csv identify(Csv csv, Cell cell) {

@@ -5,6 +5,8 @@ import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.result.Result;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -22,11 +24,11 @@ public final class Reports {
         Path export = folder.resolve("export");
         save(export.resolve("report.md"), Markdown.of(document));
         saveFigures(document, export);
-        save(export.resolve("runs.csv"), DataExports.runs(analysis.cells()));
-        save(export.resolve("summary.csv"), DataExports.summary(analysis.cells()));
-        save(export.resolve("timeline.csv"), DataExports.timeline(analysis.cells()));
+        save(export.resolve("runs.csv"), out -> DataExports.runs(analysis.cells(), out));
+        save(export.resolve("summary.csv"), out -> DataExports.summary(analysis.cells(), out));
+        save(export.resolve("timeline.csv"), out -> DataExports.timeline(analysis.cells(), out));
         if (result.runs().stream().anyMatch(run -> run.vitals() != null)) {
-            save(export.resolve("vitals.csv"), DataExports.vitals(analysis.cells()));
+            save(export.resolve("vitals.csv"), out -> DataExports.vitals(analysis.cells(), out));
         }
         FileNames files = new FileNames();
         Names names = new Names(analysis.contenders());
@@ -69,11 +71,26 @@ public final class Reports {
     }
 
     static Path save(Path file, String text) {
+        return save(file, out -> out.write(text));
+    }
+
+    private static Path save(Path file, Content content) {
         try {
             Files.createDirectories(file.toAbsolutePath().getParent());
-            return Files.writeString(file, text);
+            try (Writer out = Files.newBufferedWriter(file)) {
+                content.writeTo(out);
+            } catch (UncheckedIOException e) {
+                throw e.getCause();
+            }
+            return file;
         } catch (IOException e) {
+            // A table that is cut short would pass for a whole one.
+            file.toFile().delete();
             throw new LabException("cannot write " + file + " (" + e + "); choose another folder with out", e);
         }
+    }
+
+    private interface Content {
+        void writeTo(Writer out) throws IOException;
     }
 }

@@ -48,6 +48,8 @@ class ResultFileTest {
             "format" : 1 | "format" : 99 | has format 99, which needs a newer pushbench
             "verdict"    | "ruling"      | is damaged: the field 'verdict' is missing
             "runs" : [   | "runs" : [ [  | cannot read
+            "runs" : [   | "runs" : [ 7, | is damaged: the field 'id' is missing
+            "runs" : [   | "runs" : [ null, | is damaged: the field 'id' is missing
             """)
     void aFileThatCannotBeReadGetsOneLine(String original, String changed, String message) throws IOException {
         Files.writeString(
