@@ -90,6 +90,7 @@
         <include>dev.onvoid.webrtc:*</include>
         <include>org.hdrhistogram:*</include>
         <include>org.jspecify:*</include>
+        <include>org.apiguardian:*</include>
         <include>org.yaml:*</include>
         <include>tools.jackson.core:*</include>
         <include>com.fasterxml.jackson.core:*</include>

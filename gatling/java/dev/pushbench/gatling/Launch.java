@@ -2,10 +2,12 @@ package dev.pushbench.gatling;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.Experiment;
+import dev.pushbench.lab.experiment.GatlingFork;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.report.Progress;
 import dev.pushbench.lab.report.Text;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -40,6 +42,15 @@ final class Launch {
         } catch (RuntimeException e) {
             throw exit(e);
         }
+    }
+
+    /** Maven fails on any finding that objects. The command has a code of its own for a plan that measured nothing. */
+    static List<Experiment.Finding> complete(Experiment experiment) {
+        List<Experiment.Finding> findings = experiment.complete();
+        if (!startedByMaven() && experiment.nothingMeasured().isPresent()) {
+            System.exit(GatlingFork.NOTHING_MEASURED);
+        }
+        return findings;
     }
 
     private static void close(Experiment experiment) {

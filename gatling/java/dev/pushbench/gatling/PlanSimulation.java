@@ -43,8 +43,7 @@ public final class PlanSimulation extends Simulation {
     }
 
     private PopulationBuilder audit() {
-        Step enterFindings = Step.silent((session, log) -> PushProtocol.conduct(() -> experiment
-                .complete()
+        Step enterFindings = Step.silent((session, log) -> PushProtocol.conduct(() -> Launch.complete(experiment)
                 .forEach(finding -> log.add(
                         AUDIT,
                         0,

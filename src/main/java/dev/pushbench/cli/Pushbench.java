@@ -37,7 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "0:Done; for compare, no regression",
             "1:A run or a check failed, the server did not start, or compare found a regression or new loss",
             "2:A bad option or file, or a plan that could not go on",
-            "3:Too noisy or incomplete for compare to tell",
+            "3:Every run was invalid, or the results are too noisy or incomplete for compare to tell",
             "70:A fault in pushbench itself",
             "130:Stopped with Ctrl-C"
         })
@@ -47,7 +47,13 @@ public final class Pushbench {
     public static void main(String[] args) {
         // Unconfigured, Logback would print every library's debug lines.
         ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
-        System.exit(commandLine().execute(args));
+        try {
+            System.exit(commandLine().execute(args));
+        } catch (OutOfMemoryError full) {
+            System.err.println("pushbench: out of memory with a heap of "
+                    + (Runtime.getRuntime().maxMemory() >> 20) + " MB; allow more, as with JAVA_OPTS=-Xmx2g");
+            System.exit(Exit.BAD_INPUT);
+        }
     }
 
     static CommandLine commandLine() {

@@ -33,12 +33,25 @@ final class RunCommand implements Callable<Integer> {
         Options options = new Options(values);
         // A mistake is told at once, without waiting for the simulation's JVM.
         Planner.plan(options);
-        return switch (GatlingFork.run(options)) {
+        int exitCode = GatlingFork.run(options);
+        return switch (exitCode) {
             case 0 -> Exit.OK;
             case 1 -> Exit.BAD_INPUT;
             case 2 -> Exit.FAILED;
-            default -> Exit.BUG;
+            case GatlingFork.NOTHING_MEASURED -> Exit.UNCLEAR;
+            // It has printed a stack trace, or how to resume after SIGHUP, SIGINT or SIGTERM.
+            case Exit.BUG, 129, 130, 143 -> exitCode;
+            default -> crashed(exitCode);
         };
+    }
+
+    private int crashed(int exitCode) {
+        command.commandLine()
+                .getErr()
+                .println(
+                        "pushbench: the load generator " + GatlingFork.describe(exitCode)
+                                + "; the runs that had ended are saved, and the same command with --out set to their folder resumes the plan");
+        return Exit.BUG;
     }
 
     /** One option for each key of a plan, so that the two cannot drift apart. */

@@ -8,14 +8,11 @@ import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.report.Answer;
-import dev.pushbench.lab.report.ConsoleTable;
 import dev.pushbench.lab.report.Progress;
 import dev.pushbench.lab.report.Reports;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Result;
-import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.run.Observer;
 import dev.pushbench.lab.run.Results;
@@ -26,12 +23,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan being carried out. A simulation takes its {@link #batch}, and begins and records each run through it. */
 public final class Experiment {
+    private static final String INTERRUPTED = "it was interrupted";
     private static final Duration FORK_START = Duration.ofSeconds(5);
 
     private final Plan plan;
@@ -41,7 +41,16 @@ public final class Experiment {
     private final Progress progress;
     private final List<RunSpec> batch;
     private final boolean isStep;
+
+    /** Null for a step, whose search holds it. */
+    private final @Nullable FolderLock lock;
+
+    /** Held while a step's JVM may write to the result. */
+    private final Object stepping = new Object();
+
     private volatile @Nullable Bench bench;
+    private volatile @Nullable Path report;
+    private volatile boolean reportTried;
     private volatile boolean closed;
 
     /** A result, and why it fails the build if it does. */
@@ -54,14 +63,15 @@ public final class Experiment {
             Notebook notebook,
             Progress progress,
             List<RunSpec> batch,
-            boolean isStep) {
+            @Nullable FolderLock lock) {
         this.plan = plan;
         this.roster = roster;
         this.options = options;
         this.notebook = notebook;
         this.progress = progress;
         this.batch = batch;
-        this.isStep = isStep;
+        this.lock = lock;
+        this.isStep = lock == null;
     }
 
     /** Checks the plan, and opens or resumes its result. */
@@ -85,15 +95,22 @@ public final class Experiment {
                     Notebook.join(plan, options.out().orElseThrow()),
                     progress,
                     List.of(spec),
-                    true);
+                    null);
         }
-        Notebook notebook = Notebook.open(plan, options, progress::line);
-        List<RunSpec> batch = plan.isSearch()
-                ? List.of()
-                : plan.runs().stream()
-                        .filter(spec -> notebook.find(spec).isEmpty())
-                        .toList();
-        return new Experiment(plan, roster, options, notebook, progress, batch, false);
+        Path folder = Notebook.folderFor(plan, options);
+        FolderLock lock = FolderLock.acquire(folder, progress::line);
+        try {
+            Notebook notebook = Notebook.open(plan, options.with(Options.OUT, folder.toString()), progress::line);
+            List<RunSpec> batch = plan.isSearch()
+                    ? List.of()
+                    : plan.runs().stream()
+                            .filter(spec -> notebook.find(spec).isEmpty())
+                            .toList();
+            return new Experiment(plan, roster, options, notebook, progress, batch, lock);
+        } catch (RuntimeException e) {
+            lock.close();
+            throw e;
+        }
     }
 
     /** The runs for this JVM to make. A search has none, since each of its steps gets a JVM. */
@@ -170,15 +187,19 @@ public final class Experiment {
 
     private void search(Preflight machine) {
         List<RunSpec> searches = plan.runs();
-        int done = notebook.result().capacities().size();
+        Set<SearchKey> done =
+                notebook.result().capacities().stream().map(SearchKey::of).collect(Collectors.toSet());
         Duration expected = searches.stream()
-                .skip(done)
+                .filter(first -> !done.contains(SearchKey.of(first)))
                 .map(first -> Bench.expectedTime(List.of(first), roster)
                         .plus(FORK_START)
                         .multipliedBy(CapacitySearch.expectedSteps(first, first.searchLimit())))
                 .reduce(Duration.ZERO, Duration::plus);
-        progress.begin(plan.name(), searches.size(), done, true, expected, notebook.folder());
-        for (int index = done; index < searches.size(); index++) {
+        progress.begin(plan.name(), searches.size(), done.size(), true, expected, notebook.folder());
+        for (int index = 0; index < searches.size(); index++) {
+            if (done.contains(SearchKey.of(searches.get(index)))) {
+                continue;
+            }
             int search = index;
             Capacity capacity = new CapacitySearch(
                             spec -> notebook.find(spec).orElseGet(() -> forkStep(search, spec)), machine)
@@ -191,35 +212,60 @@ public final class Experiment {
     private RunResult forkStep(int search, RunSpec spec) {
         progress.status(spec.id());
         Path log = notebook.folder().resolve("step.log");
-        int exitCode =
-                GatlingFork.step(options.with(Options.OUT, notebook.folder().toString()), search, spec, log);
-        notebook.reload();
+        int exitCode;
+        synchronized (stepping) {
+            if (closed) {
+                throw new LabException(INTERRUPTED);
+            }
+            exitCode =
+                    GatlingFork.step(options.with(Options.OUT, notebook.folder().toString()), search, spec, log);
+            notebook.reload();
+        }
         RunResult run = notebook.find(spec)
                 .orElseThrow(() -> new LabException(requireNonNullElse(
                         notebook.result().error(),
-                        "a step of the search ended with exit code " + exitCode + "; see " + log)));
+                        "a step of the search " + GatlingFork.describe(exitCode) + "; see " + log)));
         progress.stepped(run);
         return run;
     }
 
-    /** Marks the result complete, and says how everything in it stands with the build, resumed runs too. */
+    /**
+     * Marks the result complete, writes its report, and says how everything in it stands with the build, resumed runs
+     * too.
+     */
     public List<Finding> complete() {
         Optional.ofNullable(bench).ifPresent(Bench::close);
+        progress.end();
         if (!isStep) {
             save(Result::completed);
+            // Here a failure can still change the exit code, which in close() it cannot.
+            writeReport();
         }
-        progress.end();
-        Result result = notebook.result();
-        return Stream.concat(
-                        result.runs().stream().map(run -> new Finding(run.id(), Gate.objection(plan, run))),
-                        result.capacities().stream()
-                                .map(found -> new Finding(
-                                        found.scenario() + " " + found.transport(), Gate.objection(plan, found))))
-                .toList();
+        return Gate.findings(plan, notebook.result());
+    }
+
+    /** Why the finished plan fails the build, if that is only because its runs were invalid. */
+    public Optional<String> nothingMeasured() {
+        return isComplete() ? Gate.nothingMeasured(plan, notebook.result()) : Optional.empty();
     }
 
     public boolean isComplete() {
         return notebook.result().complete();
+    }
+
+    private synchronized void writeReport() {
+        if (reportTried) {
+            return;
+        }
+        reportTried = true;
+        try {
+            report = Reports.write(notebook.result(), notebook.folder());
+        } catch (LabException e) {
+            throw new LabException(
+                    "the report is incomplete, and 'pushbench report' can write it again from the result: "
+                            + e.getMessage(),
+                    e);
+        }
     }
 
     /** Ends the server and shows what there is. It is the last thing the JVM does, however it ends. */
@@ -229,23 +275,42 @@ public final class Experiment {
         }
         Optional.ofNullable(bench).ifPresent(Bench::close);
         progress.end();
-        Result result = notebook.result();
-        if (result.runs().isEmpty() && options.out().isEmpty()) {
-            notebook.discardIfBlank();
+        if (lock != null) {
+            synchronized (stepping) {
+                try (lock) {
+                    summarize();
+                }
+            }
         }
-        if (isStep || result.runs().isEmpty()) {
+    }
+
+    private void summarize() {
+        Result result = notebook.result();
+        if (result.runs().isEmpty() && result.error() != null) {
+            // It could not start, and has said why.
+            if (options.out().isEmpty()) {
+                notebook.discardIfBlank();
+            }
             return;
         }
-        progress.line("");
-        ConsoleTable.lines(result).forEach(progress::line);
-        progress.line("");
-        Answer.lines(result).forEach(progress::line);
-        progress.line("");
-        progress.line("Result: " + notebook.folder().resolve(ResultFile.NAME));
-        progress.line("Report: " + Reports.write(result, notebook.folder()));
-        if (!result.complete()) {
-            progress.line("The plan is unfinished. To resume it: " + result.command() + " "
-                    + Commands.option(Options.OUT, notebook.folder().toString()));
+        try {
+            if (!result.complete() && result.error() == null) {
+                notebook.update(unfinished -> unfinished.stoppedBy(INTERRUPTED));
+            }
+        } finally {
+            // On a full disk the console is the only place for the figures.
+            Summary.figures(notebook.result(), notebook.folder()).forEach(progress::line);
+        }
+        try {
+            if (!result.runs().isEmpty()) {
+                writeReport();
+            }
+            Optional.ofNullable(report).ifPresent(page -> progress.line("Report: " + page));
+        } finally {
+            nothingMeasured().ifPresent(why -> progress.line("The plan fails: " + why + "."));
+            if (!result.complete()) {
+                progress.line(Summary.howToResume(result, notebook.folder()));
+            }
         }
     }
 }

@@ -1,13 +1,17 @@
 package dev.pushbench.lab.experiment;
 
+import dev.pushbench.lab.experiment.Experiment.Finding;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Publishes;
+import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Decides which results fail the build. */
@@ -24,10 +28,56 @@ final class Gate {
         return fails ? Optional.of(String.join("; ", run.reasons())) : Optional.empty();
     }
 
-    static Optional<String> objection(Plan plan, Capacity capacity) {
-        return capacity.clients() == 0 && !plan.settings().text(Setting.FAIL_ON).equals("never")
-                ? Optional.of("no number of clients met the objective: " + capacity.detail())
+    /** How every run and search stands with the build. */
+    static List<Finding> findings(Plan plan, Result result) {
+        List<Finding> findings = new ArrayList<>();
+        result.runs().forEach(run -> findings.add(new Finding(run.id(), objection(plan, run))));
+        result.capacities()
+                .forEach(search -> findings.add(
+                        new Finding(search.scenario() + " " + search.transport(), objection(plan, search, result))));
+        nothingMeasured(plan, result).ifPresent(why -> findings.add(new Finding(plan.name(), Optional.of(why))));
+        return findings;
+    }
+
+    /** Present if the build fails only because the generator spoiled the whole plan, or the whole of a search. */
+    static Optional<String> nothingMeasured(Plan plan, Result result) {
+        if (neverFails(plan) || result.runs().stream().anyMatch(run -> hasFault(plan, run))) {
+            return Optional.empty();
+        }
+        if (!plan.isSearch()) {
+            return Optional.of("every run was invalid, so nothing was measured")
+                    .filter(why -> allInvalid(result.runs()));
+        }
+        List<Capacity> empty = result.capacities().stream()
+                .filter(search -> search.clients() == 0)
+                .toList();
+        return !empty.isEmpty() && empty.stream().allMatch(search -> allInvalid(steps(search, result)))
+                ? Optional.of("every step of a search was invalid, so its capacity was not measured")
                 : Optional.empty();
+    }
+
+    private static Optional<String> objection(Plan plan, Capacity search, Result result) {
+        if (search.clients() > 0 || neverFails(plan)) {
+            return Optional.empty();
+        }
+        return Optional.of((allInvalid(steps(search, result))
+                        ? "no step could be measured: "
+                        : "no number of clients met the objective: ")
+                + search.detail());
+    }
+
+    private static boolean neverFails(Plan plan) {
+        return plan.settings().text(Setting.FAIL_ON).equals("never");
+    }
+
+    private static boolean allInvalid(List<RunResult> runs) {
+        return !runs.isEmpty() && runs.stream().allMatch(run -> run.verdict() == Verdict.INVALID);
+    }
+
+    private static List<RunResult> steps(Capacity search, Result result) {
+        return result.runs().stream()
+                .filter(run -> SearchKey.of(run).equals(SearchKey.of(search)))
+                .toList();
     }
 
     private static boolean hasFault(Plan plan, RunResult run) {

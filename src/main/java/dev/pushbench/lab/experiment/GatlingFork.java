@@ -20,14 +20,32 @@ import java.util.function.UnaryOperator;
 
 /** Starts the simulation in a JVM of its own, on this JVM's class path. */
 public final class GatlingFork {
+    /** The exit code of a simulation whose runs were all invalid. The JVM takes 3 for a full heap. */
+    public static final int NOTHING_MEASURED = 4;
+
+    private static final int OUT_OF_MEMORY = 3;
+    private static final int KILLED = 137;
+
     /** Names one step of a search: the index of the search, the clients and the attempt. */
     static final String STEP = "pushbench.step";
 
     private GatlingFork() {}
 
-    /** Runs a plan with this process's console. Returns 0, 2 if results fail the build, or 1 for any other failure. */
+    /**
+     * Runs a plan with this process's console. Returns 0, 2 if results fail the build, {@link #NOTHING_MEASURED}, or 1
+     * for a failure that it has explained. Any other code is that of a JVM that could not go on.
+     */
     public static int run(Options options) {
         return run(options, List.of(), ProcessBuilder::inheritIO);
+    }
+
+    /** How a simulation ended that could not say so itself. */
+    public static String describe(int exitCode) {
+        return switch (exitCode) {
+            case OUT_OF_MEMORY -> "ran out of memory";
+            case KILLED -> "was killed, perhaps by the system for want of memory";
+            default -> "ended with exit code " + exitCode;
+        };
     }
 
     static int step(Options options, int search, RunSpec spec, Path log) {

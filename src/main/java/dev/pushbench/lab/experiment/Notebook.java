@@ -11,14 +11,15 @@ import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.target.Folders;
 import dev.pushbench.lab.target.ThisMachine;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -38,10 +39,14 @@ final class Notebook {
         this.result = result;
     }
 
+    /** The folder that the options name, or else one that is made now. */
+    static Path folderFor(Plan plan, Options options) {
+        return options.out().orElseGet(() -> newFolder(plan)).toAbsolutePath().normalize();
+    }
+
     /** Takes up the folder's result if it is this plan, unfinished. Any other result there is set aside, and kept. */
     static Notebook open(Plan plan, Options options, Consumer<String> notices) {
-        Path folder =
-                options.out().orElseGet(() -> newFolder(plan)).toAbsolutePath().normalize();
+        Path folder = folderFor(plan, options);
         Result fresh = new Result(
                 Result.FORMAT,
                 Build.version(),
@@ -62,7 +67,9 @@ final class Notebook {
                     notices.accept(
                             "This build is not that of a commit. If its code changed since the earlier runs, start afresh in another folder.");
                 }
-                return new Notebook(folder, earlier.resumedAs(fresh));
+                Result resumed = withoutError(earlier.resumedAs(fresh));
+                ResultFile.write(folder, resumed);
+                return new Notebook(folder, resumed);
             }
             notices.accept("The result in " + folder + " " + obstacle.get() + ", so it is kept as "
                     + setAside(folder, earlier) + ".");
@@ -70,6 +77,22 @@ final class Notebook {
         }
         ResultFile.write(folder, fresh);
         return new Notebook(folder, fresh);
+    }
+
+    /** Why a plan stopped last time must not be taken for the cause of a later stop. */
+    private static Result withoutError(Result stopped) {
+        return new Result(
+                stopped.format(),
+                stopped.version(),
+                stopped.commit(),
+                stopped.startedAt(),
+                false,
+                stopped.command(),
+                stopped.plan(),
+                stopped.machine(),
+                stopped.runs(),
+                stopped.capacities(),
+                null);
     }
 
     /** The folder of a search that another process is conducting. */
@@ -100,11 +123,21 @@ final class Notebook {
 
     private static Path newFolder(Plan plan) {
         String name = plan.name().replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", "");
-        return unused(
-                Path.of("results"),
-                STAMP.format(LocalDateTime.now(ZoneId.systemDefault())) + "-"
-                        + name.substring(0, Math.min(40, name.length())),
-                "");
+        String stamped = STAMP.format(LocalDateTime.now(ZoneId.systemDefault())) + "-"
+                + name.substring(0, Math.min(40, name.length()));
+        Path results = Path.of("results");
+        try {
+            Files.createDirectories(results);
+            while (true) {
+                try {
+                    return Files.createDirectory(unused(results, stamped, ""));
+                } catch (FileAlreadyExistsException takenMeanwhile) {
+                    // Another plan of this name started in the same second.
+                }
+            }
+        } catch (IOException e) {
+            throw unwritable(results, e);
+        }
     }
 
     private static Path setAside(Path folder, Result earlier) {
@@ -113,13 +146,18 @@ final class Notebook {
         try {
             return Files.move(folder.resolve(ResultFile.NAME), kept).getFileName();
         } catch (IOException e) {
-            throw new LabException("cannot write to " + folder + " (" + e + "); choose another folder with out", e);
+            throw unwritable(folder, e);
         }
+    }
+
+    static LabException unwritable(Path folder, IOException cause) {
+        return new LabException(
+                "cannot write to " + folder + " (" + cause + "); choose another folder with out", cause);
     }
 
     private static Path unused(Path parent, String name, String ending) {
         Path path = parent.resolve(name + ending);
-        for (int copy = 2; Files.exists(path); copy++) {
+        for (int copy = 2; Files.exists(path, LinkOption.NOFOLLOW_LINKS); copy++) {
             path = parent.resolve(name + "-" + copy + ending);
         }
         return path;
@@ -139,13 +177,21 @@ final class Notebook {
     }
 
     synchronized void update(UnaryOperator<Result> change) {
+        Result before = result;
         result = change.apply(result);
-        ResultFile.write(folder, result);
+        try {
+            ResultFile.write(folder, result);
+        } catch (LabException e) {
+            // A run stays, to be shown. But a plan whose end is not on disk is not finished.
+            result = (result.complete() ? before : result).stoppedBy(LabException.describe(e));
+            throw e;
+        }
     }
 
     /** Removes the folder of a plan that made no run, unless a log in it may say why. */
     synchronized void discardIfBlank() {
-        if (Arrays.equals(folder.toFile().list(), new String[] {ResultFile.NAME})) {
+        String[] files = folder.toFile().list();
+        if (files != null && List.of(ResultFile.NAME, FolderLock.NAME).containsAll(List.of(files))) {
             Folders.delete(folder);
         }
     }

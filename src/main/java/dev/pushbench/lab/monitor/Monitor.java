@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -39,7 +40,7 @@ public final class Monitor {
         Path file = unusedFile(folder);
         try {
             Files.createDirectories(folder);
-            try (Writer csv = Files.newBufferedWriter(file)) {
+            try (Writer csv = Files.newBufferedWriter(file, StandardOpenOption.CREATE_NEW)) {
                 return sample(csv, limit == null ? Long.MAX_VALUE : limit.toNanos());
             }
         } catch (IOException e) {

@@ -3,13 +3,18 @@ package dev.pushbench.lab.experiment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.result.BadClients;
+import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Hardship;
+import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -31,5 +36,64 @@ class GateTest {
         assertThat(Gate.objection(Specs.plan("scenario=broadcast dropping-clients=10%", size), run)
                         .isPresent())
                 .isEqualTo(fails);
+    }
+
+    private static MadeRun invalid(String transport, int clients) {
+        return MadeRun.of(transport, clients).late().verdict(Verdict.INVALID);
+    }
+
+    private static List<String> objections(Plan plan, Result result) {
+        return Gate.findings(plan, result).stream()
+                .flatMap(finding -> finding.objection().stream())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"delivery, true", "objective, true", "never, false"})
+    void aPlanWhoseRunsAreAllInvalidFailsUnlessItNeverDoes(String failOn, boolean fails) {
+        Plan plan = Specs.plan("fail-on=" + failOn);
+        Result result = new MadeResult()
+                .with(invalid("ws", 10))
+                .with(invalid("sse", 10))
+                .build();
+
+        assertThat(Gate.nothingMeasured(plan, result).isPresent()).isEqualTo(fails);
+        assertThat(objections(plan, result).isEmpty()).isNotEqualTo(fails);
+    }
+
+    @Test
+    void oneValidRunIsAMeasurement() {
+        Result result = new MadeResult()
+                .with(invalid("ws", 10))
+                .with(MadeRun.of("sse", 10))
+                .build();
+
+        assertThat(objections(Specs.plan(), result)).isEmpty();
+    }
+
+    @Test
+    void aFaultComesBeforeTheLackOfAMeasurement() {
+        Result result = new MadeResult()
+                .with(MadeRun.of("ws", 10).losing(3).verdict(Verdict.INVALID))
+                .build();
+
+        assertThat(Gate.nothingMeasured(Specs.plan(), result)).isEmpty();
+        assertThat(objections(Specs.plan(), result)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INVALID, true, no step could be measured", "FAIL, false, no number of clients met the objective"})
+    void aSearchFindsNoCapacityOnlyIfOneOfItsOwnStepsFailed(Verdict last, boolean unmeasured, String objection) {
+        Plan plan = Specs.plan("scenario=broadcast search=4..20");
+        Result result = new MadeResult()
+                .with(invalid("ws", 4))
+                .with(MadeRun.of("ws", 1).late().verdict(last))
+                .capacity("broadcast", "ws", 1, 0, Capacity.Limit.GENERATOR)
+                .with(MadeRun.of("sse", 20))
+                .capacity("broadcast", "sse", 1, 20, Capacity.Limit.SEARCH_RANGE)
+                .build();
+
+        assertThat(Gate.nothingMeasured(plan, result).isPresent()).isEqualTo(unmeasured);
+        assertThat(objections(plan, result)).first().asString().startsWith(objection);
     }
 }
