@@ -24,13 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class Bench implements AutoCloseable {
     private static final Duration SERVER_START = Duration.ofSeconds(8);
 
+    /** About a hundredth of an idle server's heap. */
+    private static final int SLIGHT_HISTORY_BYTES = 200_000;
+
+    private static final int MESSAGE_OVERHEAD_BYTES = 100;
+
     private final List<List<RunSpec>> sittings;
     private final Loops loops;
     private final Roster roster;
     private final Path folder;
     private final Cores cores;
     private final ServerLauncher launcher;
-    private final Duration topicExpiry;
+    private final Duration historyLife;
     private final Consumer<String> status;
     private volatile @Nullable Server server;
     private volatile boolean closed;
@@ -43,7 +48,7 @@ final class Bench implements AutoCloseable {
         this.status = status;
         this.cores = runs.stream().anyMatch(roster::starts) ? Cores.reserve(mostServerCores(runs)) : Cores.unpinned();
         this.launcher = new ServerLauncher(cores, folder, runs);
-        this.topicExpiry = ServerLauncher.topicExpiry(runs);
+        this.historyLife = historyLife(runs);
         this.loops = new Loops(cores.generatorCount());
     }
 
@@ -56,7 +61,7 @@ final class Bench implements AutoCloseable {
                 .orElseThrow();
     }
 
-    /** Groups consecutive runs that share a server. Repeats never do, so that their spread includes the JVM's. */
+    /** Groups consecutive runs that share a server. Repeats do only if asked, so that their spread includes the JVM's. */
     private static List<List<RunSpec>> sittings(List<RunSpec> runs, Roster roster) {
         List<List<RunSpec>> sittings = new ArrayList<>();
         RunSpec previous = null;
@@ -64,7 +69,8 @@ final class Bench implements AutoCloseable {
             boolean shares = previous != null
                     && run.serverSettings().equals(previous.serverSettings())
                     && (!roster.starts(run)
-                            || (run.repeat() == previous.repeat()
+                            || ((run.repeat() == previous.repeat()
+                                            || run.settings().flag(Setting.KEEP_SERVER))
                                     && !run.settings().flag(Setting.FRESH_SERVER)));
             if (!shares) {
                 sittings.add(new ArrayList<>());
@@ -79,16 +85,23 @@ final class Bench implements AutoCloseable {
         Stream<Duration> starts = sittings(runs, roster).stream()
                 .map(sitting -> WarmUp.expectedTime(sitting)
                         .plus(roster.starts(sitting.get(0)) ? SERVER_START : Duration.ZERO));
-        Duration topicExpiry = ServerLauncher.topicExpiry(runs);
+        Duration historyLife = historyLife(runs);
         return Stream.concat(
-                        starts, runs.stream().map(run -> run.expectedTime().plus(restBefore(run, roster, topicExpiry))))
+                        starts, runs.stream().map(run -> run.expectedTime().plus(restBefore(run, roster, historyLife))))
                 .reduce(Duration.ZERO, Duration::plus);
     }
 
+    /** How long the history of one run shows in the server's memory. */
+    private static Duration historyLife(List<RunSpec> runs) {
+        boolean slight = runs.stream()
+                .allMatch(run -> (double) run.messages() * (run.largestMessage() + MESSAGE_OVERHEAD_BYTES)
+                        <= SLIGHT_HISTORY_BYTES);
+        return slight ? Duration.ZERO : ServerLauncher.topicExpiry(runs).plusSeconds(1);
+    }
+
     /** How long a run waits on a used pushbench, so that earlier history is gone when its memory is read. */
-    private static Duration restBefore(RunSpec run, Roster roster, Duration topicExpiry) {
-        Duration rest = topicExpiry
-                .plusSeconds(1)
+    private static Duration restBefore(RunSpec run, Roster roster, Duration historyLife) {
+        Duration rest = historyLife
                 .minus(run.loadTime())
                 .minus(run.settings().time(Setting.IDLE))
                 .minus(run.settings().time(Setting.AFTER));
@@ -103,7 +116,7 @@ final class Bench implements AutoCloseable {
     Server serverFor(RunSpec spec) {
         Server current = server;
         if (current != null && current.exit() == null && sitting.contains(spec)) {
-            Waits.pause(restBefore(spec, roster, topicExpiry));
+            Waits.pause(restBefore(spec, roster, historyLife));
             return current;
         }
         retireServer();

@@ -4,14 +4,11 @@ import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.PlanInfo;
 import dev.pushbench.lab.result.Study;
 import dev.pushbench.lab.result.TargetInfo;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,32 +31,12 @@ public record Plan(
         return cells.get(0).isSearch();
     }
 
-    /**
-     * All runs in order. Each repeat has every contender, and starts one further along, so that drift and position
-     * favour none. Runs that can share a server stay together.
-     */
+    /** All runs in order. Each repeat has every cell, and those that are compared take turns at going first. */
     public List<RunSpec> runs() {
-        List<RunSpec> runs = new ArrayList<>();
-        for (int repeat = 1; repeat <= settings.count(Setting.REPEATS); repeat++) {
-            List<List<RunSpec>> servers = groups(cells, RunSpec::serverSettings);
-            Collections.rotate(servers, 1 - repeat);
-            for (List<RunSpec> server : servers) {
-                for (List<RunSpec> rivals :
-                        groups(server, cell -> cell.settings().only(key -> key != Setting.TRANSPORTS))) {
-                    Collections.rotate(rivals, 1 - repeat);
-                    for (RunSpec cell : rivals) {
-                        runs.add(cell.at(repeat, 1));
-                    }
-                }
-            }
-        }
-        return runs;
-    }
-
-    private static List<List<RunSpec>> groups(List<RunSpec> specs, Function<RunSpec, Settings> key) {
-        return new ArrayList<>(specs.stream()
-                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toCollection(ArrayList::new)))
-                .values());
+        return IntStream.rangeClosed(1, settings.count(Setting.REPEATS))
+                .boxed()
+                .flatMap(repeat -> RunOrder.of(cells, repeat))
+                .toList();
     }
 
     public PlanInfo info() {

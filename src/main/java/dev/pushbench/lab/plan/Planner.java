@@ -3,6 +3,7 @@ package dev.pushbench.lab.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.rtc.Peer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,19 @@ public final class Planner {
     private static final int SMALLEST_JSON = 64;
     private static final Layer QUICK = Layer.of(Map.of(
             Setting.REPEATS, "1", Setting.DURATION, "3s", Setting.WARM_UP, "15s", Setting.FRESH_SERVER, "false"));
+    /** For a command with no plan and no settings: short runs on one server, so that three repeats take minutes. */
+    private static final Layer FIRST_ANSWER = Layer.of(Map.of(
+            Setting.REPEATS,
+            "3",
+            Setting.DURATION,
+            "3s",
+            Setting.IDLE,
+            "500ms",
+            Setting.AFTER,
+            "100ms",
+            Setting.KEEP_SERVER,
+            "true"));
+
     private static final Set<Setting> NAMED_APART = EnumSet.of(
             Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS, Setting.SEARCH);
     private static final Set<Setting> OF_OWN_SERVER =
@@ -36,26 +50,51 @@ public final class Planner {
     private Planner() {}
 
     public static Plan plan(Options options) {
-        Layer overrides = options.layer();
+        Plan plain = plan(options, new Layer());
+        boolean bare = options.plan().isEmpty()
+                && !options.quick()
+                && options.layer().entries().isEmpty();
+        return bare && !resumes(plain, options) ? plan(options, FIRST_ANSWER) : plain;
+    }
+
+    /** Whether the folder holds a result of this very plan, as a bare command of an earlier release left it. */
+    private static boolean resumes(Plan plan, Options options) {
+        return options.out()
+                .filter(folder -> Files.isRegularFile(folder.resolve(ResultFile.NAME)))
+                .filter(folder -> ResultFile.read(folder)
+                        .plan()
+                        .fingerprint()
+                        .equals(plan.info().fingerprint()))
+                .isPresent();
+    }
+
+    private static Plan plan(Options options, Layer preset) {
+        Layer overrides = preset.overriddenBy(options.layer());
         PlanFile file = options.plan().map(Planner::find).orElse(PlanFile.NONE);
         requireClientsOrSearch(file.settings());
         requireClientsOrSearch(overrides);
         file.cases().forEach(Planner::requireClientsOrSearch);
         Layer quick = options.quick() ? QUICK.overriddenBy(file.quick()) : new Layer();
         Set<Settings> cells = new LinkedHashSet<>();
+        int combinations = 0;
         for (Layer oneCase : file.cases().isEmpty() ? List.of(new Layer()) : file.cases()) {
             Layer written =
                     file.settings().overriddenBy(oneCase).overriddenBy(quick).overriddenBy(overrides);
             Map<Setting, Layer.Entry> all = defaults().overriddenBy(written).entries();
             for (String label : requireNonNull(all.get(Setting.SCENARIO)).values()) {
                 for (String target : requireNonNull(all.get(Setting.TARGETS)).values()) {
-                    addCells(Scenario.valueOf(label.toUpperCase(Locale.ROOT)), target, written, cells);
+                    combinations += addCells(Scenario.valueOf(label.toUpperCase(Locale.ROOT)), target, written, cells);
+                    if (combinations > 10 * MOST_RUNS) {
+                        throw new LabException(
+                                "cases: they make more than 20,000 combinations, most of them alike; leave out the cases that repeat others");
+                    }
                 }
             }
         }
         requireUse(overrides, cells);
         requireDistinctNames(cells);
         keepOneSearchEach(cells);
+        requireOneLifetime(cells.iterator().next());
         Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
         List<RunSpec> specs = withVariants(cells);
         specs.forEach(Planner::check);
@@ -86,7 +125,8 @@ public final class Planner {
         return Layer.of(defaults);
     }
 
-    private static void addCells(Scenario scenario, String target, Layer written, Set<Settings> cells) {
+    /** Returns how many combinations it made, those that were there already too. */
+    private static int addCells(Scenario scenario, String target, Layer written, Set<Settings> cells) {
         Map<Setting, Layer.Entry> entries = new EnumMap<>(defaults()
                 .overriddenBy(Layer.of(scenario.defaults()))
                 .overriddenBy(written)
@@ -133,6 +173,7 @@ public final class Planner {
         combinations(entries)
                 .forEach(cell -> cells.add(cell.only(setting -> setting != Setting.CHANNEL
                         || cell.text(Setting.TRANSPORTS).equals(Transport.WEBRTC.label()))));
+        return (int) count;
     }
 
     private static void dropServerSettings(Layer written, Map<Setting, Layer.Entry> entries) {
@@ -147,6 +188,13 @@ public final class Planner {
 
     private static boolean configuresServer(Setting setting) {
         return setting.scope == Setting.Scope.SERVER && setting != Setting.TARGETS;
+    }
+
+    private static void requireOneLifetime(Settings settings) {
+        if (settings.flag(Setting.KEEP_SERVER) && (settings.flag(Setting.FRESH_SERVER) || settings.isSearch())) {
+            throw new LabException(
+                    "keep-server: it cannot go with fresh-server or a search, where each run gets a new server");
+        }
     }
 
     private static void requireDistinctNames(Set<Settings> cells) {

@@ -146,7 +146,12 @@ public enum Setting {
             "1",
             "Fixes the phases of polling clients, and which clients are bad."),
     WARM_UP(Scope.PLAN, time("0s", "10m"), "40s", "The most unmeasured traffic before a server's first run."),
-    FRESH_SERVER(Scope.PLAN, Syntax.FLAG, "false", "Whether each run gets a new server; each repeat always does."),
+    FRESH_SERVER(Scope.PLAN, Syntax.FLAG, "false", "Whether each run gets a new server, and not only each repeat."),
+    KEEP_SERVER(
+            Scope.PLAN,
+            Syntax.FLAG,
+            null,
+            "Whether a repeat may go on with the warm server of the one before; false if not set."),
     OBJECTIVE(
             Scope.PLAN, new Syntax.LatencyLimit(), "p99=1s", "The latency a run must meet: a percentile or the mean."),
     OBJECTIVE_LOSS(Scope.PLAN, share("0%", "100%"), "0%", "The share of deliveries that may be lost."),

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlannerTest {
     @Test
     void withNoOptionsItComparesFourTransportsOnBroadcastAndChat() {
-        assertThat(Specs.plan().runs())
+        assertThat(Specs.plan().cells())
                 .extracting(RunSpec::id)
                 .containsExactly(
                         "broadcast ws x100 #1",
@@ -146,7 +146,7 @@ class PlannerTest {
 
     @Test
     void theFingerprintFollowsTheTermsAndNotTheName() {
-        String plain = Specs.plan().info().fingerprint();
+        String plain = Specs.plan("name=one").info().fingerprint();
 
         assertThat(Specs.plan("name=other duration=10000ms").info().fingerprint())
                 .isEqualTo(plain);
