@@ -58,6 +58,13 @@ public final class ScriptedServer implements AutoCloseable {
             deliverText(text.substring(0, 14) + "#" + text.substring(15));
         }
 
+        /** Delivers it to the subscribers of every other topic. */
+        public void misroute(int n) {
+            feeds.values().stream()
+                    .filter(other -> other != this)
+                    .forEach(other -> other.deliverText(published.get(n)));
+        }
+
         public void deliverAfter(Duration delay, int n) {
             thread.onServer(true).schedule(() -> deliver(n), delay.toNanos(), TimeUnit.NANOSECONDS);
         }

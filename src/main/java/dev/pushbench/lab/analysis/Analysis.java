@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -107,7 +108,7 @@ public final class Analysis {
                 .orElse(latency());
         List<Ranking> sizes = group(loaded, Cell::clients).stream()
                 .map(size -> Ranking.of(size, metric, result.plan().objective()))
-                .filter(ranking -> ranking.judged() > 0)
+                .filter(Ranking::hasFigures)
                 .toList();
         return Stream.of(Ranking.Regime.values())
                 .flatMap(regime -> sizes.stream()
@@ -117,9 +118,31 @@ public final class Analysis {
                 .toList();
     }
 
-    /** Ranks again, by another figure, those that a ranking could place. */
+    /** Ranks again, by another figure, those that are not out. */
     public Ranking rerank(Ranking ranking, Metric metric) {
-        return Ranking.of(ranking.ranked(), metric, result.plan().objective());
+        return Ranking.of(
+                Stream.concat(ranking.ranked().stream(), ranking.unjudged().stream())
+                        .toList(),
+                metric,
+                result.plan().objective());
+    }
+
+    /** At the largest size that was ranked. Empty for a search, and without rivals or repeats. */
+    public Optional<Choice> choice(Workload workload) {
+        if (!result.complete()
+                || result.plan().repeats() < 2
+                || !headrooms(workload).isEmpty()) {
+            return Optional.empty();
+        }
+        return rankings(workload).stream()
+                .max(Comparator.comparingInt(Ranking::clients))
+                .filter(ranking -> ranking.judged() + ranking.unjudged().size() > 1)
+                .map(ranking -> Choice.of(ranking, latency()));
+    }
+
+    /** Whether every contender that began a search has finished one. */
+    public boolean hasAllHeadrooms(Workload workload) {
+        return cells(workload).stream().allMatch(cell -> headroom(workload, cell.contender()) != null);
     }
 
     /** The largest first. */

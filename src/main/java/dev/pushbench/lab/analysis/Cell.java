@@ -88,8 +88,21 @@ public final class Cell {
                 .orElse(null);
     }
 
+    /** The valid runs that its times rest on: those without doubts, or else all. */
+    private List<RunResult> timed() {
+        return isDoubted()
+                ? valid
+                : valid.stream().filter(run -> !run.isDoubted()).toList();
+    }
+
+    /** Whether its times are only upper bounds. */
+    public boolean isDoubted() {
+        return runs.stream().anyMatch(RunResult::isDoubted)
+                && valid.stream().allMatch(run -> run.isDoubted() || run.error() != null);
+    }
+
     public Distribution latencies() {
-        return Distribution.ofDeliveries(valid);
+        return Distribution.ofDeliveries(timed());
     }
 
     /** The sum over the valid runs. */

@@ -6,8 +6,11 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.Change.Outcome;
 import dev.pushbench.lab.analysis.Tolerances.Gate;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Sample;
+import dev.pushbench.lab.result.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,6 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What changed from one result to another, beyond noise and beyond a tolerance. */
 public final class Comparison {
+    private record Fault(String kind, ToLongFunction<Delivery> count) {}
+
+    private static final List<Fault> FAULTS = List.of(
+            new Fault("lost", Delivery::lost),
+            new Fault("duplicated", Delivery::duplicated),
+            new Fault("reordered", Delivery::reordered),
+            new Fault("corrupted", Delivery::corrupted),
+            new Fault("misrouted", Delivery::misrouted));
+
     private final Analysis before;
     private final Analysis after;
     private final Tolerances tolerances;
@@ -95,12 +107,8 @@ public final class Comparison {
 
     private void compareRuns(Cell old, Cell now) {
         Cell.Key where = old.key();
-        if (old.valid().isEmpty() || now.valid().isEmpty()) {
-            changes.add(new Change.Fact(
-                    where, Outcome.UNCLEAR, "every " + (now.valid().isEmpty() ? "new" : "old") + " run is invalid"));
-            return;
-        }
         int found = changes.size();
+        newFaults(old, now);
         if (now.broken() > 0) {
             String cause = now.valid().stream()
                     .map(RunResult::error)
@@ -113,15 +121,17 @@ public final class Comparison {
                     known ? Outcome.UNCLEAR : Outcome.WORSE,
                     now.broken() + " of " + now.valid().size() + " new runs broke"
                             + (known ? ", as old ones did: " : ": ") + cause));
-        } else if (old.broken() == old.valid().size()) {
+        }
+        if (old.valid().isEmpty() || now.valid().isEmpty()) {
+            changes.add(new Change.Fact(
+                    where, Outcome.UNCLEAR, "every " + (now.valid().isEmpty() ? "new" : "old") + " run is invalid"));
+            return;
+        }
+        if (now.broken() == 0 && old.broken() == old.valid().size()) {
             changes.add(new Change.Fact(where, Outcome.BETTER, "the old runs broke and the new ones did not"));
         }
-        newFault(old, now, "lost", Delivery::lost);
-        newFault(old, now, "duplicated", Delivery::duplicated);
-        newFault(old, now, "reordered", Delivery::reordered);
-        newFault(old, now, "corrupted", Delivery::corrupted);
-        newFault(old, now, "misrouted", Delivery::misrouted);
-        if (changes.size() == found && old.delivered(before.result().plan().objective())) {
+        if (changes.stream().skip(found).noneMatch(change -> change.outcome() == Outcome.WORSE)
+                && old.delivered(before.result().plan().objective())) {
             // Work that was turned away is not expected to arrive, so the audit above cannot see it.
             now.firstFaulty(after.result().plan().objective())
                     .ifPresent(run -> changes.add(new Change.Fact(
@@ -138,27 +148,77 @@ public final class Comparison {
         compare(old, now, Gate.BYTES, Metric.BYTES);
     }
 
-    private void newFault(Cell old, Cell now, String kind, ToLongFunction<Delivery> count) {
-        long faults = count.applyAsLong(now.delivery());
-        if (faults > 0 && count.applyAsLong(old.delivery()) == 0) {
-            changes.add(new Change.Fact(
-                    old.key(),
-                    Outcome.WORSE,
-                    String.format(
-                            Locale.ROOT,
-                            "%,d of %,d messages %s, and none before",
-                            faults,
-                            now.delivery().expected(),
-                            kind)));
+    /** Invalid runs count here, as far as the generator cannot have caused what they show. */
+    private void newFaults(Cell old, Cell now) {
+        Delivery before = old.valid().isEmpty() ? Delivery.sumOf(old.runs()) : charged(old);
+        Delivery charged = charged(now);
+        Delivery all = Delivery.sumOf(now.runs());
+        for (Fault fault : FAULTS) {
+            long certain = fault.count.applyAsLong(charged);
+            long count = certain > 0 ? certain : fault.count.applyAsLong(all);
+            if (count > 0 && fault.count.applyAsLong(before) == 0) {
+                changes.add(new Change.Fact(
+                        old.key(),
+                        certain > 0 ? Outcome.WORSE : Outcome.UNCLEAR,
+                        String.format(
+                                Locale.ROOT,
+                                "%,d of %,d messages %s%s, and none before",
+                                count,
+                                all.expected(),
+                                fault.kind,
+                                certain > 0 ? "" : " while the generator was behind")));
+            }
         }
+    }
+
+    private static Delivery charged(Cell cell) {
+        return cell.runs().stream()
+                .filter(run -> run.verdict() == Verdict.INVALID)
+                .flatMap(run ->
+                        Optional.ofNullable(run.delivery())
+                                .map(all -> all.beyondGenerator(endedInSilence(run)))
+                                .stream())
+                .reduce(cell.delivery(), Delivery::plus);
+    }
+
+    /** Whether the subscribers stayed connected, and the last second or more of the drain brought nothing. */
+    private static boolean endedInSilence(RunResult run) {
+        PhaseSpan drain = run.phase("drain").orElse(null);
+        if (drain == null || run.wire() == null || run.wire().disconnects() > 0) {
+            return false;
+        }
+        List<Sample> last = run.series().stream()
+                .filter(point -> point.at() > Math.max(drain.from(), drain.to() - 2) && point.at() <= drain.to())
+                .toList();
+        return last.size() >= 4 && last.stream().allMatch(point -> point.deliveriesPerSecond() == 0);
     }
 
     private void compare(Cell old, Cell now, Gate gate, Metric metric) {
         Estimate was = old.estimate(metric);
         Estimate is = now.estimate(metric);
         if (was != null && is != null) {
-            judge(old.key(), gate, metric.label(), was, is).ifPresent(changes::add);
+            judge(old.key(), gate, metric.label(), was, is)
+                    .map(change -> discountUpperBounds(change, metric, was, is))
+                    .ifPresent(changes::add);
         }
+    }
+
+    /** A new bound within the tolerance still clears the server. Any other bound proves nothing. */
+    private static Change discountUpperBounds(Change change, Metric metric, Estimate was, Estimate is) {
+        if (!was.atMost() && !is.atMost()) {
+            return change;
+        }
+        boolean cleared = !was.atMost() && change.outcome().compareTo(Outcome.UNCLEAR) < 0;
+        return new Change.Fact(
+                change.where(),
+                cleared ? Outcome.WITHIN : Outcome.UNCLEAR,
+                metric.label() + " " + millis(was) + " -> " + millis(is) + "; the generator's own delay is much of it");
+    }
+
+    private static String millis(Estimate time) {
+        return Double.isInfinite(time.mean())
+                ? "lost"
+                : String.format(Locale.ROOT, "%s%,.1f ms", time.atMost() ? "at most " : "", time.mean());
     }
 
     private void compareCapacities() {

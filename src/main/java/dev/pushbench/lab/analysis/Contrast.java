@@ -45,15 +45,21 @@ public record Contrast(Cell base, Cell changed) {
                 cell.workload().scenario(), others.replaceAll(" +", " ").strip());
     }
 
-    /** The changed figure over the base's; null unless both are measured and finite. */
+    /** The changed figure over the base's; null unless both are measured, finite and not in doubt. */
     public @Nullable Double ratio(Metric metric) {
         Estimate before = base.estimate(metric);
         Estimate after = changed.estimate(metric);
-        if (before == null || after == null || Double.isInfinite(before.value())) {
+        if (before == null || after == null || Double.isInfinite(before.value()) || inDoubt(metric)) {
             return null;
         }
         double ratio = after.value() / before.value();
         return Double.isFinite(ratio) ? ratio : null;
+    }
+
+    /** Whether either figure is only an upper bound. */
+    public boolean inDoubt(Metric metric) {
+        return Stream.of(base.estimate(metric), changed.estimate(metric))
+                .anyMatch(figure -> figure != null && figure.atMost());
     }
 
     /** Whether there are repeats, and they leave it open that nothing changed. */

@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
  *     falls among lost messages.
  * @param mean of the repeats' own figures
  * @param deviation their sample standard deviation; absent for one repeat, or if one of them is infinite
+ * @param atMost whether it rests on runs in doubt, and is only an upper bound; it is then ranked against nothing
  */
 public record Estimate(
-        double value, int repeats, double mean, @Nullable Double deviation) {
+        double value, int repeats, double mean, @Nullable Double deviation, boolean atMost) {
+    /** A figure that is not in doubt. */
+    public Estimate(double value, int repeats, double mean, @Nullable Double deviation) {
+        this(value, repeats, mean, deviation, false);
+    }
 
     /** Null if there are no values. */
     public static @Nullable Estimate of(Collection<Double> values) {
@@ -31,7 +36,16 @@ public record Estimate(
     }
 
     Estimate withValue(double pooled) {
-        return new Estimate(pooled, repeats, mean, deviation);
+        return new Estimate(pooled, repeats, mean, deviation, atMost);
+    }
+
+    Estimate asUpperBound() {
+        return Double.isInfinite(value) ? this : new Estimate(value, repeats, mean, deviation, true);
+    }
+
+    /** Whether the repeats say how far it can be trusted. */
+    boolean isRepeated() {
+        return deviation != null || (repeats > 1 && Double.isInfinite(value));
     }
 
     /** Student's 95% interval for the mean, cut off at zero and widened to hold {@link #value}. */
@@ -43,11 +57,14 @@ public record Estimate(
         return new Interval(Math.min(value, Math.max(0, mean - margin)), Math.max(value, mean + margin));
     }
 
-    /** Whether both have intervals and this one lies wholly under the other. */
+    /** Whether this one's interval lies wholly under the other's, or the other's repeats fell among lost messages. */
     boolean clearlyBelow(Estimate other) {
         Interval mine = interval();
         Interval theirs = other.interval();
-        return mine != null && theirs != null && mine.high() < theirs.low();
+        if (mine == null || atMost || other.atMost || !other.isRepeated()) {
+            return false;
+        }
+        return theirs == null || mine.high() < theirs.low();
     }
 
     /** Welch's 95% interval for this mean less the other; null unless both have a deviation. */

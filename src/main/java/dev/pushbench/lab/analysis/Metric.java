@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A figure that a run may have, and the way its repeats combine. */
@@ -56,11 +56,11 @@ public final class Metric {
             server("event_loop_lag_ms", "event-loop lag", Unit.MILLISECONDS, ServerCost::eventLoopLagMs);
     public static final Metric BYTES =
             wire("bytes_per_delivery", "wire per delivery", Unit.BYTES, (run, wire) -> wire.bytesPerDelivery());
-    public static final Metric OUTBOUND = traffic("out_mbit_s", "traffic out", Wire::bytesToClients);
-    public static final Metric INBOUND = traffic("in_mbit_s", "traffic in", Wire::bytesFromClients);
+    public static final Metric OUTBOUND = traffic("out_mbit_s", "traffic out", Throughput::bytesToClients);
+    public static final Metric INBOUND = traffic("in_mbit_s", "traffic in", Throughput::bytesFromClients);
     public static final Metric CONNECTIONS =
             wire("connections", "TCP connections", Unit.COUNT, (run, wire) -> (double) wire.connections());
-    static final Metric NETWORK = traffic("network_mbit_s", "network", Metric::withPacketHeaders);
+    static final Metric NETWORK = traffic("network_mbit_s", "network", Throughput::withPacketHeaders);
 
     /** The figures that tables and exports list, in order. */
     public static final List<Metric> ALL = List.of(
@@ -92,11 +92,6 @@ public final class Metric {
             TLS_HANDSHAKE,
             CONNECT_CPU,
             CONNECT_BYTES);
-
-    /** Ethernet, IPv4 and TCP with timestamps. */
-    private static final int PACKET_HEADER_BYTES = 66;
-
-    private static final int SEGMENT_BYTES = 1448;
 
     private final String key;
     private final String label;
@@ -143,7 +138,18 @@ public final class Metric {
         return ofRun.apply(run);
     }
 
+    /** A time leaves out the repeats that are in doubt. Where all of them are, it is an upper bound. */
     public @Nullable Estimate over(List<RunResult> repeats) {
+        if (pooled == null) {
+            return combined(repeats);
+        }
+        Estimate certain =
+                combined(repeats.stream().filter(run -> !run.isDoubted()).toList());
+        Estimate doubted = certain == null ? combined(repeats) : null;
+        return doubted == null ? certain : doubted.asUpperBound();
+    }
+
+    private @Nullable Estimate combined(List<RunResult> repeats) {
         Estimate estimate =
                 Estimate.of(repeats.stream().map(ofRun).filter(Objects::nonNull).toList());
         Double merged = pooled == null || repeats.size() < 2 ? null : pooled.apply(repeats);
@@ -181,21 +187,15 @@ public final class Metric {
         return new Metric(key, label, unit, run -> run.wire() == null ? null : figure.apply(run, run.wire()), null);
     }
 
-    private static Metric traffic(String key, String label, ToLongFunction<Wire> bytes) {
+    private static Metric traffic(String key, String label, ToDoubleFunction<Throughput> bytesPerSecond) {
         return wire(key, label, Unit.MEGABITS_PER_SECOND, (run, wire) -> {
-            double seconds = run.seconds("load") + run.seconds("drain");
-            return seconds > 0 ? bytes.applyAsLong(wire) * 8 / 1e6 / seconds : null;
+            Throughput throughput = Throughput.of(run, wire);
+            return throughput == null ? null : bytesPerSecond.applyAsDouble(throughput) * 8 / 1e6;
         });
     }
 
     private static @Nullable Double lostPercent(RunResult run) {
         Delivery delivery = run.delivery();
         return delivery == null || delivery.expected() == 0 ? null : 100.0 * delivery.lost() / delivery.expected();
-    }
-
-    /** Loopback has 64 KB segments and no headers to count, so both are put back as Ethernet has them. */
-    private static long withPacketHeaders(Wire wire) {
-        long packets = Math.max(wire.reads(), (wire.bytesToClients() + SEGMENT_BYTES - 1) / SEGMENT_BYTES);
-        return wire.bytesToClients() + packets * PACKET_HEADER_BYTES;
     }
 }

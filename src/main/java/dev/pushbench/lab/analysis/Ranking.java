@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param ranked those that delivered and have the figure
  * @param faulty those that failed for more than being late, such as by losing messages; they cannot win
- * @param unjudged those with no valid run that has the figure
+ * @param unjudged those with no valid run that has the figure, or whose figure is in doubt; they have not lost
  */
 public record Ranking(
         Workload workload,
@@ -40,7 +40,9 @@ public record Ranking(
         /** Intervals overlap. */
         TIE,
         /** The first one, or a rival, has no interval. */
-        UNREPEATED
+        UNREPEATED,
+        /** A rival could not be judged, so nobody has won. */
+        INCOMPLETE
     }
 
     /** Takes the cells of one workload and size. */
@@ -52,7 +54,8 @@ public record Ranking(
             if (!cell.delivered(objective)) {
                 faulty.add(cell);
             } else {
-                (cell.estimate(metric) == null ? unjudged : ranked).add(cell);
+                Estimate figure = cell.estimate(metric);
+                (figure == null || figure.atMost() ? unjudged : ranked).add(cell);
             }
         }
         ranked.sort(Comparator.comparingDouble(
@@ -74,6 +77,9 @@ public record Ranking(
     }
 
     public Finding finding() {
+        if (!unjudged.isEmpty()) {
+            return Finding.INCOMPLETE;
+        }
         if (ranked.size() < 2) {
             return ranked.isEmpty() ? Finding.NOBODY : Finding.ALONE;
         }
@@ -81,7 +87,17 @@ public record Ranking(
         if (leaders.size() == 1) {
             return Finding.WINNER;
         }
-        return leaders.stream().allMatch(cell -> figure(cell).interval() != null) ? Finding.TIE : Finding.UNREPEATED;
+        return leaders.stream().allMatch(cell -> figure(cell).isRepeated()) ? Finding.TIE : Finding.UNREPEATED;
+    }
+
+    /** The ranked cells that have too few usable repeats for an interval. */
+    public List<Cell> unrepeated() {
+        return ranked.stream().filter(cell -> !figure(cell).isRepeated()).toList();
+    }
+
+    /** Whether places mean anything: every rival was judged, and can be told from the others if it differs. */
+    public boolean hasPlaces() {
+        return unjudged.isEmpty() && (ranked.size() == 1 || unrepeated().isEmpty());
     }
 
     /** One more than the number of contenders that are clearly ahead of it. */
@@ -90,6 +106,11 @@ public record Ranking(
                 + (int) ranked.stream()
                         .filter(other -> figure(other).clearlyBelow(figure(cell)))
                         .count();
+    }
+
+    /** Whether anything can be said of any contender. */
+    boolean hasFigures() {
+        return judged() > 0 || unjudged.stream().anyMatch(cell -> cell.estimate(metric) != null);
     }
 
     int judged() {

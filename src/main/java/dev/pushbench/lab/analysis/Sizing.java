@@ -2,11 +2,13 @@ package dev.pushbench.lab.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * What one contender needs for the plan's audience. A figure that the runs do not support is absent.
  *
  * @param basis the passing size that the figures come from
- * @param ceiling whether the cores overstate the need: the basis is larger than the audience, or no limit was reached
+ * @param ceiling whether the cores overstate the need: the basis is larger than the audience, or their limit was not found
  * @param method how each figure came about, in sentences
+ * @param failure the smallest size above the basis that failed, if it bears on the audience
  */
 public record Sizing(
         Cell basis,
@@ -25,7 +28,23 @@ public record Sizing(
         @Nullable Double cores,
         @Nullable Double megabytes,
         @Nullable Double megabits,
-        List<String> method) {
+        List<String> method,
+        @Nullable Failure failure) {
+    /** A size that did not hold, and what gave out there. */
+    public record Failure(int clients, Capacity.Limit limit) {}
+
+    /** A sizing that no failure bears on. */
+    public Sizing(
+            Cell basis,
+            int audience,
+            boolean measured,
+            boolean ceiling,
+            @Nullable Double cores,
+            @Nullable Double megabytes,
+            @Nullable Double megabits,
+            List<String> method) {
+        this(basis, audience, measured, ceiling, cores, megabytes, megabits, method, null);
+    }
 
     /** A failure further above the largest pass than this says little about where the limit lies. */
     private static final double NEAR = 1.25;
@@ -55,13 +74,41 @@ public record Sizing(
         if (below.isEmpty()) {
             return null;
         }
-        int largest = below.get(below.size() - 1).clients();
-        boolean limitFound = search != null
-                ? !search.atLeast()
-                : cells.stream()
-                        .anyMatch(
-                                cell -> cell.clients() > largest && cell.clients() <= largest * NEAR && cell.failed());
-        return extrapolated(audience, below, limitFound);
+        return extrapolated(
+                audience, below, failure(audience, below.get(below.size() - 1), cells, search), search != null);
+    }
+
+    private static @Nullable Failure failure(int audience, Cell basis, List<Cell> cells, @Nullable Headroom search) {
+        if (search != null && search.atLeast()) {
+            return null;
+        }
+        List<Cell> failed = cells.stream()
+                .filter(cell -> cell.clients() > basis.clients() && cell.failed())
+                .toList();
+        if (search != null) {
+            return new Failure(
+                    failed.isEmpty() ? basis.clients() + 1 : failed.get(0).clients(),
+                    prevailing(search.searches().stream().map(Capacity::limit).toList()));
+        }
+        return failed.stream()
+                .findFirst()
+                .filter(cell -> cell.clients() <= Math.max(audience, basis.clients() * NEAR))
+                .map(cell -> new Failure(
+                        cell.clients(),
+                        prevailing(cell.valid().stream()
+                                .filter(run -> run.verdict() == Verdict.FAIL)
+                                .map(Bottleneck::of)
+                                .toList())))
+                .filter(failure -> failure.limit != Capacity.Limit.FILE_LIMIT)
+                .orElse(null);
+    }
+
+    /** A server that is short of memory keeps its cores busy collecting, so memory goes first. */
+    private static Capacity.Limit prevailing(List<Capacity.Limit> limits) {
+        return Stream.of(Capacity.Limit.SERVER_MEMORY, Capacity.Limit.SERVER_CPU)
+                .filter(limits::contains)
+                .findFirst()
+                .orElse(limits.get(0));
     }
 
     private static Sizing measured(int audience, Cell basis) {
@@ -82,7 +129,7 @@ public record Sizing(
                         "Network: " + TRAFFIC));
     }
 
-    private static Sizing extrapolated(int audience, List<Cell> passed, boolean limitFound) {
+    private static Sizing extrapolated(int audience, List<Cell> passed, @Nullable Failure failure, boolean searched) {
         Cell basis = passed.get(passed.size() - 1);
         int growth = basis.workload().growth();
         double work = Math.pow((double) audience / basis.clients(), growth);
@@ -93,8 +140,22 @@ public record Sizing(
                 basis.clients(),
                 work,
                 growth == 2 ? "with the square of the clients" : "in step with the clients"));
-        Double cores = cores(basis, work, limitFound, method);
+        boolean limitFound = failure != null
+                && failure.limit == Capacity.Limit.SERVER_CPU
+                && (searched || failure.clients <= basis.clients() * NEAR);
+        Double cores = cores(basis, work, failure, limitFound, method);
         Double megabytes = megabytes(audience, passed, method);
+        if (failure != null && failure.limit == Capacity.Limit.SERVER_MEMORY) {
+            // What fitted in the memory that the server had is all that is known to fit.
+            Double resident = value(basis, Metric.RESIDENT);
+            double copies = resident == null ? 0 : resident * audience / basis.clients();
+            if (megabytes != null && copies > megabytes) {
+                megabytes = copies;
+                method.set(
+                        method.size() - 1,
+                        "Memory: peak resident memory in proportion to the clients, since memory is what gave out.");
+            }
+        }
         Double megabits = value(basis, Metric.NETWORK);
         if (megabits != null) {
             method.add("Network: that multiple of " + TRAFFIC);
@@ -107,21 +168,33 @@ public record Sizing(
                 cores,
                 megabytes,
                 megabits == null ? null : megabits * work,
-                method);
+                method,
+                failure);
     }
 
     /** Whole cores are scaled and never the busy share: batching makes CPU rise far slower than clients. */
-    private static @Nullable Double cores(Cell basis, double work, boolean limitFound, List<String> method) {
+    private static @Nullable Double cores(
+            Cell basis, double work, @Nullable Failure failure, boolean limitFound, List<String> method) {
         Integer given = basis.serverCores();
-        if (limitFound && given != null) {
-            method.add(
-                    "Cores: that multiple of the " + given + " that the server had, since a larger size failed there."
-                            + " It assumes that more cores or servers share the work evenly.");
+        boolean memory = failure != null && failure.limit == Capacity.Limit.SERVER_MEMORY;
+        if (failure != null && !memory && given != null) {
+            method.add(String.format(
+                    Locale.ROOT,
+                    "Cores: that multiple of the %d that the server had, since %,d clients failed on them.%s"
+                            + " It assumes that more cores or servers share the work evenly.",
+                    given,
+                    failure.clients,
+                    limitFound ? "" : " Where the limit of its CPU lies is not known, so it may need fewer."));
             return Math.ceil(given * work);
         }
         Double busy = value(basis, Metric.CPU);
         if (busy == null) {
             return null;
+        }
+        if (memory) {
+            method.add("Cores: that multiple of the CPU that the server used, since it was memory that gave out."
+                    + " A busier server batches more, so it may need fewer.");
+            return Math.max(1, Math.ceil(busy * work));
         }
         int occupied = Math.min(Math.max(1, (int) Math.ceil(busy)), given == null ? Integer.MAX_VALUE : given);
         method.add(

@@ -2,6 +2,7 @@ package dev.pushbench.lab.experiment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pushbench.lab.analysis.Bottleneck;
 import dev.pushbench.lab.plan.Hardships;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
@@ -9,19 +10,21 @@ import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
-import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.Verdict;
-import dev.pushbench.lab.target.ChildServer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
- * Finds the most clients that meet the objective: it raises them until a step fails, and then halves the interval.
+ * Finds the most clients that meet the objective: it raises them until a step fails, and then halves the interval. The
+ * size that it ends on must pass twice, or the search goes on below it.
  * Its choices follow from the steps' results alone, so an interrupted search replays what is stored and goes on.
  */
 final class CapacitySearch {
-    private static final double BUSY = 0.85;
-
     /** A miss by less than this factor may be noise, and gets a second try. */
     private static final double NEAR_MISS = 3;
 
@@ -31,7 +34,17 @@ final class CapacitySearch {
     private final Function<RunSpec, RunResult> step;
     private final Preflight machine;
 
-    private record Miss(int clients, Capacity.Limit limit, String detail) {}
+    /** How often each size has been run. */
+    private final Map<Integer, Integer> tries = new HashMap<>();
+
+    private record Miss(int clients, Capacity.Limit limit, String detail) {
+        static Miss of(RunResult run) {
+            return new Miss(
+                    run.clients(),
+                    Bottleneck.of(run),
+                    String.format(Locale.ROOT, "at %,d clients: %s", run.clients(), String.join("; ", run.reasons())));
+        }
+    }
 
     CapacitySearch(Function<RunSpec, RunResult> step, Preflight machine) {
         this.step = step;
@@ -42,49 +55,48 @@ final class CapacitySearch {
     static int expectedSteps(RunSpec first, int most) {
         double doublings = Math.log((double) most / first.clients()) / Math.log(2);
         double halvings = -Math.log(first.settings().number(Setting.SEARCH_PRECISION)) / Math.log(2);
-        return (int) Math.ceil(1 + doublings * 2 / 3 + halvings);
+        return (int) Math.ceil(2 + doublings * 2 / 3 + halvings);
     }
 
     Capacity find(RunSpec first, int most) {
         double precision = first.settings().number(Setting.SEARCH_PRECISION);
         Miss ceiling = ceiling(first, most);
         int top = ceiling.clients - 1;
-        RunResult best = null;
+        tries.clear();
+        Deque<RunResult> passes = new ArrayDeque<>();
         Miss miss = null;
-        int held = 0;
         int shortSteps = 0;
         int clients = first.clients();
         while (true) {
             RunResult run = attempt(withClients(first, clients));
             if (run.verdict() == Verdict.PASS) {
-                best = run;
-                held = clients;
+                passes.push(run);
             } else {
-                miss = new Miss(
-                        clients,
-                        whatGaveOut(run),
-                        String.format(Locale.ROOT, "at %,d clients: %s", clients, String.join("; ", run.reasons())));
+                miss = Miss.of(run);
             }
-            if (miss == null ? held == top : miss.clients <= Math.max(held + 1, held * (1 + precision))) {
-                break;
-            }
-            if (miss == null) {
+            int held = held(passes);
+            if (miss == null && held < top) {
                 double growth =
                         shortSteps < MOST_SHORT_STEPS ? Math.min(2, Math.max(1 + precision, room(first, run))) : 2;
                 shortSteps = growth < 2 ? shortSteps + 1 : 0;
-                clients = Math.min(top, Math.max(clients + 1, (int) (clients * growth)));
+                clients = measurable(first, Math.min(top, Math.max(clients + 1, (int) (clients * growth))), ceiling);
             } else {
-                // Below a failed first step it goes down faster, since the cause may not be the load at all.
-                clients = held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2;
+                clients = miss == null ? 0 : between(first, held, miss);
             }
-            int beyond = requireNonNullElse(miss, ceiling).clients;
-            while (clients < beyond && measuresNobody(withClients(first, clients))) {
-                clients++;
+            while (clients == 0 && !passes.isEmpty()) {
+                RunResult again = confirm(withClients(first, held(passes)));
+                if (again.verdict() == Verdict.PASS) {
+                    break;
+                }
+                passes.pop();
+                miss = Miss.of(again);
+                clients = between(first, held(passes), miss);
             }
-            if (clients == beyond) {
+            if (clients == 0) {
                 break;
             }
         }
+        RunResult best = passes.peek();
         Miss end = requireNonNullElse(miss, ceiling);
         return new Capacity(
                 first.scenario().label(),
@@ -93,13 +105,34 @@ final class CapacitySearch {
                 best == null ? first.settings().find(Setting.ENGINES).orElse(null) : best.engine(),
                 first.variant(),
                 first.repeat(),
-                held,
+                held(passes),
                 end.limit == Capacity.Limit.GENERATOR
                         || end.limit == Capacity.Limit.FILE_LIMIT
                         || end.limit == Capacity.Limit.SEARCH_RANGE,
                 end.limit,
                 best == null ? null : best.id(),
                 end.detail);
+    }
+
+    private static int held(Deque<RunResult> passes) {
+        return passes.isEmpty() ? 0 : passes.getFirst().clients();
+    }
+
+    /** The next size to try; 0 if the two are close enough. */
+    private static int between(RunSpec first, int held, Miss miss) {
+        if (miss.clients <= Math.max(held + 1, held * (1 + first.settings().number(Setting.SEARCH_PRECISION)))) {
+            return 0;
+        }
+        // Below a failed first step it goes down faster, since the cause may not be the load at all.
+        return measurable(first, held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2, miss);
+    }
+
+    /** The first size from there on that measures anyone; 0 if there is none below the miss. */
+    private static int measurable(RunSpec first, int from, Miss beyond) {
+        return IntStream.range(from, beyond.clients)
+                .filter(clients -> !measuresNobody(withClients(first, clients)))
+                .findFirst()
+                .orElse(0);
     }
 
     /** Such a step would pass whatever the server did. */
@@ -141,34 +174,27 @@ final class CapacitySearch {
     }
 
     private RunResult attempt(RunSpec spec) {
-        RunResult run = step.apply(spec);
+        RunResult run = once(spec);
+        return isNearMiss(spec, run) ? once(spec) : run;
+    }
+
+    /** The run that decides a size that has passed once: it takes two passes in three tries at most. */
+    private RunResult confirm(RunSpec spec) {
+        return tries.getOrDefault(spec.clients(), 0) == 1 ? attempt(spec) : once(spec);
+    }
+
+    private RunResult once(RunSpec spec) {
+        return step.apply(spec.at(spec.repeat(), tries.merge(spec.clients(), 1, Integer::sum)));
+    }
+
+    private static boolean isNearMiss(RunSpec spec, RunResult run) {
         Objective objective = spec.settings().objective();
         Latency latency = run.latencyMs();
-        boolean nearMiss = run.verdict() != Verdict.PASS
+        return run.verdict() != Verdict.PASS
                 && latency != null
                 && latency.missing() == 0
                 && objective.measure(latency.decode()) > objective.limitMs()
                 && objective.measure(latency.decode()) < NEAR_MISS * objective.limitMs();
-        return nearMiss ? step.apply(spec.at(spec.repeat(), 2)) : run;
-    }
-
-    private static Capacity.Limit whatGaveOut(RunResult run) {
-        String reasons = String.join("; ", run.reasons());
-        if (reasons.contains(ChildServer.OUT_OF_MEMORY)) {
-            return Capacity.Limit.SERVER_MEMORY;
-        }
-        if (reasons.matches("(?is).*(too many open files|assign requested address|address already in use).*")) {
-            return Capacity.Limit.FILE_LIMIT;
-        }
-        if (run.verdict() == Verdict.INVALID) {
-            return Capacity.Limit.GENERATOR;
-        }
-        ServerCost server = run.server();
-        boolean busy = server != null
-                && server.cpuCores() != null
-                && server.cores() != null
-                && server.cpuCores() >= BUSY * server.cores();
-        return busy ? Capacity.Limit.SERVER_CPU : Capacity.Limit.OTHER;
     }
 
     static RunSpec withClients(RunSpec spec, int clients) {

@@ -8,6 +8,7 @@ import dev.pushbench.lab.analysis.Ranking;
 import dev.pushbench.lab.analysis.Sizing;
 import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.analysis.Workload;
+import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Result;
@@ -49,6 +50,10 @@ public final class Answer {
         lines.add(answer.audit());
         HardshipReport.audit(analysis.cells()).ifPresent(audit -> lines.add(audit.text()));
         lines.addAll(answer.caveats());
+        for (List<String> advice : Recommendation.of(analysis, answer.names)) {
+            lines.addAll(List.of("", advice.get(0)));
+            advice.stream().skip(1).forEach(sentence -> lines.add("  " + sentence));
+        }
         return lines.stream().map(Text::printable).toList();
     }
 
@@ -73,7 +78,7 @@ public final class Answer {
         sentences.addAll(VitalsReport.level(cells, names));
         List<Sizing> sizings = analysis.sizings(workload);
         sizings.forEach(sizing -> sentences.add(sizing(sizing)));
-        if (sizings.stream().anyMatch(sizing -> sizing.ceiling() && !sizing.measured())) {
+        if (sizings.stream().anyMatch(sizing -> sizing.ceiling() && !sizing.measured() && sizing.failure() == null)) {
             sentences.add(
                     "\"At most\" can be far too high: the runs did not find the server's limit. A capacity search that does gives a firm figure.");
         }
@@ -101,30 +106,55 @@ public final class Answer {
                         + " against " + figure(ranking, ranked.get(1)) + " for "
                         + names.of(ranked.get(1).contender()) + ".";
             case TIE ->
-                "no winner on " + label + "; the intervals of " + figures(ranking, ranking.leaders()) + " overlap.";
-            case UNREPEATED -> "no winner without repeats; by " + label + ", " + figures(ranking, ranked) + ".";
+                "no winner on " + label
+                        + (Double.isInfinite(ranking.figure(ranked.get(0)).value())
+                                ? ", which falls among the lost messages of each."
+                                : "; the intervals of " + figures(ranking, ranking.leaders()) + " overlap.");
+            case UNREPEATED ->
+                (analysis.result().plan().repeats() < 2
+                                ? "no winner without repeats"
+                                : "no winner, with too few usable repeats of " + names.of(ranking.unrepeated()))
+                        + "; by " + label + ", " + figures(ranking, ranked) + ".";
+            case INCOMPLETE -> incomplete(ranking);
         };
+    }
+
+    private String incomplete(Ranking ranking) {
+        List<Cell> known = Stream.concat(ranking.ranked().stream(), ranking.unjudged().stream())
+                .filter(cell -> cell.estimate(ranking.metric()) != null)
+                .toList();
+        String label = ranking.metric().label();
+        if (known.size() == 1
+                && ranking.ranked().isEmpty()
+                && ranking.unjudged().size() == 1) {
+            return names.of(known) + " had " + label + " " + figure(ranking, known.get(0)) + ".";
+        }
+        return "no winner, since " + names.of(ranking.unjudged()) + " could not be judged"
+                + (known.isEmpty() ? "" : "; by " + label + ", " + figures(ranking, known)) + ".";
     }
 
     /** The fastest need not be the cheapest. */
     private String cheapest(Ranking ranking) {
-        if (ranking.ranked().size() < 2 || ranking.metric().equals(Metric.CPU)) {
+        if (ranking.ranked().size() + ranking.unjudged().size() < 2
+                || ranking.metric().equals(Metric.CPU)) {
             return "";
         }
         Ranking cost = analysis.rerank(ranking, Metric.CPU);
-        return cost.finding() == Ranking.Finding.WINNER && cost.unjudged().isEmpty()
+        return cost.finding() == Ranking.Finding.WINNER
                 ? " Cheapest in CPU: " + figures(cost, cost.leaders()) + "."
                 : "";
     }
 
     private Optional<String> shortfalls(Ranking ranking) {
         List<String> notes = new ArrayList<>();
-        List<Cell> late = ranking.ranked().stream().filter(Cell::failed).toList();
+        List<Cell> delivered = Stream.concat(ranking.ranked().stream(), ranking.unjudged().stream())
+                .toList();
+        List<Cell> late = delivered.stream().filter(Cell::failed).toList();
         if (!late.isEmpty()) {
             notes.add(names.of(late) + " missed the objective");
         }
-        for (Cell cell : Stream.concat(ranking.ranked().stream(), ranking.faulty().stream())
-                .toList()) {
+        for (Cell cell :
+                Stream.concat(delivered.stream(), ranking.faulty().stream()).toList()) {
             String faults = Text.faults(cell.delivery());
             String broke = cell.broken() == 0 ? "" : " broke in " + Text.count(cell.broken(), "run");
             if (!faults.isEmpty()) {
@@ -137,9 +167,6 @@ public final class Answer {
                                 names.of(cell.contender()) + " failed (" + String.join("; ", run.reasons()) + ")"));
             }
         }
-        if (!ranking.unjudged().isEmpty()) {
-            notes.add(names.of(ranking.unjudged()) + " could not be judged");
-        }
         return notes.isEmpty() ? Optional.empty() : Optional.of("At that size, " + String.join("; ", notes) + ".");
     }
 
@@ -150,7 +177,7 @@ public final class Answer {
     }
 
     private static String figure(Ranking ranking, Cell cell) {
-        return Text.amount(ranking.figure(cell).value(), ranking.metric().unit());
+        return Text.amount(ranking.figure(cell), ranking.metric().unit());
     }
 
     private List<String> capacities(List<Headroom> headrooms) {
@@ -158,7 +185,8 @@ public final class Answer {
         Headroom first = headrooms.get(0);
         if (headrooms.size() > 1) {
             sentences.add(
-                    headrooms.stream().skip(1).allMatch(first::clearlyAbove)
+                    analysis.hasAllHeadrooms(first.workload())
+                                    && headrooms.stream().skip(1).allMatch(first::clearlyAbove)
                             ? "On capacity, " + names.of(first.contender()) + " wins."
                             : "On capacity, the searches set no contender clearly above the rest.");
         }
@@ -166,7 +194,7 @@ public final class Answer {
             Double perCore = headroom.perCore();
             Integer cores = headroom.cores();
             String held = headroom.clients().value() == 0
-                    ? " met the objective at no size"
+                    ? headroom.atLeast() ? " could not be measured" : " met the objective at no size"
                     : " holds " + held(headroom, headroom.clients().value()) + " clients"
                             + (cores == null ? "" : " on " + Text.count(cores, "core"))
                             + (perCore == null || cores == null || cores == 1
@@ -183,16 +211,20 @@ public final class Answer {
 
     static String limits(Headroom headroom) {
         return headroom.searches().stream()
-                .map(search -> switch (search.limit()) {
-                    case SERVER_CPU -> "the server's CPU gave out";
-                    case SERVER_MEMORY -> "the server's memory gave out";
-                    case FILE_LIMIT -> "open files or ports ran out";
-                    case GENERATOR -> "the load generator gave out first";
-                    case SEARCH_RANGE -> "the search went no higher";
-                    case OTHER -> "the objective was missed with no resource seen to run out";
-                })
+                .map(search -> limit(search.limit()))
                 .distinct()
                 .collect(Collectors.joining(", or "));
+    }
+
+    private static String limit(Capacity.Limit limit) {
+        return switch (limit) {
+            case SERVER_CPU -> "the server's CPU gave out";
+            case SERVER_MEMORY -> "the server's memory gave out";
+            case FILE_LIMIT -> "open files or ports ran out";
+            case GENERATOR -> "the load generator gave out first";
+            case SEARCH_RANGE -> "the search went no higher";
+            case OTHER -> "the objective was missed with no resource seen to run out";
+        };
     }
 
     private String sizing(Sizing sizing) {
@@ -204,7 +236,12 @@ public final class Answer {
                 + (needs.isEmpty()
                         ? " cannot be sized: the server's cost was not measured"
                         : " need " + Text.and(needs))
-                + " (" + basis(sizing) + ").";
+                + " (" + basis(sizing) + failure(sizing) + ").";
+    }
+
+    private static String failure(Sizing sizing) {
+        Sizing.Failure failure = sizing.failure();
+        return failure == null ? "" : "; at " + Text.count(failure.clients()) + " " + limit(failure.limit());
     }
 
     static String cores(Sizing sizing) {
@@ -269,6 +306,12 @@ public final class Answer {
             caveats.add("Invalid, and counted neither for nor against a server: " + invalid.size() + " of "
                     + Text.count(result.runs().size(), "run") + (faults.isEmpty() ? "." : ", with " + faults + "."));
         }
+        long doubted = result.runs().stream().filter(RunResult::isDoubted).count() - invalid.size();
+        if (doubted > 0) {
+            caveats.add("In " + share(doubted, result)
+                    + " the generator's own delay was a large part of the latency. Such a latency is left out where other"
+                    + " repeats have one, and otherwise reads \"at most\" and is not ranked.");
+        }
         long broken = analysis.cells().stream().mapToLong(Cell::broken).sum();
         if (broken > 0) {
             caveats.add(Text.count(broken, "run") + " broke and left no figures.");
@@ -299,16 +342,19 @@ public final class Answer {
         long cold = result.runs().stream().filter(Answer::wasStillCompiling).count();
         if (cold > 0) {
             caveats.add(
-                    "In "
-                            + (result.runs().size() == 1
-                                    ? "this run"
-                                    : cold + " of " + Text.count(result.runs().size(), "run"))
+                    "In " + share(cold, result)
                             + " the server's JIT compiler took over a quarter of its CPU, so that reads high. Raise warm-up or duration.");
         }
         if (result.plan().repeats() < 2 && result.runs().stream().anyMatch(run -> run.error() == null)) {
             caveats.add("One repeat gives no interval, so a difference may be chance. Set repeats to 3 or more.");
         }
         return caveats;
+    }
+
+    private static String share(long runs, Result result) {
+        return result.runs().size() == 1
+                ? "this run"
+                : runs + " of " + Text.count(result.runs().size(), "run");
     }
 
     private static boolean wasStillCompiling(RunResult run) {

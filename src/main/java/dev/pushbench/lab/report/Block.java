@@ -67,6 +67,9 @@ sealed interface Block {
             if (estimate == null) {
                 return ofNumber(Text.ABSENT);
             }
+            if (estimate.atMost()) {
+                return ofNumber(Text.AT_MOST + Text.number(estimate.value()));
+            }
             Estimate.Interval interval = estimate.interval();
             String value = Text.number(estimate.value());
             String range = interval == null ? "" : Text.number(interval.low()) + "–" + Text.number(interval.high());

@@ -62,12 +62,12 @@ final class Charts {
             List<Chart.Point> points = new ArrayList<>();
             for (Cell cell : own) {
                 Estimate estimate = cell.estimate(metric);
-                if (estimate != null) {
+                if (estimate != null && !estimate.atMost()) {
                     points.add(new Chart.Point(
                             sweep.position(cell).value(), estimate.value(), estimate.interval(), cell.failed()));
                 }
             }
-            series.add(series(own.get(0), false, points));
+            series.add(series(own.get(0), false, false, points));
         }
         return new Chart(
                 Text.titled(title, metric.unit()),
@@ -105,7 +105,7 @@ final class Charts {
                 (latency ? repeats.max() : repeats.average())
                         .ifPresent(value -> points.add(Chart.Point.at(step.at(), value)));
             }
-            series.add(series(cell, sized, points));
+            series.add(series(cell, sized, latency && cell.valid().stream().anyMatch(RunResult::isDoubted), points));
         });
         return new Chart(
                 Text.titled(latency ? "Worst " + signal.label() : signal.label(), signal.unit()) + " over time",
@@ -153,7 +153,7 @@ final class Charts {
                     break;
                 }
             }
-            series.add(series(cell, sized, points));
+            series.add(series(cell, sized, cell.isDoubted(), points));
         }
         List<String> labels = List.of("p1", "p90", "p99", "p99.9", "p99.99", "p99.999");
         List<Chart.Tick> ticks = IntStream.rangeClosed(0, (int) Math.ceil(longest))
@@ -170,11 +170,11 @@ final class Charts {
                 List.of());
     }
 
-    private Chart.Series series(Cell cell, boolean sized, List<Chart.Point> points) {
+    private Chart.Series series(Cell cell, boolean sized, boolean atMost, List<Chart.Point> points) {
         return new Chart.Series(
                 names.of(cell.contender())
                         + (sized ? " × " + Text.count(cell.clients()) : "")
-                        + (cell.valid().isEmpty() ? " (INVALID)" : ""),
+                        + (cell.valid().isEmpty() ? " (INVALID)" : atMost ? " (at most)" : ""),
                 analysis.contenders().indexOf(cell.contender()),
                 points);
     }

@@ -37,7 +37,7 @@ public final class ConsoleTable {
         static Column of(String name, String unit, Metric metric) {
             return new Column(name, unit, runs -> {
                 Estimate estimate = metric.over(runs);
-                return estimate == null ? ABSENT : figure(estimate.value());
+                return estimate == null ? ABSENT : (estimate.atMost() ? Text.AT_MOST : "") + figure(estimate.value());
             });
         }
     }

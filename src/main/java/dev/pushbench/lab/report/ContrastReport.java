@@ -52,7 +52,9 @@ final class ContrastReport {
         List<String> changes = new ArrayList<>();
         for (Metric metric : FIGURES) {
             Double ratio = contrast.ratio(metric);
-            if (ratio != null) {
+            if (contrast.inDoubt(metric)) {
+                changes.add(metric.label() + " in doubt");
+            } else if (ratio != null) {
                 changes.add(String.format(
                         Locale.ROOT,
                         "%s x%.2f%s",

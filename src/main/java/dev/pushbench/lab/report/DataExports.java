@@ -11,6 +11,7 @@ import dev.pushbench.lab.analysis.Timeline.Signal;
 import dev.pushbench.lab.analysis.Vital;
 import dev.pushbench.lab.result.Contender;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.HistogramLogWriter;
 
@@ -46,7 +48,8 @@ final class DataExports {
         Csv csv = heading(out).texts("repeat", "verdict", "stressed");
         AUDIT.forEach(count -> csv.text(count.key()));
         Metric.ALL.forEach(metric -> csv.text(metric.key()));
-        csv.texts("generator_cpu_cores", "generator_lateness_p99_ms", "reasons").endRow();
+        csv.texts("generator_cpu_cores", "generator_lateness_p99_ms", "reasons", "doubts")
+                .endRow();
         for (Cell cell : cells) {
             for (RunResult run : cell.runs()) {
                 identify(csv, cell)
@@ -64,6 +67,9 @@ final class DataExports {
                                 .map(Latency::p99)
                                 .orElse(null))
                         .text(String.join("; ", Tables.reasons(run)))
+                        .text(requireNonNullElse(run.doubts(), List.<Doubt>of()).stream()
+                                .map(Doubt::label)
+                                .collect(Collectors.joining(" ")))
                         .endRow();
             }
         }
@@ -72,7 +78,8 @@ final class DataExports {
     /** One row for each figure of each cell. */
     static void summary(List<Cell> cells, Writer out) {
         Csv csv = heading(out);
-        csv.texts("figure", "repeats", "value", "mean", "sd", "low", "high").endRow();
+        csv.texts("figure", "repeats", "value", "mean", "sd", "low", "high", "at_most")
+                .endRow();
         for (Cell cell : cells) {
             for (Metric metric : Metric.ALL) {
                 Estimate estimate = cell.estimate(metric);
@@ -86,6 +93,7 @@ final class DataExports {
                             .number(estimate.deviation())
                             .number(interval == null ? null : interval.low())
                             .number(interval == null ? null : interval.high())
+                            .text(String.valueOf(estimate.atMost()))
                             .endRow();
                 }
             }

@@ -40,7 +40,7 @@ final class HardshipReport {
                                 .orElse("")));
         for (BadClients bad : badClients(repeats)) {
             String faults = Text.faults(bad.delivery());
-            lines.add(Text.count(bad.clients(), bad.behaviour() + " client") + ", judged apart: p99 "
+            lines.add(Text.count(bad.clients(), bad.behaviour() + " client") + ", judged apart: p99 " + bound(repeats)
                     + millis(Optional.ofNullable(bad.latencyMs()), Latency::p99) + ", "
                     + (faults.isEmpty() ? "nothing lost" : faults)
                     + (bad.delivery().announced() > 0
@@ -70,8 +70,8 @@ final class HardshipReport {
                             Entry.ofText(describe(distance)),
                             entry(merge(runs, RunResult::idlePingMs), Latency::p50),
                             entry(merge(runs, RunResult::connectMs), Latency::p50),
-                            entry(latency, Latency::p50),
-                            entry(latency, Latency::p99))));
+                            underLoad(cell, latency, Latency::p50),
+                            underLoad(cell, latency, Latency::p99))));
             List<BadClients> bad = badClients(runs);
             if (!runs.isEmpty() && (anyBad || storm(runs).isPresent())) {
                 BadClients healthy = new BadClients(
@@ -152,8 +152,8 @@ final class HardshipReport {
                 cell,
                 names,
                 Entry.ofText(Text.count(group.clients()) + " " + group.behaviour()),
-                entry(latency, Latency::p50),
-                entry(latency, Latency::p99),
+                underLoad(cell, latency, Latency::p50),
+                underLoad(cell, latency, Latency::p99),
                 new Entry(
                         faults.isEmpty() ? "none" : faults,
                         announced > 0 ? Text.count(announced) + " announced" : "",
@@ -190,6 +190,18 @@ final class HardshipReport {
 
     private static Entry entry(Optional<Latency> latency, Function<Latency, @Nullable Double> statistic) {
         return Entry.ofNumber(figure(latency, statistic).map(Text::number).orElse(Text.ABSENT));
+    }
+
+    private static Entry underLoad(
+            Cell cell, Optional<Latency> latency, Function<Latency, @Nullable Double> statistic) {
+        return Entry.ofNumber(figure(latency, statistic)
+                .map(value -> (Double.isInfinite(value) ? "" : bound(cell.valid())) + Text.number(value))
+                .orElse(Text.ABSENT));
+    }
+
+    /** All repeats are merged here, so one in doubt makes an upper bound of them. */
+    private static String bound(List<RunResult> repeats) {
+        return repeats.stream().anyMatch(RunResult::isDoubted) ? Text.AT_MOST : "";
     }
 
     private static Optional<Double> figure(Optional<Latency> latency, Function<Latency, @Nullable Double> statistic) {

@@ -61,6 +61,12 @@ final class Outline {
 
     private List<Block> answer() {
         List<Block> blocks = new ArrayList<>();
+        for (List<String> advice : Recommendation.of(analysis, names)) {
+            blocks.add(new Heading(advice.get(0)));
+            if (advice.size() > 1) {
+                blocks.add(new Bullets(advice.subList(1, advice.size())));
+            }
+        }
         List<Block> more = new ArrayList<>();
         for (Workload workload : analysis.workloads()) {
             (analysis.workloads().indexOf(workload) < OPEN_PARTS ? blocks : more)
@@ -113,7 +119,7 @@ final class Outline {
                 blocks,
                 "Under load every contender kept up; under stress at least one fell behind or missed the objective."
                         + " Small figures are 95% intervals over the repeats. Places marked = are shared because intervals overlap, and a place"
-                        + " in brackets has no interval behind it. A contender that failed for more than being late is out.");
+                        + " in brackets is only an order, since a rival could not be judged or has no interval. A contender that failed for more than being late is out.");
     }
 
     private List<Block> figures() {
@@ -142,7 +148,7 @@ final class Outline {
         return explained(
                 blocks,
                 "Whiskers are 95% intervals over the repeats. Latency is on a logarithmic scale and runs from a message's"
-                        + " scheduled time to its arrival. A percentile that falls among messages that never came reads \"lost\". Invalid runs are left out.");
+                        + " scheduled time to its arrival. A percentile that falls among messages that never came reads \"lost\". Invalid runs are left out. A time that reads \"at most\" holds much of the generator's own delay, and is not charted.");
     }
 
     private List<Block> closeUps() {

@@ -116,7 +116,8 @@ public final class Progress {
                 ? ", " + String.join("; ", run.reasons())
                 : latency == null || latency.p99() == null
                         ? ""
-                        : String.format(Locale.ROOT, ", p99 %,.1f ms", latency.p99());
+                        : String.format(
+                                Locale.ROOT, ", p99 %s%,.1f ms", run.isDoubted() ? Text.AT_MOST : "", latency.p99());
         return run.id() + ": " + run.verdict().label() + detail;
     }
 

@@ -63,12 +63,12 @@ final class Tables {
                 rows);
     }
 
-    /** A place is shared unless the intervals say otherwise, and no intervals give no places. */
+    /** A place is shared unless the intervals say otherwise, and there are none while an interval or a rival is missing. */
     private static String place(Ranking ranking, Cell cell) {
         if (!ranking.ranked().contains(cell)) {
             return ranking.faulty().contains(cell) ? "out" : Text.ABSENT;
         }
-        if (ranking.ranked().size() > 1 && ranking.figure(cell).interval() == null) {
+        if (!ranking.hasPlaces()) {
             return "(" + (ranking.ranked().indexOf(cell) + 1) + ")";
         }
         int place = ranking.place(cell);

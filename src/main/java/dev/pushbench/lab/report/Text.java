@@ -1,5 +1,6 @@
 package dev.pushbench.lab.report;
 
+import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
@@ -12,6 +13,7 @@ import java.util.regex.Pattern;
 /** Numbers and lists as people read them, and names made safe for a terminal. */
 public final class Text {
     static final String ABSENT = "–";
+    static final String AT_MOST = "at most ";
 
     /** Controls, line breaks, bidirectional overrides, and what XML cannot hold. */
     private static final Pattern UNPRINTABLE =
@@ -54,6 +56,10 @@ public final class Text {
             return number + unit.symbol();
         }
         return unit == Unit.CORES && number.equals("1") ? "1 core" : number + " " + unit.symbol();
+    }
+
+    static String amount(Estimate estimate, Unit unit) {
+        return (estimate.atMost() ? AT_MOST : "") + amount(estimate.value(), unit);
     }
 
     static String titled(String label, Unit unit) {

@@ -33,6 +33,25 @@ public record Delivery(
         return runs.stream().map(RunResult::delivery).filter(Objects::nonNull).reduce(NONE, Delivery::plus);
     }
 
+    /**
+     * The faults that a slow generator cannot cause. It can fall out of the history, and it can still be behind when the
+     * drain ends, but not if it stayed connected and then heard nothing more.
+     */
+    public Delivery beyondGenerator(boolean endedInSilence) {
+        long never = endedInSilence ? pending : 0;
+        return new Delivery(
+                expected,
+                expected - skipped - never,
+                skipped + never,
+                duplicated,
+                reordered,
+                corrupted,
+                misrouted,
+                skipped,
+                0,
+                never);
+    }
+
     public Delivery plus(Delivery other) {
         return new Delivery(
                 expected + other.expected,

@@ -8,10 +8,21 @@ import org.jspecify.annotations.Nullable;
  * @param latenessMs how long after its scheduled time each publish was taken up
  * @param loopLagMs how long work waited for the clients' event loops
  * @param heapBytes live heap after a full collection, after the load
+ * @param netLatencyMs the arrivals' latency less the generator's own delay: the least that the server can have taken
  */
 public record GeneratorLoad(
         int cores,
         @Nullable Double cpuCores,
         @Nullable Latency latenessMs,
         @Nullable Latency loopLagMs,
-        long heapBytes) {}
+        long heapBytes,
+        @Nullable Latency netLatencyMs) {
+    public GeneratorLoad(
+            int cores,
+            @Nullable Double cpuCores,
+            @Nullable Latency latenessMs,
+            @Nullable Latency loopLagMs,
+            long heapBytes) {
+        this(cores, cpuCores, latenessMs, loopLagMs, heapBytes, null);
+    }
+}

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.result;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param deliveriesPerSecond arrivals within the load phase, over its length
  * @param answerMs from a message's scheduled time until its answer is back, where subscribers answer
  * @param vitals absent unless the plan asked for them
+ * @param doubts absent if there are none
  */
 public record RunResult(
         String id,
@@ -49,7 +51,80 @@ public record RunResult(
         @Nullable GeneratorLoad generator,
         List<PhaseSpan> phases,
         List<Sample> series,
-        @Nullable List<Vitals> vitals) {
+        @Nullable List<Vitals> vitals,
+        @Nullable List<Doubt> doubts) {
+
+    /** A run without doubts. */
+    public RunResult(
+            String id,
+            String scenario,
+            String transport,
+            String target,
+            @Nullable String engine,
+            int clients,
+            String variant,
+            int repeat,
+            Map<String, String> settings,
+            Verdict verdict,
+            List<String> reasons,
+            @Nullable String error,
+            @Nullable Boolean stressed,
+            @Nullable Delivery delivery,
+            @Nullable Publishes publishes,
+            @Nullable Double deliveriesPerSecond,
+            @Nullable Latency latencyMs,
+            @Nullable Latency answerMs,
+            @Nullable Latency connectMs,
+            @Nullable Handshakes handshakes,
+            @Nullable Latency idlePingMs,
+            @Nullable Latency loadPingMs,
+            @Nullable Wire wire,
+            @Nullable Recovery recovery,
+            @Nullable Hardship hardship,
+            @Nullable ServerCost server,
+            @Nullable GeneratorLoad generator,
+            List<PhaseSpan> phases,
+            List<Sample> series,
+            @Nullable List<Vitals> vitals) {
+        this(
+                id,
+                scenario,
+                transport,
+                target,
+                engine,
+                clients,
+                variant,
+                repeat,
+                settings,
+                verdict,
+                reasons,
+                error,
+                stressed,
+                delivery,
+                publishes,
+                deliveriesPerSecond,
+                latencyMs,
+                answerMs,
+                connectMs,
+                handshakes,
+                idlePingMs,
+                loadPingMs,
+                wire,
+                recovery,
+                hardship,
+                server,
+                generator,
+                phases,
+                series,
+                vitals,
+                null);
+    }
+
+    /** Whether its latencies are only upper bounds of the server's. */
+    @JsonIgnore
+    public boolean isDoubted() {
+        return verdict == Verdict.INVALID || (doubts != null && !doubts.isEmpty());
+    }
 
     /** Those that {@code delivery} and {@code latencyMs} leave out. */
     public List<BadClients> badClients() {

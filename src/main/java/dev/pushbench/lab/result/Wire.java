@@ -3,7 +3,7 @@ package dev.pushbench.lab.result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients' socket traffic during load and drain: HTTP headers and framing count; TCP, IP and the ping client do
+ * The clients' socket traffic from the start of the load to the last arrival: HTTP headers and framing count; TCP, IP and the ping client do
  * not.
  *
  * @param bytesPerDelivery both directions together
@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param connections the most TCP connections open at once
  * @param connectionsOpened all that the run opened
  * @param disconnects subscriptions that broke
+ * @param steady only of short polls, whose run has one round of requests more than its load
  */
 public record Wire(
         long bytesToClients,
@@ -19,4 +20,27 @@ public record Wire(
         long reads,
         int connections,
         long connectionsOpened,
-        long disconnects) {}
+        long disconnects,
+        @Nullable Steady steady) {
+    public Wire(
+            long bytesToClients,
+            long bytesFromClients,
+            @Nullable Double bytesPerDelivery,
+            long reads,
+            int connections,
+            long connectionsOpened,
+            long disconnects) {
+        this(
+                bytesToClients,
+                bytesFromClients,
+                bytesPerDelivery,
+                reads,
+                connections,
+                connectionsOpened,
+                disconnects,
+                null);
+    }
+
+    /** The traffic of a stretch of the load in which it was level. */
+    public record Steady(double seconds, long bytesToClients, long bytesFromClients, long reads) {}
+}

@@ -1,8 +1,6 @@
 package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.plan.Hardships;
-import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
@@ -17,11 +15,8 @@ final class Conductor {
     private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(40);
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(20);
     private static final Duration PROBE_EVERY = Duration.ofMillis(500);
-    private static final Duration DRAIN_CHECK = Duration.ofMillis(20);
-    private static final int FULL_REPLY_BYTES = 1 << 20;
-
-    /** The drain takes this much silence to mean that nothing more will come. */
-    private static final Duration SILENCE = Duration.ofSeconds(3);
+    /** How long before the first message the load's counters are read. */
+    private static final long READING_LEAD_NANOS = 3_000_000;
 
     private final Stage stage;
     private final Settings settings;
@@ -65,7 +60,7 @@ final class Conductor {
             case WARM_UP -> timed(phase, this::probe);
             case IDLE -> timed(phase, () -> Waits.pause(settings.time(Setting.IDLE)));
             case LOAD -> load();
-            case DRAIN -> drain();
+            case DRAIN -> new Drain(stage, cast, server, timeline, this::readCost).perform();
             case AFTER -> timed(phase, () -> Waits.pause(settings.time(Setting.AFTER)));
         }
     }
@@ -79,13 +74,16 @@ final class Conductor {
                     watch.beforeLoad();
                 }
                 case LOAD -> watch.afterLoad();
-                case DRAIN -> {
-                    watch.afterDrain();
-                    stage.channelOverhead.afterDrain();
-                }
                 case AFTER -> watch.atEnd();
                 default -> {}
             }
+        }
+    }
+
+    private void readCost() {
+        if (measured) {
+            watch.afterDrain();
+            stage.channelOverhead.afterDrain();
         }
     }
 
@@ -127,65 +125,44 @@ final class Conductor {
 
     private void load() {
         // Every publisher must have set its timer by the time the first message is due.
-        boolean arrivals = stage.spec.scenario() == Scenario.CONNECTIONS;
-        long start = System.nanoTime()
-                + (arrivals ? 0 : 20_000_000 + 20_000L * cast.everyone().size());
+        long publishers = cast.topics.stream().mapToLong(Topic::publisherCount).sum();
+        long leadIn = stage.spec.scenario() == Scenario.CONNECTIONS ? 0 : 20_000_000 + 20_000 * publishers;
+        Timeline.Reading early = timeline.read();
+        long start = System.nanoTime() + leadIn;
         long end = start + stage.spec.loadTime().toNanos();
-        Timeline.Reading from = timeline.read();
+        loopLag.start();
         stage.loadStart.complete(start);
-        loopLag.start(start);
+        Timeline.Reading from = leadIn == 0 ? early : readBefore(start, early);
+        // Short polls are level once each client has polled under load, and whole intervals hold as many polls as any.
+        long interval = pollWait(stage.spec).toNanos();
+        long steadyFrom = interval == 0 ? end : end - Math.max(0, (end - start) / interval - 1) * interval;
         long gcNanos = settings.time(Setting.GC_EVERY).toNanos();
-        long nextGc = start + gcNanos;
+        long nextGc = gcNanos > 0 ? start + gcNanos : end;
         for (long now = System.nanoTime(); end - now > 0 && server.exit() == null; now = System.nanoTime()) {
-            if (gcNanos > 0 && now - nextGc >= 0) {
+            if (now - steadyFrom >= 0) {
+                timeline.markSteady();
+                steadyFrom = end;
+            }
+            if (now - nextGc >= 0) {
                 server.actuator().collectGarbage().ifPresent(watch.vitals::collected);
                 nextGc += gcNanos;
             }
-            long wake = Math.min(end - now, 1_000_000_000);
-            Waits.until(now + (gcNanos > 0 ? Math.min(wake, nextGc - now) : wake));
+            Waits.until(now + Math.min(Math.min(end - now, 1_000_000_000), Math.min(steadyFrom - now, nextGc - now)));
         }
         timeline.record(
                 Phase.LOAD,
                 new Timeline.Reading(start, from.received(), from.traffic(), from.server(), from.ownCpuNanos()));
     }
 
-    /** Goes on while messages keep coming, and waits at least as long as the slowest one took. */
-    private void drain() {
-        Timeline.Reading from = timeline.span(Phase.LOAD).orElseThrow().to();
-        long all = cast.topics.stream().mapToLong(Topic::scheduledDeliveries).sum();
-        long deadline = from.nanoTime()
-                + settings.time(Setting.DRAIN).plus(pollWait(stage.spec)).toNanos();
-        boolean progress = true;
-        for (long seen = stage.received.sum(); seen < all && progress; seen = stage.received.sum()) {
-            Waits.pause(DRAIN_CHECK);
-            long left = deadline - System.nanoTime();
-            long silence =
-                    SILENCE.plus(pollWait(stage.spec)).plus(longestTransfer()).toNanos()
-                            + stage.latency.total().getMaxValue() * 1000;
-            long before = seen;
-            long retries = stage.recoveries.retries.count();
-            progress = left > 0
-                    && (Waits.until(() -> stage.received.sum() > before, Duration.ofNanos(Math.min(left, silence)))
-                            || stage.recoveries.retries.count() > retries
-                            || awaitsReconnects());
+    /** Leaves the lead-in out. A reading that comes too late would miss messages, so then the early counts stand. */
+    private Timeline.Reading readBefore(long startNanos, Timeline.Reading early) {
+        if (measured) {
+            watch.inLeadIn(startNanos);
         }
-        if (Hardships.cuts(stage.spec) && !polls()) {
-            // A client that was cut at the last moment may lack nothing, and must still come back.
-            Waits.until(() -> !awaitsReconnects(), Duration.ofNanos(deadline - System.nanoTime()));
-        }
-        stage.drained = true;
-        timeline.record(Phase.DRAIN, from);
-    }
-
-    /** Under a bandwidth cap, the time for which one message or a poll's reply can be on its way. */
-    private Duration longestTransfer() {
-        Double cap = Network.distance(settings).bitsPerSecond();
-        long bytes = stage.spec.largestMessage() + (polls() ? FULL_REPLY_BYTES : 0);
-        return cap == null ? Duration.ZERO : Duration.ofMillis((long) (bytes * 8000 / cap));
-    }
-
-    private boolean awaitsReconnects() {
-        return settings.flag(Setting.RECONNECT) && stage.recoveries.stillAway() > 0 && server.exit() == null;
+        Waits.until(startNanos - READING_LEAD_NANOS);
+        Timeline.Reading last = timeline.read();
+        Timeline.Reading counts = startNanos - System.nanoTime() > 0 ? last : early;
+        return new Timeline.Reading(startNanos, counts.received(), counts.traffic(), last.server(), last.ownCpuNanos());
     }
 
     private boolean polls() {

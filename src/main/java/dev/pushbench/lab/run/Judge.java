@@ -1,7 +1,9 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.measure.NetLatency;
 import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Sample;
 import dev.pushbench.lab.result.Verdict;
@@ -11,12 +13,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Decides a run's verdict, and doubts the generator before it blames the server. */
 final class Judge {
-    /** The generator is blamed only if it took at least this much of the objective's limit for itself. */
-    private static final double OWN_SHARE_OF_LIMIT = 0.25;
+    /** The generator's part is large from this share on: of a latency for a doubt, and of the limit for a verdict. */
+    private static final double LARGE_SHARE = 0.25;
+
+    /** The slowest few of many messages meet a collection in every run, so only a real pause is notable there. */
+    private static final double NOTABLE_IN_TAIL_MILLIS = 100;
 
     private static final double BACKLOG_GROWTH_MILLIS = 100;
 
@@ -26,6 +32,8 @@ final class Judge {
      * What a verdict rests on. Histograms are in microseconds.
      *
      * @param troubles anything else that fails the run, such as broken connections
+     * @param endedInSilence whether the subscribers stayed connected, and the drain went on well after the last arrival
+     * @param netLatency the latency less the generator's own delay
      * @param underLoad the time series of the load phase
      * @param pollWait how much latency swings from polling alone
      */
@@ -33,13 +41,14 @@ final class Judge {
             Delivery delivery,
             List<BadClients> badClients,
             List<String> troubles,
+            boolean serverEnded,
+            boolean endedInSilence,
             Histogram latency,
-            Histogram lateness,
-            Histogram loopLag,
+            Histogram netLatency,
             List<Sample> underLoad,
             Duration pollWait) {}
 
-    record Ruling(Verdict verdict, List<String> reasons, boolean stressed) {}
+    record Ruling(Verdict verdict, List<String> reasons, boolean stressed, List<Doubt> doubts) {}
 
     static Ruling rule(Objective objective, Evidence evidence) {
         List<String> reasons = new ArrayList<>(objective.faults(evidence.delivery));
@@ -47,42 +56,58 @@ final class Judge {
         evidence.badClients.forEach(bad -> troubles.addAll(bad.faults(objective)));
         reasons.addAll(troubles);
         double measured = objective.measure(evidence.latency);
+        double net = objective.measure(evidence.netLatency);
         boolean late = measured > objective.limitMs();
+        boolean excused = late && net <= objective.limitMs() && measured - net >= LARGE_SHARE * objective.limitMs();
+        boolean doubted = excused || isLargelyOwn(objective, evidence);
         boolean fellBehind = evidence.delivery.pending() + evidence.delivery.announced() > 0 || !troubles.isEmpty();
-        boolean stressed = late || fellBehind || backlogGrew(evidence.underLoad, evidence.pollWait);
-        if (!late) {
-            return new Ruling(reasons.isEmpty() ? Verdict.PASS : Verdict.FAIL, reasons, stressed);
+        boolean stressed = late || fellBehind || (!doubted && backlogGrew(evidence.underLoad, evidence.pollWait));
+        if (late) {
+            reasons.add(String.format(
+                    Locale.ROOT,
+                    "%s is %s, over the objective of %s ms",
+                    objective.statistic(),
+                    doubted && !excused && net > objective.limitMs()
+                            ? String.format(Locale.ROOT, "between %,.1f and %,.1f ms", net, measured)
+                            : String.format(Locale.ROOT, "%,.1f ms", measured),
+                    BigDecimal.valueOf(objective.limitMs()).stripTrailingZeros().toPlainString()));
         }
-        reasons.add(String.format(
-                Locale.ROOT,
-                "%s is %,.1f ms, over the objective of %s ms",
-                objective.statistic(),
-                measured,
-                BigDecimal.valueOf(objective.limitMs()).stripTrailingZeros().toPlainString()));
-        double own = objective.measure(evidence.lateness) + objective.measure(evidence.loopLag);
-        boolean ownFault = own >= OWN_SHARE_OF_LIMIT * objective.limitMs()
-                && (measured - own <= objective.limitMs() || own >= measured / 2);
-        if (!ownFault) {
-            return new Ruling(Verdict.FAIL, reasons, stressed);
+        if (excused) {
+            reasons.add(String.format(
+                    Locale.ROOT,
+                    "the generator itself ran %,.1f ms late; give it more cores or fewer clients",
+                    measured - net));
         }
-        reasons.add(String.format(
-                Locale.ROOT, "the generator itself ran %,.1f ms late; give it more cores or fewer clients", own));
-        boolean serverFault = (isMishandled(evidence.delivery)
-                        && !objective.faults(evidence.delivery).isEmpty())
-                || evidence.badClients.stream()
-                        .anyMatch(bad -> isMishandled(bad.delivery())
-                                && !bad.faults(objective).isEmpty());
-        return new Ruling(serverFault ? Verdict.FAIL : Verdict.INVALID, reasons, stressed);
+        Verdict verdict = reasons.isEmpty()
+                ? Verdict.PASS
+                : excused && !hasServerFault(objective, evidence) ? Verdict.INVALID : Verdict.FAIL;
+        return new Ruling(verdict, reasons, stressed, doubted ? List.of(Doubt.GENERATOR) : List.of());
+    }
+
+    /** Whether the generator's delay is a large part of any latency that the run reports. */
+    private static boolean isLargelyOwn(Objective objective, Evidence evidence) {
+        return Stream.of(Objective.MEAN, "p50", "p90", "p99", "p99.9", "p100", objective.statistic())
+                .anyMatch(statistic -> {
+                    Objective measure = new Objective(statistic, 0, 0, 0, 0);
+                    double measured = measure.measure(evidence.latency);
+                    boolean tail = statistic.matches("p99\\.9|p100") && !statistic.equals(objective.statistic());
+                    return measured - measure.measure(evidence.netLatency)
+                            >= Math.max(
+                                    LARGE_SHARE * measured,
+                                    tail ? NOTABLE_IN_TAIL_MILLIS : NetLatency.NOTABLE_NANOS / 1e6);
+                });
     }
 
     /** A slow generator explains delay and overflow, but not these. */
-    private static boolean isMishandled(Delivery delivery) {
-        return delivery.skipped()
-                        + delivery.duplicated()
-                        + delivery.reordered()
-                        + delivery.corrupted()
-                        + delivery.misrouted()
-                > 0;
+    private static boolean hasServerFault(Objective objective, Evidence evidence) {
+        return evidence.serverEnded
+                || !objective
+                        .faults(evidence.delivery.beyondGenerator(evidence.endedInSilence))
+                        .isEmpty()
+                || evidence.badClients.stream()
+                        .anyMatch(bad -> !objective
+                                .faults(bad.delivery().beyondGenerator(false))
+                                .isEmpty());
     }
 
     /** Whether the median latency of the load's last third is well above that of its first. */

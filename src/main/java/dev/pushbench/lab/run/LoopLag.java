@@ -18,8 +18,8 @@ final class LoopLag {
     }
 
     /** Measures until the drain ends. */
-    void start(long startNanos) {
-        stage.loops.all().forEach(loop -> loop.execute(() -> beat(loop, startNanos)));
+    void start() {
+        stage.loops.all().forEach(loop -> loop.execute(() -> beat(loop, System.nanoTime())));
     }
 
     private void beat(EventLoop loop, long dueNanos) {
@@ -28,6 +28,7 @@ final class LoopLag {
         for (; now - next >= 0; next += BEAT_NANOS) {
             log.writer(loop).record(now - next);
         }
+        stage.stalls(loop).beat(dueNanos, now, next);
         long due = next;
         if (!stage.drained) {
             loop.schedule(() -> beat(loop, due), due - now, TimeUnit.NANOSECONDS);

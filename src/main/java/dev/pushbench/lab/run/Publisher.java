@@ -2,6 +2,7 @@ package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.measure.LateSends;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.PublishLog;
@@ -20,6 +21,7 @@ final class Publisher implements Receipts {
     final int id;
     final Schedule schedule;
     final PublishLog log = new PublishLog();
+    final LateSends lateSends = new LateSends();
 
     private final Stage stage;
     private final EventLoop loop;
@@ -57,9 +59,15 @@ final class Publisher implements Receipts {
 
     private void takeUpDue() {
         long now = System.nanoTime();
+        int first = nextDue;
         for (; nextDue < schedule.count() && now - schedule.dueAt(nextDue) >= 0; nextDue++) {
-            lateness.record(Math.min(now - schedule.dueAt(nextDue), now - ableNanos));
+            lateness.record(lateBy(nextDue, now));
             waiting.add(nextDue);
+        }
+        if (nextDue > first) {
+            // As late as if it had been able from the start: the wait for its connection was the server's.
+            long late = lateBy(first, now);
+            lateSends.add(first, nextDue - 1, schedule.dueAt(first) + late, late);
         }
         senderReady();
         if (nextDue == schedule.count() || stage.drained) {
@@ -67,6 +75,10 @@ final class Publisher implements Receipts {
         } else {
             loop.schedule(this::takeUpDue, schedule.dueAt(nextDue) - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
+    }
+
+    private long lateBy(int sequence, long now) {
+        return Math.min(now - schedule.dueAt(sequence), now - ableNanos);
     }
 
     /** Sends one message outside the schedule. */

@@ -13,6 +13,7 @@ import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.result.Wire;
 import dev.pushbench.rtc.Packets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Results {
     /** With fewer connections, what the server does anyway outweighs them. */
     private static final int FEWEST_FOR_CPU = 20;
+
+    /** A generator that heard nothing for this long was not behind with its reading. */
+    private static final Duration CLEAR_SILENCE = Duration.ofSeconds(1);
 
     private final Stage stage;
     private final Cast cast;
@@ -81,7 +85,7 @@ public final class Results {
         Topic.Audit all = messages.plus(answers);
         Timeline.Span load = timeline.span(Phase.LOAD).orElseThrow();
         Histogram latency = stage.latency.total();
-        Histogram lateness = stage.lateness.total();
+        Histogram netLatency = stage.netLatency.total();
         List<BadClients> bad = cast.ordeals.badClients();
         long received = all.delivery().received()
                 + bad.stream().mapToLong(group -> group.delivery().received()).sum();
@@ -92,9 +96,11 @@ public final class Results {
                         all.delivery(),
                         bad,
                         troubles(messages, answers, cost),
+                        cost.exit() != null,
+                        stage.disconnects.count() == 0
+                                && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(Conductor.pollWait(spec))) >= 0,
                         latency,
-                        lateness,
-                        loopLag,
+                        netLatency,
                         timeline.seriesUnderLoad(),
                         Conductor.pollWait(spec)));
         return new RunResult(
@@ -127,12 +133,14 @@ public final class Results {
                 new GeneratorLoad(
                         stage.loops.all().size(),
                         Figures.round(load.perSecond(Timeline.Reading::ownCpuNanos) / 1e9),
-                        Latency.of(lateness, 0),
+                        Latency.of(stage.lateness.total(), 0),
                         Latency.of(loopLag, 0),
-                        generatorHeapBytes),
+                        generatorHeapBytes,
+                        Latency.of(netLatency, 0)),
                 timeline.phases(),
                 timeline.series(),
-                watch.vitals.series());
+                watch.vitals.series(),
+                ruling.doubts().isEmpty() ? null : ruling.doubts());
     }
 
     private Topic.Audit audit(boolean answers) {
@@ -173,7 +181,16 @@ public final class Results {
                 span.growth(reading -> reading.traffic().reads()) + overhead.packetsIn(),
                 span.to().traffic().mostOpen(),
                 span.to().traffic().opened(),
-                stage.disconnects.count());
+                stage.disconnects.count(),
+                timeline.steady().map(Results::steady).orElse(null));
+    }
+
+    private static Wire.Steady steady(Timeline.Span span) {
+        return new Wire.Steady(
+                Figures.round(span.seconds()),
+                span.growth(reading -> reading.traffic().bytesIn()),
+                span.growth(reading -> reading.traffic().bytesOut()),
+                span.growth(reading -> reading.traffic().reads()));
     }
 
     private List<String> troubles(Topic.Audit messages, Topic.Audit answers, ServerCost cost) {

@@ -18,11 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a server's endpoints at a run's phase boundaries, and works out what the run cost it. */
 final class ServerWatch {
+    private static final long SCRAPE_MARGIN_NANOS = 20_000_000;
+
     final VitalsWatch vitals;
 
     private final Server server;
     private final Actuator actuator;
     private long compilingWhileConnectingNanos;
+    private long scrapeNanos;
     private Optional<String> engine = Optional.empty();
     private Optional<Actuator.Memory> idleMemory = Optional.empty();
     private Optional<Actuator.Memory> afterMemory = Optional.empty();
@@ -104,7 +107,18 @@ final class ServerWatch {
 
     void beforeLoad() {
         vitals.beforeLoad();
+        long began = System.nanoTime();
         beforeLoad = scrape();
+        scrapeNanos = System.nanoTime() - began;
+    }
+
+    /** Reads again just before the load if the lead-in has room, since CPU from meters is a mean between two readings. */
+    void inLeadIn(long loadStartNanos) {
+        long latest = loadStartNanos - 2 * scrapeNanos - SCRAPE_MARGIN_NANOS;
+        if ((!server.isLocal() || hasParts()) && latest - System.nanoTime() > 0) {
+            Waits.until(latest);
+            beforeLoad = scrape();
+        }
     }
 
     void afterLoad() {

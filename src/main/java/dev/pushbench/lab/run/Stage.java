@@ -5,10 +5,14 @@ import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.measure.Stalls;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import io.netty.channel.EventLoop;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,6 +35,7 @@ final class Stage {
     final Traffic traffic = new Traffic();
     final ChannelOverhead channelOverhead = new ChannelOverhead(traffic);
     final LatencyLog latency = new LatencyLog();
+    final LatencyLog netLatency = new LatencyLog();
     final LatencyLog answerLatency = new LatencyLog();
     final LatencyLog connectTime = new LatencyLog();
     final LatencyLog lateness = new LatencyLog();
@@ -40,6 +45,8 @@ final class Stage {
     final Mishaps disconnects = new Mishaps();
     final Mishaps publishFailures = new Mishaps();
     final Recoveries recoveries = new Recoveries(() -> this.sealed);
+
+    private final Map<EventLoop, Stalls> stalls = new ConcurrentHashMap<>();
 
     /** Set when the drain ends: nothing more is sent, and what is missing stays lost. */
     volatile boolean drained;
@@ -58,6 +65,10 @@ final class Stage {
                 spec.growBy(),
                 (int) spec.largestMessage(),
                 spec.sendsJson());
+    }
+
+    Stalls stalls(EventLoop loop) {
+        return stalls.computeIfAbsent(loop, unused -> new Stalls());
     }
 
     /** How often one kind of thing went wrong, and the first cause. */

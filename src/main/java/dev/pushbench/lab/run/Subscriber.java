@@ -3,10 +3,11 @@ package dev.pushbench.lab.run;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Ledger;
+import dev.pushbench.lab.measure.NetLatency;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.Ranges;
-import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.result.Delivery;
+import io.netty.channel.EventLoop;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,27 +17,26 @@ final class Subscriber implements Inbox, Payloads.Finder {
 
     private final Stage stage;
     private final int firstPublisher;
-    private final Schedule[] schedules;
+    private final Publisher[] publishers;
     private final LatencyLog.Writer latency;
+    private final LatencyLog.@Nullable Writer netLog;
+    private final NetLatency net;
     private final @Nullable Publisher answerer;
     private volatile boolean probed;
     private Delivery delivery = Delivery.NONE;
     private long arrivalNanos;
     private int fresh;
 
-    /** The schedules are those of the topic's publishers, whose numbers follow on from the first. */
-    Subscriber(
-            Stage stage,
-            int firstPublisher,
-            Schedule[] schedules,
-            LatencyLog.Writer latency,
-            @Nullable Publisher answerer) {
+    /** The publishers are those of its topic, and have consecutive numbers. */
+    Subscriber(Stage stage, EventLoop loop, Publisher[] publishers, LatencyLog log, @Nullable Publisher answerer) {
         this.stage = stage;
-        this.firstPublisher = firstPublisher;
-        this.schedules = schedules;
-        this.latency = latency;
+        this.firstPublisher = publishers[0].id;
+        this.publishers = publishers;
+        this.latency = log.writer(loop);
+        this.netLog = log == stage.latency ? stage.netLatency.writer(loop) : null;
+        this.net = new NetLatency(stage.stalls(loop));
         this.answerer = answerer;
-        this.ledger = new Ledger(schedules.length);
+        this.ledger = new Ledger(publishers.length);
     }
 
     @Override
@@ -56,12 +56,18 @@ final class Subscriber implements Inbox, Payloads.Finder {
         int publisher = publisherId - firstPublisher;
         if (publisherId == Payloads.PROBE) {
             probed = true;
-        } else if (publisher < 0 || publisher >= schedules.length || sequence >= schedules[publisher].count()) {
+        } else if (publisher < 0
+                || publisher >= publishers.length
+                || sequence >= publishers[publisher].schedule.count()) {
             ledger.countMisrouted();
         } else if ((!stage.drained || ledger.has(publisher, sequence)) && ledger.arrive(publisher, sequence, intact)) {
-            long nanos = arrivalNanos - schedules[publisher].dueAt(sequence);
+            long due = publishers[publisher].schedule.dueAt(sequence);
+            long nanos = arrivalNanos - due;
             fresh++;
             latency.record(nanos);
+            if (netLog != null) {
+                netLog.record(net.of(due, publishers[publisher].lateSends.takenUpAt(sequence, due), arrivalNanos));
+            }
             stage.observer.delivered(nanos);
             if (answerer != null) {
                 answerer.answer(sequence);

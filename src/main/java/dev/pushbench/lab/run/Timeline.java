@@ -7,6 +7,7 @@ import dev.pushbench.lab.result.Sample;
 import dev.pushbench.lab.target.ProcessTree;
 import dev.pushbench.lab.target.Server;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -33,6 +34,8 @@ final class Timeline implements AutoCloseable {
     private final Map<Phase, Span> spans = new EnumMap<>(Phase.class);
     private final Reading origin;
     private Reading lastPoint;
+    private Reading lastArrival;
+    private @Nullable Reading steadyFrom;
     private long mostResidentBytes;
 
     /** The counters at one moment. */
@@ -82,6 +85,7 @@ final class Timeline implements AutoCloseable {
                 SHORTEST_STEP_MILLIS * 1_000_000, stage.spec.expectedTime().toNanos() / POINTS);
         this.origin = read();
         this.lastPoint = origin;
+        this.lastArrival = origin;
     }
 
     void start() {
@@ -130,8 +134,28 @@ final class Timeline implements AutoCloseable {
         return Optional.ofNullable(spans.get(phase));
     }
 
+    /** Notes the counters just after an arrival, or at the end of the load. The last call stands. */
+    synchronized void arrivedBy(Reading reading) {
+        lastArrival = reading;
+    }
+
+    /** Up to the last arrival: what a silent drain costs depends on the lab's patience, and not on the messages. */
     synchronized Span loadAndDrain() {
-        return new Span(span(Phase.LOAD).orElseThrow().from, span(Phase.DRAIN).orElseThrow().to);
+        return new Span(span(Phase.LOAD).orElseThrow().from, lastArrival);
+    }
+
+    synchronized Duration silenceAtEnd() {
+        return Duration.ofNanos(span(Phase.DRAIN).orElseThrow().to.nanoTime - lastArrival.nanoTime);
+    }
+
+    /** From now to the end of the load, the traffic is level. */
+    synchronized void markSteady() {
+        steadyFrom = read();
+    }
+
+    synchronized Optional<Span> steady() {
+        return Optional.ofNullable(steadyFrom)
+                .map(from -> new Span(from, span(Phase.LOAD).orElseThrow().to));
     }
 
     synchronized @Nullable Long mostResidentBytes() {

@@ -3,7 +3,6 @@ package dev.pushbench.lab.run;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Ledger;
 import dev.pushbench.lab.measure.Ranges;
-import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Publishes;
 import io.netty.channel.EventLoop;
@@ -22,8 +21,7 @@ final class Topic {
     final boolean answers;
 
     private final Stage stage;
-    private final List<Publisher> publishers;
-    private final Schedule[] schedules;
+    private final Publisher[] publishers;
     private final List<Subscriber> subscribers = new ArrayList<>();
     private final Set<Subscriber> apart = new HashSet<>(0);
     private long heldUp;
@@ -46,10 +44,8 @@ final class Topic {
     Topic(Stage stage, String name, List<Publisher> publishers, boolean answers) {
         this.stage = stage;
         this.name = name;
-        this.publishers = publishers;
+        this.publishers = publishers.toArray(Publisher[]::new);
         this.answers = answers;
-        this.schedules =
-                publishers.stream().map(publisher -> publisher.schedule).toArray(Schedule[]::new);
     }
 
     Subscriber addSubscriber(EventLoop loop, @Nullable Publisher answerer) {
@@ -64,18 +60,24 @@ final class Topic {
     }
 
     private Subscriber add(EventLoop loop, LatencyLog log, @Nullable Publisher answerer) {
-        Subscriber subscriber = new Subscriber(stage, publishers.get(0).id, schedules, log.writer(loop), answerer);
+        Subscriber subscriber = new Subscriber(stage, loop, publishers, log, answerer);
         subscribers.add(subscriber);
         return subscriber;
     }
 
+    int publisherCount() {
+        return publishers.length;
+    }
+
     long scheduledMessages() {
-        return Stream.of(schedules).mapToLong(Schedule::count).sum();
+        return Stream.of(publishers)
+                .mapToLong(publisher -> publisher.schedule.count())
+                .sum();
     }
 
     long messagesDueBy(long nanoTime) {
-        return Stream.of(schedules)
-                .mapToLong(schedule -> schedule.dueBy(nanoTime))
+        return Stream.of(publishers)
+                .mapToLong(publisher -> publisher.schedule.dueBy(nanoTime))
                 .sum();
     }
 
@@ -96,7 +98,7 @@ final class Topic {
 
     void probeIfNeeded() {
         if (subscribersWithoutProbe() > 0) {
-            publishers.get(0).probe();
+            publishers[0].probe();
         }
     }
 

@@ -23,13 +23,30 @@ public final class Waits {
 
     /** Returns whether the condition came true in time. */
     static boolean until(BooleanSupplier condition, Duration atMost) {
-        long deadline = System.nanoTime() + atMost.toNanos();
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - deadline >= 0) {
+        for (Patience patience = new Patience(atMost); !condition.getAsBoolean(); LockSupport.parkNanos(CHECK_NANOS)) {
+            if (patience.isOver()) {
                 return false;
             }
-            LockSupport.parkNanos(CHECK_NANOS);
         }
         return true;
+    }
+
+    /** A time limit for a thread that checks it often. A pause of the lab itself does not use it up. */
+    static final class Patience {
+        private static final long LONGEST_STEP_NANOS = 10 * CHECK_NANOS;
+
+        private long leftNanos;
+        private long checkedNanos = System.nanoTime();
+
+        Patience(Duration limit) {
+            leftNanos = limit.toNanos();
+        }
+
+        boolean isOver() {
+            long now = System.nanoTime();
+            leftNanos -= Math.min(now - checkedNanos, LONGEST_STEP_NANOS);
+            checkedNanos = now;
+            return leftNanos <= 0;
+        }
     }
 }

@@ -76,11 +76,46 @@ class ComparisonTest {
     @Test
     void invalidOrUnfinishedRunsNeitherPassNorFail() {
         Result invalid = new MadeResult()
-                .with(MadeRun.of("ws", 10).losing(9).verdict(Verdict.INVALID).repeats(50, 50, 50))
+                .with(MadeRun.of("ws", 10).verdict(Verdict.INVALID).repeats(50, 50, 50))
                 .build();
 
         assertThat(outcome(BASE, invalid)).isEqualTo(Outcome.UNCLEAR);
         assertThat(outcome(BASE, BASE.stoppedBy("interrupted"))).isEqualTo(Outcome.UNCLEAR);
+    }
+
+    @Test
+    void lossThatTheGeneratorCannotExplainIsARegressionInAnInvalidRunToo() {
+        assertThat(outcome(BASE, invalid(MadeRun.of("ws", 10).losing(9)))).isEqualTo(Outcome.WORSE);
+        assertThat(outcome(BASE, invalid(MadeRun.of("ws", 10).pending(9, 4)))).isEqualTo(Outcome.WORSE);
+        assertThat(outcome(BASE, invalid(MadeRun.of("ws", 10).pending(9, 0)))).isEqualTo(Outcome.UNCLEAR);
+    }
+
+    @Test
+    void anInvalidRunOnEitherSideHidesNoLoss() {
+        Result oneInvalid = new MadeResult()
+                .with(MadeRun.of("ws", 10).repeats(2, 2.1))
+                .with(MadeRun.of("ws", 10).repeat(3).losing(9).verdict(Verdict.INVALID))
+                .build();
+
+        assertThat(outcome(BASE, oneInvalid)).isEqualTo(Outcome.WORSE);
+        assertThat(outcome(invalid(MadeRun.of("ws", 10)), losing(5))).isEqualTo(Outcome.WORSE);
+    }
+
+    @Test
+    void aLatencyInDoubtIsNeverWorseAndIsNoBaseline() {
+        assertThat(outcome(BASE, doubted(700, 701, 702))).isEqualTo(Outcome.UNCLEAR);
+        assertThat(outcome(BASE, doubted(2, 2.1, 2))).isEqualTo(Outcome.WITHIN);
+        assertThat(outcome(doubted(700, 701, 702), result(600, 601, 602))).isEqualTo(Outcome.UNCLEAR);
+    }
+
+    private static Result invalid(MadeRun run) {
+        return new MadeResult().with(run.verdict(Verdict.INVALID)).build();
+    }
+
+    private static Result doubted(double... millis) {
+        return new MadeResult()
+                .with(MadeRun.of("ws", 10).doubted().repeats(millis))
+                .build();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.analysis;
 
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Publishes;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -30,6 +32,7 @@ public final class MadeRun {
     private boolean stressed;
     private Histogram micros = histogram(1000, 2);
     private long lost;
+    private int drainSeconds;
     private int cores = 1;
     private double cpu = 0.5;
     private long residentBytes = 200_000_000;
@@ -80,6 +83,17 @@ public final class MadeRun {
         return this;
     }
 
+    public MadeRun doubted() {
+        return with("doubts", List.of(Doubt.GENERATOR));
+    }
+
+    /** The lost messages are the last ones, and the drain waited so long for them in silence. */
+    public MadeRun pending(long lost, int drainSeconds) {
+        this.drainSeconds = drainSeconds;
+        long received = micros.getTotalCount();
+        return losing(lost).with("delivery", new Delivery(received + lost, received, lost, 0, 0, 0, 0, 0, 0, lost));
+    }
+
     public MadeRun broken(String error) {
         this.error = error;
         return verdict(Verdict.FAIL);
@@ -119,7 +133,7 @@ public final class MadeRun {
         Latency latency = Latency.of(micros, lost);
         // Each repeat starts its load a second later than the one before.
         double start = repeat;
-        List<Sample> series = IntStream.rangeClosed(1, 2 * (repeat + 12))
+        List<Sample> series = IntStream.rangeClosed(1, 2 * (repeat + 12 + drainSeconds))
                 .mapToObj(step -> sample(step / 2.0, step / 2.0 > start && step / 2.0 <= start + 10, latency))
                 .toList();
         RunResult run = new RunResult(
@@ -168,10 +182,13 @@ public final class MadeRun {
                         null,
                         null),
                 null,
-                List.of(
-                        new PhaseSpan("idle", 0, start, null),
-                        new PhaseSpan("load", start, start + 10, null),
-                        new PhaseSpan("after", start + 10, start + 12, null)),
+                Stream.of(
+                                new PhaseSpan("idle", 0, start, null),
+                                new PhaseSpan("load", start, start + 10, null),
+                                new PhaseSpan("drain", start + 10, start + 10 + drainSeconds, null),
+                                new PhaseSpan("after", start + 10 + drainSeconds, start + 12 + drainSeconds, null))
+                        .filter(span -> span.to() > span.from())
+                        .toList(),
                 series,
                 null);
         ObjectNode fields = JsonMapper.shared().valueToTree(run);

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Verdict;
+import dev.pushbench.lab.target.ChildServer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SizingTest {
     @Test
@@ -56,9 +58,38 @@ class SizingTest {
         MadeResult result = new MadeResult()
                 .audience(20_000)
                 .with(MadeRun.of("ws", 100))
-                .with(MadeRun.of("ws", failing).late());
+                .with(MadeRun.of("ws", failing).cpu(1, 1).late());
 
         assertThat(sizing(result).ceiling()).isEqualTo(ceiling);
+    }
+
+    @Test
+    void countsAFailureBetweenTheLastPassAndTheAudience() {
+        Sizing sizing = sizing(new MadeResult()
+                .audience(1000)
+                .with(MadeRun.of("ws", 100).cpu(0.9, 32))
+                .with(MadeRun.of("ws", 200).cpu(32, 32).late()));
+
+        // Ten cores, as if nothing had failed, would be fewer than 200 clients failed on.
+        assertThat(sizing.cores()).isEqualTo(320);
+        assertThat(sizing.ceiling()).isTrue();
+        assertThat(sizing.failure()).isEqualTo(new Sizing.Failure(200, Capacity.Limit.SERVER_CPU));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void scalesMemoryAndNotIdleCoresWhenMemoryGaveOut(boolean searched) {
+        MadeResult result = new MadeResult()
+                .audience(40_000)
+                .with(MadeRun.of("ws", 4000).cpu(0.3, 8))
+                .with(MadeRun.of("ws", 4400).broken("the server " + ChildServer.OUT_OF_MEMORY));
+        Sizing sizing =
+                sizing(searched ? result.capacity("broadcast", "ws", 1, 4000, Capacity.Limit.SERVER_MEMORY) : result);
+
+        assertThat(sizing.cores()).isEqualTo(3);
+        assertThat(sizing.ceiling()).isTrue();
+        assertThat(sizing.megabytes()).isEqualTo(2000);
+        assertThat(sizing.failure()).isEqualTo(new Sizing.Failure(4400, Capacity.Limit.SERVER_MEMORY));
     }
 
     @Test

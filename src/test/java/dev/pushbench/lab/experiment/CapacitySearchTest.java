@@ -12,7 +12,11 @@ import dev.pushbench.lab.run.Results;
 import dev.pushbench.lab.target.ChildServer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Function;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,7 +58,7 @@ class CapacitySearchTest {
     void doublesAndThenHalvesUntilWithinThePrecision() {
         Capacity capacity = search(ROOMY, holding(3100, Verdict.FAIL, 0.99));
 
-        assertThat(steps).containsExactly("500", "1000", "2000", "4000", "3000", "3500", "3250");
+        assertThat(steps).containsExactly("500", "1000", "2000", "4000", "3000", "3500", "3250", "3000 again");
         assertThat(capacity.clients()).isEqualTo(3000);
         assertThat(capacity.run()).isEqualTo("broadcast ws x3000 #1");
         assertThat(capacity.detail()).isEqualTo("at 3,250 clients: too slow");
@@ -66,7 +70,7 @@ class CapacitySearchTest {
                 ROOMY,
                 spec -> step(spec, spec.clients() <= 2500 ? Verdict.PASS : Verdict.FAIL, spec.clients() / 25, 1));
 
-        assertThat(steps).containsExactly("500", "1000", "2000", "2498", "2747", "2747 again");
+        assertThat(steps).containsExactly("500", "1000", "2000", "2498", "2747", "2747 again", "2498 again");
         assertThat(capacity.clients()).isEqualTo(2498);
     }
 
@@ -74,7 +78,7 @@ class CapacitySearchTest {
     void aLatencyThatIsAlwaysNearTheLimitDoesNotMakeItCreep() {
         assertThat(search(ROOMY, spec -> step(spec, Verdict.PASS, 99, 1)).clients())
                 .isEqualTo(20_000);
-        assertThat(steps).hasSizeLessThan(16);
+        assertThat(steps).hasSizeLessThan(17);
     }
 
     @ParameterizedTest
@@ -131,6 +135,38 @@ class CapacitySearchTest {
         assertThat(capacity)
                 .extracting(Capacity::clients, Capacity::limit)
                 .containsExactly(1000, Capacity.Limit.SERVER_MEMORY);
+    }
+
+    @Test
+    void aLuckyPassIsNotReported() {
+        Capacity capacity = search(
+                ROOMY,
+                spec -> spec.clients() == 3000 && spec.attempt() == 1
+                        ? step(spec, Verdict.PASS, 10, 1)
+                        : holding(2600, Verdict.FAIL, 1).apply(spec));
+
+        assertThat(steps).endsWith("3250", "3000 again", "2500", "2750", "2500 again");
+        assertThat(capacity.clients()).isEqualTo(2500);
+    }
+
+    @Property(seed = "12", tries = 200)
+    void theCapacityPassedTwiceInThreeTriesAtMost(
+            @ForAll long seed, @ForAll @IntRange(min = 1, max = 25_000) int edge) {
+        Random noise = new Random(seed);
+        List<RunResult> runs = new ArrayList<>();
+        Capacity capacity = search(ROOMY, spec -> {
+            int p99 = (int) (100.0 * spec.clients() / edge * (0.7 + 0.6 * noise.nextDouble()));
+            runs.add(step(spec, p99 <= 100 ? Verdict.PASS : Verdict.FAIL, p99, 1));
+            return runs.get(runs.size() - 1);
+        });
+        List<RunResult> atCapacity =
+                runs.stream().filter(run -> run.clients() == capacity.clients()).toList();
+
+        assertThat(runs).extracting(RunResult::id).doesNotHaveDuplicates();
+        assertThat(atCapacity).hasSizeLessThanOrEqualTo(3);
+        assertThat(atCapacity)
+                .filteredOn(run -> run.verdict() == Verdict.PASS)
+                .hasSize(capacity.clients() == 0 ? 0 : 2);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
@@ -9,10 +10,14 @@ import dev.pushbench.lab.result.Distance;
 import dev.pushbench.lab.result.Hardship;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,7 +38,11 @@ class AnswerTest {
                         "  Under load, 100 clients: ws wins, with p99 1.2 ms against 252 ms for poll. Cheapest in CPU: poll (0.2 cores).",
                         "  Under stress, 500 clients: poll wins, with p99 302 ms against 2,020 ms for ws.",
                         "  At that size, ws missed the objective.",
-                        "All 18,000 expected messages arrived, once and in order.");
+                        "All 18,000 expected messages arrived, once and in order.",
+                        "",
+                        "For a broadcast to 500 clients, use poll.",
+                        "  poll has p99 302 ms, p50 301 ms, CPU 0.5 cores and bytes per delivery 170 B.",
+                        "  Beside poll, ws has 6.69x the p99, 6.68x the p50, 1x the CPU (within noise) and 1x the bytes per delivery (within noise), and missed the objective.");
     }
 
     @Test
@@ -161,10 +170,79 @@ class AnswerTest {
 
         assertThat(text(result))
                 .contains(
-                        "Under load, 10 clients: sse had p99 2 ms.",
-                        "ws could not be judged",
+                        "Under load, 10 clients: no winner, since ws could not be judged; by p99, sse (2 ms).",
+                        "there is no recommendation: ws could not be judged",
                         "2 of 4 runs, with 6 lost")
                 .doesNotContain("wins");
+    }
+
+    @Test
+    void aLatencyInDoubtReadsAtMostEverywhere(@TempDir Path folder) throws IOException {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10).doubted().repeats(700, 700))
+                .with(MadeRun.of("sse", 10).repeats(2, 2))
+                .with(MadeRun.of("poll", 10).repeats(250, 250));
+        Reports.write(result.build(), folder);
+
+        assertThat(text(result))
+                .contains(
+                        "no winner, since ws could not be judged",
+                        "ws (at most 700 ms)",
+                        "In 2 of 6 runs the generator's")
+                .doesNotContain("wins");
+        assertThat(ConsoleTable.lines(result.build())).anyMatch(line -> line.matches(" +ws .*at most 700 .*"));
+        assertThat(Files.readString(folder.resolve("export/report.md")))
+                .contains("at most 700", "| (1) | sse |")
+                .doesNotContain("| 1 | sse |");
+        assertThat(Files.readAllLines(folder.resolve("export/runs.csv")))
+                .filteredOn(line -> line.endsWith(",generator"))
+                .hasSize(2);
+        assertThat(Files.readAllLines(folder.resolve("export/summary.csv")))
+                .filteredOn(line -> line.contains(",p99_ms,") && line.endsWith(",true"))
+                .singleElement(STRING)
+                .contains(",ws,");
+    }
+
+    @Test
+    void aRepeatInDoubtIsLeftOutOfTheLatencyWhereOthersHaveOne() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 10).repeats(1, 1))
+                .with(MadeRun.of("ws", 10).repeat(3).doubted().latency(700))
+                .with(MadeRun.of("sse", 10).repeats(9, 9, 9));
+
+        assertThat(text(result)).contains("ws wins, with p99 1 ms");
+    }
+
+    @Test
+    void blamesTheLackOfRepeatsOnlyWhereThatIsTheReason() {
+        MadeResult spoiled = new MadeResult()
+                .with(MadeRun.of("ws", 10).verdict(Verdict.INVALID).repeats(900, 900))
+                .with(MadeRun.of("ws", 10).repeat(3))
+                .with(MadeRun.of("sse", 10).repeats(9, 9, 9));
+        MadeResult lossy = new MadeResult()
+                .allowingLoss(0.1)
+                .with(MadeRun.of("ws", 10).losing(50).verdict(Verdict.PASS).repeats(1, 1))
+                .with(MadeRun.of("sse", 10).repeats(9, 9));
+
+        assertThat(text(spoiled)).contains("too few usable repeats of ws").doesNotContain("without repeats");
+        assertThat(text(lossy)).contains("sse wins").doesNotContain("without repeats");
+    }
+
+    @Test
+    void recommendsTheFastestThatAreNotClearlyDearerAndSaysHowToChoose() {
+        MadeResult result = new MadeResult()
+                .with(MadeRun.of("ws", 100).in("chat", "").cpu(0.2, 1).repeats(2, 3, 4))
+                .with(MadeRun.of("sse", 100).in("chat", "").cpu(0.22, 1).repeats(3, 4, 5))
+                .with(MadeRun.of("long-poll", 100).in("chat", "").cpu(0.6, 1).repeats(3, 5, 8))
+                .with(MadeRun.of("poll", 100).in("chat", "").cpu(0.1, 1).repeats(400, 400, 400));
+
+        assertThat(text(result))
+                .contains(
+                        "For a chat of 100 clients, use ws or sse, which tie.",
+                        "Beside ws, long-poll has 2x the p99 (within noise), 1.67x the p50 (within noise), 3x the CPU and",
+                        "Beside ws, poll has 100x the p99, 133x the p50, 0.5x the CPU",
+                        "Take ws if clients also send")
+                .endsWith("resume it by themselves.");
     }
 
     @Test

@@ -140,7 +140,7 @@ class ReportsTest {
                 folder);
 
         assertThat(Files.readAllLines(folder.resolve("export/summary.csv")))
-                .contains("broadcast,,pushbench,cursor,ws,10,p99_ms,2,2,1.5,0.707106781,0,7.85310237");
+                .contains("broadcast,,pushbench,cursor,ws,10,p99_ms,2,2,1.5,0.707106781,0,7.85310237,false");
         assertThat(Files.readAllLines(folder.resolve("export/timeline.csv")))
                 .anyMatch(
                         row -> row.startsWith(

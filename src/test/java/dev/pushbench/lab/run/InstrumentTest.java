@@ -1,7 +1,6 @@
 package dev.pushbench.lab.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.Specs;
@@ -92,7 +91,11 @@ class InstrumentTest {
 
         assertThat(run.delivery().lost()).isZero();
         assertThat(run.latencyMs().decode().getMinValue()).isGreaterThanOrEqualTo(799_000);
-        assertThat(run.latencyMs().p50()).isBetween(800.0, 1599.0);
+        // The quickest message shows what the lab adds to every one, and a busy machine cannot move it far.
+        assertThat(run.latencyMs().decode().getMinValue()).isLessThan(830_000);
+        assertThat(run.latencyMs().p50()).isBetween(800.0, 900.0);
+        assertThat(run.generator().netLatencyMs().p50())
+                .isBetween(770.0, run.latencyMs().p50());
     }
 
     /** A POST publisher is held up by the freeze; timing from the actual send would show one slow message. */
@@ -108,26 +111,28 @@ class InstrumentTest {
                 shape);
 
         assertThat(run.delivery().lost()).isZero();
-        assertThat(run.latencyMs().p99()).isGreaterThanOrEqualTo(965);
-        assertThat(run.latencyMs().p90()).isGreaterThanOrEqualTo(695);
-        assertThat(run.verdict()).isNotEqualTo(Verdict.PASS);
+        assertThat(run.latencyMs().p99()).isBetween(965.0, 1150.0);
+        assertThat(run.latencyMs().p90()).isBetween(695.0, 950.0);
+        assertThat(run.verdict()).isEqualTo(Verdict.FAIL);
+        assertThat(run.doubts()).isNull();
         assertThat(run.stressed()).isTrue();
     }
 
-    @Test
-    void aStalledGeneratorMakesTheRunInvalid() {
+    @ParameterizedTest
+    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
+    void countsMessagesFromAnotherTopic(Transport transport) {
         RunResult run = measure(
                 (n, feed) -> {
-                    if (n == 5) {
-                        LOOPS.all().forEach(loop -> loop.execute(() -> Waits.pause(Duration.ofSeconds(1))));
+                    if (n == 2) {
+                        feed.misroute(n);
                     }
                     feed.deliver(n);
                 },
                 BROADCAST,
-                "transports=ws duration=2s objective=p99=200ms");
+                "scenario=rooms clients=4 room-size=2 rate=5 transports=" + transport.label());
 
-        assertThat(run.verdict()).isEqualTo(Verdict.INVALID);
-        assertThat(run.reasons()).last(STRING).startsWith("the generator itself ran");
+        assertThat(run.delivery()).isEqualTo(new Delivery(40, 40, 0, 0, 0, 0, 4, 0, 0, 0));
+        assertThat(run.reasons()).containsExactly("4 misrouted");
     }
 
     @Test

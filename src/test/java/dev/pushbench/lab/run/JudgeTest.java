@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Sample;
 import dev.pushbench.lab.result.Verdict;
@@ -37,15 +38,40 @@ class JudgeTest {
                         delivery,
                         List.of(),
                         List.of(),
+                        false,
+                        false,
                         allAt(latency),
-                        allAt(own),
-                        allAt(0),
+                        allAt(latency - own),
                         series,
                         Duration.ofMillis(pollMillis)));
     }
 
+    /** The generator alone made it miss the objective. */
+    private static Verdict afterAPause(Delivery delivery, List<BadClients> bad, boolean serverEnded, boolean silence) {
+        return Judge.rule(
+                        P99_100MS,
+                        new Judge.Evidence(
+                                delivery,
+                                bad,
+                                serverEnded ? List.of("the server ended") : List.of(),
+                                serverEnded,
+                                silence,
+                                allAt(900),
+                                allAt(5),
+                                List.of(),
+                                Duration.ZERO))
+                .verdict();
+    }
+
     @ParameterizedTest
-    @CsvSource({"90, 80, PASS", "102, 5, FAIL", "120, 30, INVALID", "900, 500, INVALID", "900, 60, FAIL"})
+    @CsvSource({
+        "90, 80, PASS",
+        "102, 5, FAIL",
+        "120, 30, INVALID",
+        "900, 850, INVALID",
+        "900, 500, FAIL",
+        "900, 60, FAIL"
+    })
     void blamesTheGeneratorOnlyForAMissThatItExplains(int latency, int own, Verdict verdict) {
         assertThat(rule(P99_100MS, Delivery.NONE, latency, own, List.of()).verdict())
                 .isEqualTo(verdict);
@@ -60,7 +86,7 @@ class JudgeTest {
 
     @Test
     void aSlowGeneratorExcusesNoDuplicate() {
-        assertThat(rule(P99_100MS, new Delivery(9, 9, 0, 1, 0, 0, 0, 0, 0, 0), 900, 800, List.of())
+        assertThat(rule(P99_100MS, new Delivery(9, 9, 0, 1, 0, 0, 0, 0, 0, 0), 900, 850, List.of())
                         .verdict())
                 .isEqualTo(Verdict.FAIL);
     }
@@ -70,17 +96,43 @@ class JudgeTest {
     void norDoesItExcuseOneToABadClient(int duplicates, Verdict verdict) {
         BadClients dropping =
                 new BadClients("dropping", 1, new Delivery(9, 9, 0, duplicates, 0, 0, 0, 0, 0, 0), null, null);
-        Judge.Evidence evidence = new Judge.Evidence(
-                Delivery.NONE,
-                List.of(dropping),
-                List.of(),
-                allAt(900),
-                allAt(800),
-                allAt(0),
-                List.of(),
-                Duration.ZERO);
 
-        assertThat(Judge.rule(P99_100MS, evidence).verdict()).isEqualTo(verdict);
+        assertThat(afterAPause(Delivery.NONE, List.of(dropping), false, false)).isEqualTo(verdict);
+    }
+
+    @Test
+    void norAServerThatEnded() {
+        assertThat(afterAPause(Delivery.NONE, List.of(), true, false)).isEqualTo(Verdict.FAIL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, INVALID", "true, FAIL"})
+    void norMessagesThatItWaitedForInSilence(boolean silence, Verdict verdict) {
+        assertThat(afterAPause(new Delivery(9, 4, 5, 0, 0, 0, 0, 0, 0, 5), List.of(), false, silence))
+                .isEqualTo(verdict);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"700, 690, true", "40, 11, true", "700, 100, false", "8, 7, false"})
+    void doubtsALatencyThatIsLargelyItsOwnWhateverTheObjective(int latency, int own, boolean doubted) {
+        Judge.Ruling ruling = rule(new Objective("p99", 60_000, 0, 0, 0), Delivery.NONE, latency, own, List.of());
+
+        assertThat(ruling.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(ruling.doubts()).isEqualTo(doubted ? List.of(Doubt.GENERATOR) : List.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50, false", "700, true"})
+    void doubtsTheMaximumOnlyForARealPause(int pause, boolean doubted) {
+        Histogram net = new Histogram(3);
+        net.recordValueWithCount(2000, 100_000);
+        Histogram latency = net.copy();
+        net.recordValue(0);
+        latency.recordValue(pause * 1000L);
+        Judge.Evidence evidence = new Judge.Evidence(
+                Delivery.NONE, List.of(), List.of(), false, false, latency, net, List.of(), Duration.ZERO);
+
+        assertThat(Judge.rule(P99_100MS, evidence).doubts()).hasSize(doubted ? 1 : 0);
     }
 
     @ParameterizedTest
@@ -101,6 +153,6 @@ class JudgeTest {
                 .toList();
 
         assertThat(rule(new Objective("p99", 1000, 0, 0, 0), Delivery.NONE, 450, 0, series, pollMillis))
-                .isEqualTo(new Judge.Ruling(Verdict.PASS, List.of(), stressed));
+                .isEqualTo(new Judge.Ruling(Verdict.PASS, List.of(), stressed, List.of()));
     }
 }

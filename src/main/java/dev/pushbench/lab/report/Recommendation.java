@@ -1,0 +1,126 @@
+package dev.pushbench.lab.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.analysis.Analysis;
+import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.analysis.Choice;
+import dev.pushbench.lab.analysis.Metric;
+import dev.pushbench.lab.analysis.Ranking;
+import dev.pushbench.lab.analysis.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What to use for each workload, by how much it wins, and how to choose in a tie. */
+final class Recommendation {
+    private static final int MOST_WORKLOADS = 3;
+    private static final int MOST_RIVALS = 5;
+
+    /** What speaks for a transport when the figures do not. */
+    private static final Map<String, String> SUITS = Map.of(
+            "ws", "if clients also send, since one connection then carries both directions",
+            "sse",
+                    "if clients mostly listen, since it is plain HTTP and browsers reconnect and resume it by themselves",
+            "long-poll", "only if a proxy on the way breaks or buffers open streams",
+            "poll", "only if the server cannot hold connections open",
+            "webrtc", "if clients must reach each other directly, or may skip late messages");
+
+    private final Choice choice;
+    private final Names names;
+
+    private Recommendation(Choice choice, Names names) {
+        this.choice = choice;
+        this.names = names;
+    }
+
+    /** For each workload, the advice and then the sentences that back it. Empty without rivals or without repeats. */
+    static List<List<String>> of(Analysis analysis, Names names) {
+        return analysis.workloads().stream()
+                .limit(MOST_WORKLOADS)
+                .flatMap(workload -> analysis.choice(workload).stream())
+                .map(choice -> new Recommendation(choice, names).sentences())
+                .toList();
+    }
+
+    private List<String> sentences() {
+        Ranking ranking = choice.ranking();
+        String subject = "For " + subject(ranking.workload(), Text.count(ranking.clients(), "client"));
+        List<Cell> best = choice.best();
+        if (best.isEmpty()) {
+            return List.of(subject + ", there is no recommendation: "
+                    + (ranking.unjudged().isEmpty()
+                            ? "no contender met the objective."
+                            : names.of(ranking.unjudged()) + " could not be judged. Run it again on an idle machine."));
+        }
+        Cell first = best.get(0);
+        List<String> sentences = new ArrayList<>();
+        sentences.add(subject + ", use "
+                + best.stream().map(this::name).collect(Collectors.joining(" or "))
+                + (best.size() > 1 ? ", which tie." : "."));
+        best.forEach(cell -> sentences.add(name(cell) + " has "
+                + Text.and(choice.figures().stream()
+                        .map(metric -> label(metric) + " " + Text.amount(value(cell, metric), metric.unit()))
+                        .toList())
+                + "."));
+        choice.others().stream().limit(MOST_RIVALS).forEach(rival -> sentences.add(against(first, rival)));
+        if (!ranking.faulty().isEmpty()) {
+            sentences.add(names.of(ranking.faulty()) + " did not deliver as required.");
+        }
+        if (best.size() > 1) {
+            sentences.addAll(tieBreak(best));
+        }
+        return sentences;
+    }
+
+    private static String subject(Workload workload, String clients) {
+        String variant = workload.variant().isEmpty() ? "" : " (" + workload.variant() + ")";
+        return switch (workload.scenario()) {
+            case "broadcast" -> "a broadcast to " + clients + variant;
+            case "chat" -> "a chat of " + clients + variant;
+            default -> workload.scenario() + " with " + clients + variant;
+        };
+    }
+
+    private String against(Cell first, Cell rival) {
+        return "Beside " + name(first) + ", " + name(rival) + " has "
+                + Text.and(choice.figures().stream()
+                        .map(metric -> multiple(value(rival, metric) / value(first, metric), label(metric))
+                                + (Choice.differ(first, rival, metric) ? "" : " (within noise)"))
+                        .toList())
+                + (rival.failed() ? ", and missed the objective." : ".");
+    }
+
+    private static String multiple(double ratio, String label) {
+        return Double.isFinite(ratio)
+                ? Text.number(Math.round(ratio * (ratio < 10 ? 100 : 1)) / (ratio < 10 ? 100.0 : 1)) + "x the " + label
+                : "no comparable " + label;
+    }
+
+    private List<String> tieBreak(List<Cell> best) {
+        List<String> transports = best.stream()
+                .map(cell -> cell.contender().transport())
+                .distinct()
+                .toList();
+        if (transports.size() < best.size() || !SUITS.keySet().containsAll(transports)) {
+            return List.of("Take the one that is simplest for you to run, or add repeats to tell them apart.");
+        }
+        return best.stream()
+                .map(cell ->
+                        "Take " + name(cell) + " " + SUITS.get(cell.contender().transport()) + ".")
+                .toList();
+    }
+
+    private static String label(Metric metric) {
+        return metric.equals(Metric.BYTES) ? "bytes per delivery" : metric.label();
+    }
+
+    private static double value(Cell cell, Metric metric) {
+        return requireNonNull(cell.estimate(metric)).value();
+    }
+
+    private String name(Cell cell) {
+        return names.of(cell.contender());
+    }
+}
