@@ -6,6 +6,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.Build;
+import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.report.Text;
 import java.util.Optional;
@@ -59,10 +60,17 @@ public final class Pushbench {
     static CommandLine commandLine() {
         CommandLine line = new CommandLine(new Pushbench())
                 .setExpandAtFiles(false)
+                .setExecutionStrategy(Pushbench::execute)
                 .setParameterExceptionHandler((mistake, args) -> explain(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command));
         requireNonNull(line.getSubcommands().get("serve")).setUnmatchedOptionsArePositionalParams(true);
         return line;
+    }
+
+    private static int execute(CommandLine.ParseResult parsed) {
+        return Notices.sentTo(
+                notice -> parsed.commandSpec().commandLine().getErr().println(Text.printable(notice)),
+                () -> new CommandLine.RunLast().execute(parsed));
     }
 
     private static int explain(ParameterException mistake) {

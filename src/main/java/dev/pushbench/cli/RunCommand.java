@@ -1,10 +1,15 @@
 package dev.pushbench.cli;
 
+import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.GatlingFork;
+import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.report.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -31,8 +36,7 @@ final class RunCommand implements Callable<Integer> {
             values.put(option.longestName().substring(2), option.getValue());
         }
         Options options = new Options(values);
-        // A mistake is told at once, without waiting for the simulation's JVM.
-        Planner.plan(options);
+        check(options);
         int exitCode = GatlingFork.run(options);
         return switch (exitCode) {
             case 0 -> Exit.OK;
@@ -43,6 +47,17 @@ final class RunCommand implements Callable<Integer> {
             case Exit.BUG, 129, 130, 143 -> exitCode;
             default -> crashed(exitCode);
         };
+    }
+
+    /** Tells a mistake at once. The notices come only with one, since the simulation's JVM prints them otherwise. */
+    private void check(Options options) {
+        List<String> notices = new ArrayList<>();
+        try {
+            Notices.sentTo(notices::add, () -> Planner.plan(options));
+        } catch (LabException mistake) {
+            notices.forEach(notice -> command.commandLine().getErr().println(Text.printable(notice)));
+            throw mistake;
+        }
     }
 
     private int crashed(int exitCode) {

@@ -11,6 +11,7 @@ import dev.pushbench.lab.result.ResultFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,17 @@ class PushbenchTest {
         assertThat(out.toString()).hasLineCount(BuiltInPlans.NAMES.size());
         assertThat(run("run", "--help")).isZero();
         assertThat(Setting.values()).allMatch(setting -> out.toString().contains("--" + setting.key()));
+    }
+
+    @Test
+    void aMistakeComesWithHowItsFileWasRead() throws IOException {
+        Path plan = Files.writeString(folder.resolve("old.yaml"), "durée: 5s", Charset.forName("windows-1252"));
+
+        assertThat(run("run", "--plan", plan.toString())).isEqualTo(2);
+        assertThat(run("check", plan.toString())).isEqualTo(2);
+
+        assertThat(err.toString().lines().filter(line -> line.endsWith("is read as Windows-1252.")))
+                .hasSize(2);
     }
 
     private static MadeResult ws(double... millis) {

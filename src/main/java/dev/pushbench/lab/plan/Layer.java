@@ -26,13 +26,15 @@ final class Layer {
         return layer;
     }
 
-    /** Reads a setting's values, naming the origin in any error. */
-    void set(Setting setting, String origin, Supplier<List<String>> reader) {
+    /** Reads a setting's values, naming the origin in any error. Returns how many there were, repeated ones too. */
+    int set(Setting setting, String origin, Supplier<List<String>> reader) {
         if (entries.containsKey(setting)) {
             throw new LabException(origin + ": '" + setting.key() + "' is set twice");
         }
         try {
-            entries.put(setting, new Entry(reader.get().stream().distinct().toList(), origin));
+            List<String> values = reader.get();
+            entries.put(setting, new Entry(values.stream().distinct().toList(), origin));
+            return values.size();
         } catch (LabException e) {
             throw new LabException(origin + ": " + e.getMessage(), e);
         }

@@ -90,19 +90,20 @@ record PlanFile(
         if (field.value() instanceof SequenceNode list
                 && isPlainFlow(list)
                 && !(setting.syntax instanceof Syntax.Text)) {
-            layer.set(setting, origin, () -> Sweep.ofList(setting, asWritten(list)));
+            String text = asWritten(yaml, list);
+            yaml.countValues(list, layer.set(setting, origin, () -> Sweep.ofList(setting, text)));
             return;
         }
         List<String> values = new ArrayList<>();
         for (Node item : yaml.items(field.value())) {
             String text = item instanceof MappingNode ? range(yaml, item) : yaml.text(item);
             try {
-                values.addAll(Sweep.ofScalar(setting, text));
+                Sweep.append(values, Sweep.ofScalar(setting, text));
             } catch (LabException e) {
                 throw yaml.error(item, setting.key() + ": " + e.getMessage());
             }
         }
-        layer.set(setting, origin, () -> values);
+        yaml.countValues(field.value(), layer.set(setting, origin, () -> values));
     }
 
     private static void requireOneValue(YamlFile yaml, Setting setting, Node value) {
@@ -121,14 +122,14 @@ record PlanFile(
     }
 
     /** YAML reads [1,000, 2,000] as four items, so the list is put together again with its spacing. */
-    private static String asWritten(SequenceNode list) {
+    private static String asWritten(YamlFile yaml, SequenceNode list) {
         StringBuilder text = new StringBuilder();
         int previousEnd = -1;
         for (Node item : list.getValue()) {
             if (previousEnd >= 0) {
                 text.append(item.getStartMark().getIndex() == previousEnd + 1 ? "," : ", ");
             }
-            text.append(((ScalarNode) item).getValue());
+            text.append(yaml.text(item));
             previousEnd = item.getEndMark().getIndex();
         }
         return text.toString();

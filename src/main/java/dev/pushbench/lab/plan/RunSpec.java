@@ -176,16 +176,22 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return (scenario() == Scenario.BROADCAST ? 1 : subscribers()) * messagesEach();
     }
 
-    /** The most sockets that the clients hold at once. */
+    /** As {@link #sockets}, but at most {@link Integer#MAX_VALUE}. */
     public int connections() {
+        return (int) Math.min(Integer.MAX_VALUE, sockets());
+    }
+
+    /** The most sockets that the clients hold at once. */
+    public long sockets() {
+        long clients = clients();
         int perMember = transport().isSocket() || settings.flag(Setting.HTTP2) ? 1 : 2;
         return switch (scenario()) {
-            case BROADCAST -> clients() + 1;
-            case CHAT, ROOMS -> clients() * perMember;
-            case IOT -> clients() * (settings.flag(Setting.ANSWERS) ? 4 : 2);
-            case MESH -> clients() * clients();
-            case GATEWAY -> 2 * (clients() + gateway().receivers(clients()));
-            case ECHO -> clients();
+            case BROADCAST -> clients + 1;
+            case CHAT, ROOMS -> clients * perMember;
+            case IOT -> clients * (settings.flag(Setting.ANSWERS) ? 4 : 2);
+            case MESH -> clients * clients;
+            case GATEWAY -> 2 * (clients + gateway().receivers(clients()));
+            case ECHO -> clients;
             case CONNECTIONS ->
                 wavesOverlap() ? subscribers() : waves().stream().reduce(0, Math::max);
         };

@@ -5,11 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Reads the lists and ranges that a setting can be swept over. */
 final class Sweep {
     static final int MOST_VALUES = 1000;
 
+    /** For one setting, with its ranges written out. A plan could not run a fifth of them. */
+    private static final int MOST_IN_LIST = 10_000;
+
+    private static final int MOST_SHOWN = 20;
     private static final int LONGEST_TEXT = 10_000;
     private static final Pattern RANGE = Pattern.compile(
             "(?i)(.+?)\\h*(?:\\.\\.|\\bto\\b)\\h*(.+?)(?:\\h*(?:\\bstep\\b|\\bby\\b|:)\\h*|\\h+(?=[x*]))(.+)");
@@ -27,6 +32,17 @@ final class Sweep {
         if (isSingle(setting)) {
             return ofScalar(setting, text);
         }
+        List<String> values = separate(setting, text);
+        if (DIGIT_GROUP.matcher(text).find()) {
+            Notices.add(setting.key() + ": " + Spelling.quote(text) + " is read as "
+                    + (values.size() == 1 ? "one value" : values.size() + " values") + ": "
+                    + values.stream().limit(MOST_SHOWN).collect(Collectors.joining(", "))
+                    + (values.size() > MOST_SHOWN ? " and more." : "."));
+        }
+        return values;
+    }
+
+    private static List<String> separate(Setting setting, String text) {
         // Where items are set apart by a comma and a space, a bare comma must be something else.
         if (text.contains(", ")) {
             return ofScalar(setting, text);
@@ -60,13 +76,21 @@ final class Sweep {
         List<String> values = new ArrayList<>();
         for (String item : text.split(separator, -1)) {
             if (!trim(item).isEmpty()) {
-                values.addAll(expand(setting.syntax, trim(item)));
+                append(values, expand(setting.syntax, trim(item)));
             }
         }
         if (values.isEmpty()) {
             throw new LabException("the value is missing");
         }
         return values;
+    }
+
+    /** Refuses a list as it grows, since a few bytes of ranges can stand for thousands of values. */
+    static void append(List<String> values, List<String> more) {
+        if (values.size() + more.size() > MOST_IN_LIST) {
+            throw new LabException("the list has more than 10,000 values; sweep fewer");
+        }
+        values.addAll(more);
     }
 
     private static String trim(String text) {

@@ -118,21 +118,33 @@ sealed interface Syntax {
 
     /** The address of a running server. The text is never quoted, since it may hold a password. */
     record ServerUrl() implements Syntax {
+        /** {@link URI} finds no host in such a name, which browsers take and Docker Compose makes. */
+        private static final Pattern WITH_UNDERSCORE = Pattern.compile("(?:.*@)?(?=.*_)[\\w.-]+(?::(\\d{1,5}))?");
+
         @Override
         public String read(String text) {
             try {
                 URI url = new URI(new Text(2000).read(text).replaceFirst("(?i)^ws(s?):", "http$1:"));
                 String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
-                if (!scheme.matches("https?") || url.getHost() == null || url.getPort() > 65_535) {
+                if (!scheme.matches("https?") || !hasHostAndPort(url)) {
                     throw new LabException("write it as http://host:port or https://host:port");
                 }
-                if (url.getRawUserInfo() != null || url.getRawQuery() != null || url.getRawFragment() != null) {
+                if (url.getRawAuthority().contains("@") || url.getRawQuery() != null || url.getRawFragment() != null) {
                     throw new LabException("leave out the user and the query; a token goes in PUSHBENCH_TOKEN");
                 }
                 return scheme + url.toASCIIString().substring(scheme.length()).replaceFirst("/+$", "");
             } catch (URISyntaxException e) {
                 throw new LabException("write it as http://host:port (" + e.getReason() + ")", e);
             }
+        }
+
+        private static boolean hasHostAndPort(URI url) {
+            if (url.getHost() != null) {
+                return url.getPort() <= 65_535;
+            }
+            Matcher authority = WITH_UNDERSCORE.matcher(String.valueOf(url.getRawAuthority()));
+            return authority.matches()
+                    && (authority.group(1) == null || Integer.parseInt(authority.group(1)) <= 65_535);
         }
     }
 }

@@ -30,10 +30,10 @@ public final class TextFile {
         if (bytes.length > mostKilobytes * 1024) {
             throw new LabException(file + ": the file is larger than the limit of " + mostKilobytes + " KB");
         }
-        return decode(bytes).replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+        return decode(file, bytes).replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
     }
 
-    private static String decode(byte[] bytes) {
+    private static String decode(Path file, byte[] bytes) {
         if (bytes.length >= 2 && (bytes[0] & 0xFE) == 0xFE && (bytes[0] ^ bytes[1]) == 1) {
             return new String(bytes, StandardCharsets.UTF_16);
         }
@@ -41,6 +41,7 @@ public final class TextFile {
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException notUtf8) {
             // What older Windows editors call ANSI.
+            Notices.add(file + " is not valid UTF-8, so it is read as Windows-1252.");
             return new String(bytes, Charset.forName("windows-1252"));
         }
     }

@@ -27,8 +27,14 @@ public final class YamlFile {
     private static final int MOST_KILOBYTES = 256;
     private static final int DEEPEST = 10;
 
+    // Aliases and ranges let a small file stand for a huge one.
+    private static final int MOST_CHARACTERS = 16_000_000;
+    private static final int MOST_VALUES = 100_000;
+
     private final String name;
     private final Node root;
+    private long characters;
+    private int values;
 
     /** A key and its value. */
     public record Field(String key, Node keyNode, Node value) {}
@@ -106,9 +112,21 @@ public final class YamlFile {
 
     public String text(Node node) {
         if (node instanceof ScalarNode scalar) {
+            characters += scalar.getValue().length();
+            if (characters > MOST_CHARACTERS) {
+                throw error(node, "with its aliases written out, the file has more than 16 million characters");
+            }
             return scalar.getValue();
         }
         throw error(node, "expected a single value");
+    }
+
+    /** Adds what a node stands for to the file's total, which has a limit. */
+    void countValues(Node node, int count) {
+        values += count;
+        if (values > MOST_VALUES) {
+            throw error(node, "with its ranges written out, the file has more than 100,000 values; sweep fewer");
+        }
     }
 
     public boolean flag(Node node) {

@@ -3,6 +3,7 @@ package dev.pushbench.lab.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.Specs;
@@ -10,12 +11,16 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class PlanFileTest {
     @TempDir
@@ -41,6 +46,7 @@ class PlanFileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             clients: 1,000                              | clients       | 1000
+            url: WS://push_server:8080/                 | url           | http://push_server:8080
             clients: 1_000                              | clients       | 1000
             clients: 2 500                              | clients       | 2500
             clients: 1.5k                               | clients       | 1500
@@ -105,6 +111,8 @@ class PlanFileTest {
             clients: 5\\nsearch: true           | my.yaml:2: search: a search picks the clients itself
             clients: 1..300:1                   | the limit is 2,000
             url: http://a:b@localhost           | leave out the user
+            url: http://a:b@push_server         | leave out the user
+            url: http://push_server:99999       | write it as http://host:port
             url: http://localhost\\nengines: reactor | cannot go with url
             """)
     void namesTheLineAndTheCause(String yaml, String message) {
@@ -154,5 +162,61 @@ class PlanFileTest {
 
         assertThat(List.of(values(plan, "rate"), values(plan, "clients"), values(plan, "size")))
                 .containsExactly("2/s", "3", "40B");
+    }
+
+    static Stream<Arguments> smallFilesThatStandForHugeOnes() {
+        return Stream.of(
+                arguments(
+                        "clients:\n" + "- 1..1000:1\n".repeat(19_000),
+                        "my.yaml:12: clients: the list has more than 10,000"),
+                arguments(
+                        "clients: [" + "1..1000:1, ".repeat(800) + "]",
+                        "my.yaml:1: clients: the list has more than 10,000"),
+                arguments(
+                        "cases:\n" + "- clients: 1..1000:1\n".repeat(11_000),
+                        "my.yaml:102: with its ranges written out"),
+                arguments(
+                        "study:\n  source: &a " + "x".repeat(100_000) + "\n  departures: [" + "*a, ".repeat(30_000)
+                                + "]",
+                        "more than 16 million characters"));
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @MethodSource("smallFilesThatStandForHugeOnes")
+    void refusesRangesAndAliasesBeforeTheyFillTheHeap(String yaml, String cause) {
+        assertThatThrownBy(() -> read(yaml)).isInstanceOf(LabException.class).hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            12,500      | clients: '12,500' is read as 2 values: 12, 500.
+            12,000      | clients: '12,000' is read as one value: 12000.
+            12,500, 20  | clients: '12,500, 20' is read as 2 values: 12500, 20.
+            12, 500     |
+            12,50       |
+            """)
+    void aCommaThatCouldGroupThousandsIsToldAsItWasRead(String written, String notice) throws IOException {
+        Path file = Files.writeString(folder.resolve("list.yaml"), "clients: [" + written + "]");
+
+        assertThat(notices("clients=" + written))
+                .isEqualTo(notices("plan=" + file))
+                .isEqualTo(Stream.ofNullable(notice).toList());
+    }
+
+    @Test
+    void aFileThatIsReadAsWindows1252IsNamedOnce() throws IOException {
+        Path file = Files.writeString(folder.resolve("old.yaml"), "name: café", Charset.forName("windows-1252"));
+        assertThat(notices("plan=" + file))
+                .containsExactly(file + " is not valid UTF-8, so it is read as Windows-1252.");
+
+        Files.writeString(file, "name: café");
+        assertThat(notices("plan=" + file)).isEmpty();
+    }
+
+    /** Reads the plan twice, as the lab may. */
+    private static List<String> notices(String option) {
+        List<String> notices = new ArrayList<>();
+        Notices.sentTo(notices::add, () -> List.of(Specs.plan(option), Specs.plan(option)));
+        return notices;
     }
 }
