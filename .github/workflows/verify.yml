@@ -13,11 +13,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-java@v6
         with:
           distribution: temurin
           java-version: 17
           cache: maven
-      - run: sudo bash -c ". .ci/packages.sh && need_webrtc"
+      - run: sudo bash -c ". .ci/packages.sh && need_webrtc && need redis-server redis-server && need haproxy haproxy"
       - run: mvn -B verify -Ddocker.required -Dwebrtc.anywhere

@@ -58,6 +58,7 @@
         <exclude>com.samskivert:jmustache</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>de.siegmar:fastcsv</exclude>
+        <exclude>org.apache.httpcomponents.*:*</exclude>
       </excludes>
     </dependencySet>
 
@@ -91,6 +92,11 @@
         <include>org.hdrhistogram:*</include>
         <include>org.jspecify:*</include>
         <include>org.apiguardian:*</include>
+        <include>org.apache.httpcomponents.*:*</include>
+        <include>io.lettuce:*</include>
+        <include>io.projectreactor:reactor-core</include>
+        <include>org.reactivestreams:*</include>
+        <include>redis.clients.authentication:*</include>
         <include>org.yaml:*</include>
         <include>tools.jackson.core:*</include>
         <include>com.fasterxml.jackson.core:*</include>

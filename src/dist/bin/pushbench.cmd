@@ -12,5 +12,5 @@ if errorlevel 1 (
     exit /b 2
 )
 
-"%JAVA_EXE%" %JAVA_OPTS% -cp "%APP_HOME%\lib\lab\*" "-Dpushbench.server-classpath=%APP_HOME%\lib\server\*" dev.pushbench.cli.Pushbench %*
+"%JAVA_EXE%" --enable-native-access=ALL-UNNAMED %JAVA_OPTS% -cp "%APP_HOME%\lib\lab\*" "-Dpushbench.server-classpath=%APP_HOME%\lib\server\*" dev.pushbench.cli.Pushbench %*
 exit /b %ERRORLEVEL%

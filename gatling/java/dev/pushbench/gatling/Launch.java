@@ -6,6 +6,7 @@ import dev.pushbench.lab.experiment.GatlingFork;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.report.Progress;
 import dev.pushbench.lab.report.Text;
+import dev.pushbench.lab.target.LabProcess;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,11 @@ final class Launch {
     private Launch() {}
 
     static Experiment openExperiment() {
+        if (startedByMaven()) {
+            ProcessHandle.current()
+                    .parent()
+                    .ifPresent(maven -> System.setProperty(LabProcess.ROOT, String.valueOf(maven.pid())));
+        }
         try {
             Experiment experiment = Experiment.open(options(), Progress.onConsole());
             // Gatling prints after its last hook, and skips that hook on a crash or on Ctrl-C.

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pushbench.lab.Installed;
+import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.Verdict;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -14,8 +17,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,7 +44,7 @@ class ZipIT {
     @TempDir
     Path work;
 
-    private final List<Process> started = new ArrayList<>();
+    private final List<Process> started = new CopyOnWriteArrayList<>();
 
     @BeforeAll
     static void unpack() throws Exception {
@@ -75,11 +78,13 @@ class ZipIT {
 
         assertThat(files)
                 .contains("pushbench/bin/pushbench.cmd", "pushbench/LICENSE")
+                .anyMatch(file -> file.matches(".*/lib/server/.*native-epoll.*aarch_64.jar"))
+                .anyMatch(file -> file.matches(".*/lib/lab/.*native-epoll.*aarch_64.jar"))
                 .noneMatch(file -> file.matches(
                         ".*/lib/.*(highcharts|junit|assertj|jqwik|archunit|testcontainers|awaitility|docker).*"))
                 .noneMatch(file -> file.matches(
                         ".*/lib/server/.*(gatling|scala|io_uring|tcnative|oshi|jna|picocli|mustache|math).*"))
-                .noneMatch(file -> file.matches(".*/lib/lab/.*(spring|reactor|micrometer).*"));
+                .noneMatch(file -> file.matches(".*/lib/lab/.*(spring|reactor-netty|micrometer).*"));
         Path lib = home.resolve("my tools (1)/pushbench/lib");
         assertThat(entries(lib.resolve("server/pushbench-server.jar"))).noneMatch(file -> file.contains("/lab/"));
         assertThat(entries(lib.resolve("lab/pushbench-lab.jar"))).noneMatch(file -> file.contains("/server/"));
@@ -148,7 +153,9 @@ class ZipIT {
                 "--out",
                 "my result");
 
-        assertThat(console).contains("arrived, once and in order", "report.html");
+        assertThat(console)
+                .contains("arrived, once and in order", "report.html")
+                .doesNotContain("WARNING");
         assertThat(ResultFile.read(work.resolve("my result")).runs())
                 .hasSize(2)
                 .allMatch(run -> run.verdict() == Verdict.PASS && run.delivery().received() > 0);
@@ -176,6 +183,50 @@ class ZipIT {
                 "p99=1ms",
                 "--fail-on",
                 "objective");
+    }
+
+    @Test
+    void aPlanThatMeasuredNothingHasItsOwnExitCode() throws Exception {
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> {
+            if (n == 10) {
+                pauseTheGenerator();
+            }
+            feed.deliver(n);
+        })) {
+            String options = "run --scenario broadcast --transports ws --clients 2 --rate 20 --duration 3s --warm-up 0s"
+                    + " --idle 0s --objective p99=500ms --url " + server.url();
+
+            assertThat(finish(3, options.split(" ", -1))).contains("every run was invalid");
+        }
+    }
+
+    private void pauseTheGenerator() {
+        long pid = started.get(0).children().findFirst().orElseThrow().pid();
+        try {
+            new ProcessBuilder("sh", "-c", "kill -STOP $0; sleep 1.5; kill -CONT $0", String.valueOf(pid)).start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The libraries of the lab are listed one by one, so only the zip can show that none is missing. */
+    @Test
+    void checksATargetWithRedisAndMeters() throws Exception {
+        Installed.require("redis-server");
+        Files.writeString(work.resolve("mine.yaml"), """
+                url: http://127.0.0.1:${port}
+                protocol: pushbench
+                processes:
+                  redis:
+                    command: redis-server --bind 127.0.0.1 --port ${port.redis} --dir ${scratch}
+                    redis: 127.0.0.1:${port.redis}
+                  node:
+                    command: ${pushbench} --server.port=${port}
+                    env: {JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1'}
+                    prometheus: /actuator/prometheus
+                """);
+
+        assertThat(finish(0, "check", "mine.yaml")).doesNotContain("cannot", "WARNING");
     }
 
     private static List<String> entries(Path archive) throws IOException {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Planner;
@@ -76,6 +77,10 @@ public final class Experiment {
 
     /** Checks the plan, and opens or resumes its result. */
     public static Experiment open(Options options, Progress progress) {
+        return Notices.sentTo(progress::line, () -> read(options, progress));
+    }
+
+    private static Experiment read(Options options, Progress progress) {
         Plan written = Planner.plan(options);
         Roster roster = new Roster(written);
         Plan plan = roster.fit(
@@ -127,6 +132,7 @@ public final class Experiment {
                         throw new LabException(obstacle);
                     }));
             if (!isStep) {
+                Preflight.quotaWarning(notebook.result().machine()).ifPresent(progress::line);
                 roster.all().forEach(target -> SetUp.install(target, notebook.folder(), progress::line));
             }
             if (plan.isSearch() && !isStep) {

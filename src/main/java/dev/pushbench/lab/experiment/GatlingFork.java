@@ -7,6 +7,7 @@ import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.target.Folders;
 import dev.pushbench.lab.target.Jvm;
+import dev.pushbench.lab.target.LabProcess;
 import dev.pushbench.lab.target.ServerLauncher;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,6 +79,7 @@ public final class GatlingFork {
                     .forEach(command::add);
         }
         command.addAll(flags);
+        command.add("-D" + LabProcess.ROOT + "=" + LabProcess.root().pid());
         for (String name : List.of(ServerLauncher.CLASS_PATH, ServerLauncher.LIBRARIES_FILE)) {
             Optional.ofNullable(System.getProperty(name)).ifPresent(value -> command.add("-D" + name + "=" + value));
         }

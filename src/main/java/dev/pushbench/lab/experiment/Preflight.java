@@ -4,10 +4,13 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.result.Machine;
 import dev.pushbench.rtc.NativeLibrary;
 import dev.pushbench.rtc.RtcException;
 import dev.pushbench.rtc.Stack;
 import java.lang.management.ManagementFactory;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -39,9 +42,23 @@ record Preflight(long files, long ports, long heapBytes) {
                 Runtime.getRuntime().maxMemory());
     }
 
+    /** The kernel enforces a quota by pausing every process under it, and such a pause reads as latency. */
+    static Optional<String> quotaWarning(Machine machine) {
+        return Optional.ofNullable(machine.cpuQuota())
+                .map(quota -> "A CPU quota allows "
+                        + BigDecimal.valueOf(quota)
+                                .round(new MathContext(3))
+                                .stripTrailingZeros()
+                                .toPlainString()
+                        + " of this machine's cores, so the lab uses " + machine.cores() + "."
+                        + (quota < 2
+                                ? " With less than 2, a server here shares its CPU time with the generator, and latency includes the quota's pauses."
+                                : ""));
+    }
+
     /** What to change before the run's sockets can be opened. */
     Optional<String> socketObstacle(RunSpec spec) {
-        int needed = spec.connections();
+        long needed = spec.sockets();
         if (needed + SPARE_FILES > files) {
             String macOs = OS.startsWith("Mac") ? " and set JAVA_TOOL_OPTIONS=-XX:-MaxFDLimit" : "";
             return Optional.of(String.format(
@@ -72,18 +89,19 @@ record Preflight(long files, long ports, long heapBytes) {
             case ROOMS -> spec.settings().count(Setting.ROOM_SIZE);
             default -> 1;
         };
-        long needed = spec.subscribers() * publishersEach * Integer.BYTES
-                + (long) spec.connections() * HEAP_BYTES_PER_CONNECTION;
+        // The largest plans need more bytes than a long can count.
+        double needed = (double) spec.subscribers() * publishersEach * Integer.BYTES
+                + (double) spec.sockets() * HEAP_BYTES_PER_CONNECTION;
         if (spec.transport() == Transport.WEBRTC) {
-            needed += spec.messages() * spec.audience() * Stack.RESIDUE_BYTES;
+            needed += (double) spec.messages() * spec.audience() * Stack.RESIDUE_BYTES;
         }
-        return needed < heapBytes * 2 / 3
+        return needed < heapBytes * 2.0 / 3
                 ? Optional.empty()
                 : Optional.of(String.format(
                         Locale.ROOT,
                         "%s needs about %,d MB for its clients and the generator has %,d MB; lower clients%s",
                         spec.title(),
-                        needed >> 20,
+                        (long) (needed / (1 << 20)),
                         (heapBytes * 2 / 3) >> 20,
                         spec.transport() == Transport.WEBRTC ? ", rate or duration" : ""));
     }

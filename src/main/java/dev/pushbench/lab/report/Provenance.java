@@ -44,7 +44,8 @@ final class Provenance {
     }
 
     static String machine(Machine machine) {
-        return machine.cpu() + ", " + Text.count(machine.cores(), "core") + ", "
+        return machine.cpu() + ", " + Text.count(machine.cores(), "core")
+                + (machine.cpuQuota() == null ? "" : " under a CPU quota of " + Text.number(machine.cpuQuota())) + ", "
                 + Text.number(machine.memoryBytes() / 1e9) + " GB, " + machine.os() + ", " + machine.java();
     }
 

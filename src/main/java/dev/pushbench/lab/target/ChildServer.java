@@ -3,7 +3,6 @@ package dev.pushbench.lab.target;
 import dev.pushbench.lab.LabException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,6 @@ public final class ChildServer implements AutoCloseable {
     public static final String OUT_OF_MEMORY = "ran out of memory";
 
     private static final int EXIT_ON_OUT_OF_MEMORY = 3;
-    private static final long GRACE_SECONDS = 6;
     private static final Pattern NO_DIRECT_MEMORY =
             Pattern.compile("OutOfDirectMemoryError|OutOfMemoryError: .*[Dd]irect buffer memory");
 
@@ -34,6 +32,7 @@ public final class ChildServer implements AutoCloseable {
         this.cores = cores;
         this.log = log;
         this.directMemoryErrors = new LogTail(log, NO_DIRECT_MEMORY);
+        Watchdog.guard(process);
         this.tree = treeOf(process);
     }
 
@@ -76,18 +75,9 @@ public final class ChildServer implements AutoCloseable {
 
     @Override
     public void close() {
-        List<ProcessHandle> descendants = process.descendants().toList();
-        // Unlike the process's own method, this leaves its output open for its last words.
-        process.toHandle().destroy();
-        try {
-            if (!process.waitFor(GRACE_SECONDS, TimeUnit.SECONDS)) {
-                process.destroyForcibly().waitFor();
-            }
-        } catch (InterruptedException e) {
-            process.destroyForcibly();
-            Thread.currentThread().interrupt();
-        }
-        descendants.forEach(ProcessHandle::destroyForcibly);
+        // Unlike the process's own methods, its handle leaves its output open for its last words.
+        Processes.end(List.of(process.toHandle()), tree == null ? List.of() : tree.members());
+        Watchdog.release(process);
         cleanUp.run();
     }
 }

@@ -4,10 +4,10 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
@@ -39,25 +39,38 @@ public final class Cores {
         this.generatorCount = generatorCount;
     }
 
+    /** The whole cores that this process and its children can keep busy together; 1 at least. */
+    static int usable() {
+        return usable(Runtime.getRuntime().availableProcessors(), CpuQuota.ofThisProcess());
+    }
+
+    static int usable(int processors, OptionalDouble quota) {
+        return (int) Math.max(1, Math.min(processors, quota.orElse(processors)));
+    }
+
     /** For a server that the lab does not start. */
     public static Cores unpinned() {
-        int total = Runtime.getRuntime().availableProcessors();
+        int total = usable();
         return new Cores(List.of(), total, total);
     }
 
     /** The cores a server gets unless the plan says otherwise. */
     public static int half() {
-        return Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+        return Math.max(1, usable() / 2);
     }
 
     /** Keeps cores for the server, and moves this JVM to the others if it can. Call it once. */
     public static Cores reserve(int forServer) {
-        int total = Runtime.getRuntime().availableProcessors();
+        int total = usable();
         if (forServer > total) {
-            throw new LabException("server-cores is " + forServer + ", and this machine has " + total + "; lower it");
+            String has = ThisMachine.cpuQuota() == null ? "this machine has " : "the CPU quota here allows ";
+            throw new LabException("server-cores is " + forServer + ", and " + has + total + "; lower it");
         }
-        List<Integer> allowed = allowedProcessors().stream().limit(total).toList();
-        List<Integer> rest = forGenerator(allowed, forServer, Cores::firstSibling);
+        List<Integer> allowed = allowedProcessors();
+        // Under a quota there are more processors than cores to use, and a side that overdrew it would stop the other.
+        List<Integer> rest = forGenerator(allowed, forServer, Cores::firstSibling).stream()
+                .limit((long) total - forServer)
+                .toList();
         return !rest.isEmpty() && pinThisProcess(rest)
                 ? new Cores(allowed, total, rest.size())
                 : new Cores(List.of(), total, Math.max(1, total - forServer));
@@ -85,7 +98,7 @@ public final class Cores {
     }
 
     /** The threads of one physical core stand together, so that the two sides share no core. */
-    private static List<Integer> allowedProcessors() {
+    static List<Integer> allowedProcessors() {
         return lines("/proc/self/status")
                 .filter(line -> line.startsWith("Cpus_allowed_list:"))
                 .flatMap(line -> parseList(line.substring(line.indexOf(':') + 1)).stream())
@@ -110,11 +123,7 @@ public final class Cores {
     }
 
     private static Stream<String> lines(String file) {
-        try {
-            return Files.readAllLines(Path.of(file)).stream();
-        } catch (IOException notLinux) {
-            return Stream.empty();
-        }
+        return CpuQuota.lines(Path.of(file)).stream();
     }
 
     private static boolean pinThisProcess(List<Integer> processors) {

@@ -9,12 +9,16 @@ public final class Jvm {
     /** Keeps the inherited limit on open files, which a JVM on macOS would set to 10,240. */
     private static final String KEEP_FILE_LIMIT = "-XX:-MaxFDLimit";
 
+    /** From Java 24 on, a JVM without it warns of every library that loads native code. */
+    private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
     private Jvm() {}
 
     /** The start of a command line for the JVM that this one runs on. */
     public static List<String> command() {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.add(NATIVE_ACCESS);
         // Elsewhere the flag would keep the JVM from raising a low soft limit.
         if (System.getProperty("os.name").startsWith("Mac")) {
             command.add(KEEP_FILE_LIMIT);

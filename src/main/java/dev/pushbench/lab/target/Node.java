@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,8 @@ public final class Node {
         Long pid = part.pid();
         this.tree = child != null ? child.tree() : pid == null ? null : new ProcessTree(pid);
         this.running = pid == null ? null : ProcessHandle.of(pid).orElse(null);
-        this.redis = part.redis() == null ? null : new RedisInfo(part.redis().render(variables));
+        this.redis =
+                part.redis() == null ? null : new RedisInfo(part.redis().render(variables), Addresses.trust(target));
         Deployment.Scrape scrape = part.prometheus();
         this.prometheus = scrape == null ? null : page(target, scrape, variables);
     }
@@ -60,6 +62,24 @@ public final class Node {
 
     void readMetersAt(URI url) {
         prometheus = new Page(url, Map.of(), null);
+    }
+
+    /** Why the Redis that it is takes no connection yet; empty if it does, or is none. */
+    Optional<String> redisObstacle() {
+        return redis == null ? Optional.empty() : redis.obstacle();
+    }
+
+    /** Makes the first reading, whose handshake and class loading would otherwise fall just before the load. */
+    void connect() {
+        if (redis != null) {
+            orNone(redis::read, "", new ArrayList<>());
+        }
+    }
+
+    void disconnect() {
+        if (redis != null) {
+            redis.close();
+        }
     }
 
     public String name() {

@@ -22,13 +22,21 @@ final class Ports {
         }
     }
 
-    /** Why no connection can be made; empty if one can. */
-    static Optional<String> obstacle(InetSocketAddress address) {
-        try (Socket socket = new Socket()) {
-            socket.connect(address, REACH_TIMEOUT_MILLIS);
-            return Optional.empty();
-        } catch (IOException e) {
-            return Optional.of(e instanceof UnknownHostException ? "unknown host" : LabException.describe(e));
+    /** Why no connection can be made to any address of the host; empty if one can. */
+    static Optional<String> obstacle(InetSocketAddress server) {
+        String obstacle = "unknown host";
+        try {
+            for (InetAddress address : InetAddress.getAllByName(server.getHostString())) {
+                try (Socket socket = new Socket()) {
+                    socket.connect(new InetSocketAddress(address, server.getPort()), REACH_TIMEOUT_MILLIS);
+                    return Optional.empty();
+                } catch (IOException e) {
+                    obstacle = LabException.describe(e);
+                }
+            }
+        } catch (UnknownHostException noAddress) {
+            // There was nothing to try.
         }
+        return Optional.of(obstacle);
     }
 }

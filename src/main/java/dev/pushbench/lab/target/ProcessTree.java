@@ -1,12 +1,15 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Samples a process and all its descendants from outside. */
+/** Samples a process and all its descendants from outside, other than pushbench itself. */
 public final class ProcessTree {
     /** Finding descendants reads the whole process table, so it is done less often than sampling. */
     private static final long DISCOVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -16,7 +19,7 @@ public final class ProcessTree {
     private final ProcessHandle root;
 
     /** The CPU that each living member had used when it was last read. */
-    private final Map<Long, Long> cpuNanosByPid = new HashMap<>();
+    private final Map<ProcessHandle, Long> cpuNanosByMember = new HashMap<>();
 
     private long cpuNanos;
     private long nextDiscovery = System.nanoTime();
@@ -30,26 +33,40 @@ public final class ProcessTree {
 
     public ProcessTree(long pid) {
         root = ProcessHandle.of(pid).orElseThrow(() -> new LabException("there is no process with id " + pid));
-        cpuNanosByPid.put(pid, 0L);
+        cpuNanosByMember.put(root, 0L);
     }
 
     /** The part of its CPU that JVMs in it are seen to have spent on compiling. It reads every thread, so ask seldom. */
     synchronized long compilerNanos() {
-        cpuNanosByPid.keySet().forEach(compilers::read);
+        cpuNanosByMember.keySet().forEach(member -> compilers.read(member.pid()));
         return compilers.nanos();
+    }
+
+    /** Those seen so far, which includes any whose parent has ended since. */
+    synchronized List<ProcessHandle> members() {
+        return List.copyOf(cpuNanosByMember.keySet());
+    }
+
+    /** The root may be a container's first process, or the script that started both the server and the lab. */
+    private List<ProcessHandle> descendants() {
+        List<ProcessHandle> found = root.descendants().collect(Collectors.toCollection(ArrayList::new));
+        if (found.contains(LabProcess.root())) {
+            found.removeAll(LabProcess.all());
+        }
+        return found;
     }
 
     /** Null once the root has ended. */
     public synchronized @Nullable Usage sample() {
         if (System.nanoTime() - nextDiscovery >= 0) {
             nextDiscovery = System.nanoTime() + DISCOVERY_NANOS;
-            root.descendants().forEach(process -> cpuNanosByPid.putIfAbsent(process.pid(), 0L));
+            descendants().forEach(process -> cpuNanosByMember.putIfAbsent(process, 0L));
         }
         long residentBytes = 0;
         int threads = 0;
-        for (var members = cpuNanosByPid.entrySet().iterator(); members.hasNext(); ) {
-            Map.Entry<Long, Long> member = members.next();
-            Usage usage = reader.read(member.getKey());
+        for (var members = cpuNanosByMember.entrySet().iterator(); members.hasNext(); ) {
+            Map.Entry<ProcessHandle, Long> member = members.next();
+            Usage usage = reader.read(member.getKey().pid());
             if (usage == null) {
                 members.remove();
                 continue;
@@ -58,8 +75,8 @@ public final class ProcessTree {
             residentBytes += usage.residentBytes;
             threads += usage.threads;
         }
-        return cpuNanosByPid.containsKey(root.pid())
-                ? new Usage(cpuNanos, residentBytes, threads, cpuNanosByPid.size())
+        return cpuNanosByMember.containsKey(root)
+                ? new Usage(cpuNanos, residentBytes, threads, cpuNanosByMember.size())
                 : null;
     }
 }

@@ -1,90 +1,108 @@
 package dev.pushbench.lab.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pushbench.lab.LabException;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.resource.ClientResources;
+import io.netty.resolver.DefaultAddressResolverGroup;
 import java.net.InetSocketAddress;
-import java.net.Socket;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a Redis server's own counters. */
-final class RedisInfo {
+/** Reads a Redis server's own counters, over one connection, so that a reading costs it no handshake. */
+final class RedisInfo implements AutoCloseable {
     static final String COMMANDS = "total_commands_processed";
 
-    private static final Pattern ADDRESS =
-            Pattern.compile("(?:redis://)?(?:(?:([^:]*):)?(.*)@)?([\\w.-]+)(?::(\\d{1,5}))?(?:/\\d*)?");
     private static final Pattern COUNTER = Pattern.compile("(\\w+):(\\d+(?:\\.\\d+)?)");
-    private static final int TIMEOUT_MILLIS = 5000;
-    private static final int MOST_LINES = 5000;
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    final InetSocketAddress address;
+    /** Its threads are daemons. Names are resolved by the system, as they are for the clients. */
+    private static final ClientResources THREADS = ClientResources.builder()
+            .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+            .build();
 
-    private final String request;
-    private final int commandsPerRead;
+    private final RedisURI address;
+    private final RedisClient client;
+    private @Nullable StatefulRedisConnection<String, String> connection;
     private long ownCommands;
+    private boolean closed;
 
-    RedisInfo(String url) {
-        Matcher parts = ADDRESS.matcher(url.strip());
-        int port = !parts.matches() ? -1 : parts.group(4) == null ? 6379 : Integer.parseInt(parts.group(4));
-        if (port < 0 || port > 65_535) {
-            throw new LabException("redis: write it as host:port or redis://user:password@host:port");
-        }
-        address = new InetSocketAddress(parts.group(3), port);
-        List<String> login = new ArrayList<>(List.of("AUTH"));
-        if (parts.group(1) != null && !parts.group(1).isEmpty()) {
-            login.add(parts.group(1));
-        }
-        login.add(parts.group(2));
-        commandsPerRead = parts.group(2) == null ? 2 : 3;
-        request = (parts.group(2) == null ? "" : command(login)) + command(List.of("INFO")) + command(List.of("QUIT"));
+    /** Without the trust, a certificate is checked against the JVM's authorities. */
+    RedisInfo(String url, @Nullable TrustManagerFactory trust) {
+        address = RedisAddress.parse(url);
+        address.setTimeout(TIMEOUT);
+        SslOptions.Builder tls = SslOptions.builder().jdkSslProvider().handshakeTimeout(TIMEOUT);
+        client = RedisClient.create(THREADS, address);
+        client.setOptions(ClientOptions.builder()
+                .autoReconnect(false)
+                .protocolVersion(ProtocolVersion.RESP2)
+                .pingBeforeActivateConnection(false)
+                .socketOptions(SocketOptions.builder().connectTimeout(TIMEOUT).build())
+                .sslOptions((trust == null ? tls : tls.trustManager(trust)).build())
+                .build());
     }
 
-    private static String command(List<String> words) {
-        StringBuilder command = new StringBuilder("*" + words.size() + "\r\n");
-        words.forEach(word -> command.append("$" + word.getBytes(UTF_8).length + "\r\n" + word + "\r\n"));
-        return command.toString();
+    /** Why its port takes no connection; empty if it does. */
+    Optional<String> obstacle() {
+        return Ports.obstacle(InetSocketAddress.createUnresolved(address.getHost(), address.getPort()));
     }
 
     /** The count of commands leaves out those of earlier readings. */
     synchronized Meters read() {
-        try (Socket socket = new Socket()) {
-            socket.connect(address, TIMEOUT_MILLIS);
-            socket.setSoTimeout(TIMEOUT_MILLIS);
-            socket.getOutputStream().write(request.getBytes(UTF_8));
-            Map<String, Double> counters = countersIn(socket.getInputStream());
+        if (closed) {
+            return Meters.NONE;
+        }
+        try {
+            if (connection == null || !connection.isOpen()) {
+                Optional.ofNullable(connection).ifPresent(StatefulRedisConnection::close);
+                connection = null;
+                connection = client.connect();
+            }
+            Map<String, Double> counters = countersIn(connection.sync().info());
             counters.computeIfPresent(COMMANDS, (name, count) -> count - ownCommands);
-            ownCommands += commandsPerRead;
+            ownCommands++;
             return new Meters(counters);
-        } catch (IOException e) {
-            throw new LabException("Redis cannot be read: " + LabException.describe(e), e);
+        } catch (RedisException e) {
+            throw failure(e);
         }
     }
 
-    static Map<String, Double> countersIn(InputStream in) throws IOException {
-        BufferedReader reply = new BufferedReader(new InputStreamReader(in, UTF_8));
-        Map<String, Double> counters = new HashMap<>();
-        for (int lines = 0; lines < MOST_LINES; lines++) {
-            String line = reply.readLine();
-            if (line == null) {
-                break;
-            }
-            if (line.startsWith("-")) {
-                throw new LabException("Redis answered " + line.substring(1).replaceFirst(" .*", ""));
-            }
-            Matcher counter = COUNTER.matcher(line);
-            if (counter.matches()) {
-                counters.put(counter.group(1), Double.valueOf(counter.group(2)));
+    /** Only the first word of a refusal is kept, since the rest may quote the password. */
+    private static LabException failure(RedisException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof RedisCommandExecutionException) {
+                return new LabException(
+                        "Redis answered " + String.valueOf(cause.getMessage()).replaceFirst("(?s) .*", ""));
             }
         }
+        return new LabException("Redis cannot be read: " + LabException.describe(failure), failure);
+    }
+
+    static Map<String, Double> countersIn(String info) {
+        Map<String, Double> counters = new HashMap<>();
+        info.lines()
+                .map(COUNTER::matcher)
+                .filter(Matcher::matches)
+                .forEach(counter -> counters.put(counter.group(1), Double.valueOf(counter.group(2))));
         return counters;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        client.shutdown();
     }
 }

@@ -53,6 +53,9 @@ public record Server(
             @Nullable ChildServer child,
             @Nullable ThrowawayCertificate certificate) {
         Node node = new Node(target, target.deployment().parts().get(0), Variables.NONE, child);
+        if (certificate != null) {
+            certificate.deleteAfterCrash();
+        }
         return new Server(target, Variables.NONE, List.of(node), Actuator.of(target, token), certificate);
     }
 
@@ -116,6 +119,7 @@ public record Server(
 
     @Override
     public void close() {
+        nodes.forEach(Node::disconnect);
         List<ChildServer> children = children();
         for (int i = children.size() - 1; i >= 0; i--) {
             children.get(i).close();

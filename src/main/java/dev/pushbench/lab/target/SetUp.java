@@ -75,12 +75,13 @@ public final class SetUp {
     private static boolean succeeds(Target target, List<String> words, Path log, Duration atMost) {
         Programs.Started started = Programs.start(target, new ProcessBuilder(words), log);
         Process process = started.process();
+        Watchdog.guard(process);
         Process ended = process.onExit()
                 .completeOnTimeout(null, atMost.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+        Processes.end(List.of(process.toHandle()), List.of());
+        Watchdog.release(process);
         if (ended == null) {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
             return false;
         }
         started.logged().completeOnTimeout(null, 5, TimeUnit.SECONDS).join();

@@ -7,7 +7,6 @@ import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,10 +106,11 @@ public final class TargetLauncher {
                 throw failure(LabException.describe(e));
             }
             if (child != null) {
-                await(readiness(part), "process " + part.name() + " was not ready");
+                await(readiness(part, nodes.get(nodes.size() - 1)), "process " + part.name() + " was not ready");
             }
         }
-        await(() -> Ports.obstacle(front).isEmpty(), "nothing listened at " + server.url());
+        await(() -> Ports.obstacle(front), "nothing listened at " + server.url());
+        nodes.forEach(Node::connect);
         return server;
     }
 
@@ -131,10 +131,13 @@ public final class TargetLauncher {
             part.environment().forEach((name, value) -> builder.environment().put(name, value.render(values)));
             Path log = logFolder.resolve(logName(target.name(), part.name()));
             Programs.Started started = Programs.start(target, builder.command(words), log);
-            return new ChildServer(started.process(), command.written(), share, log, isPushbench, () -> {
+            ChildServer child = new ChildServer(started.process(), command.written(), share, log, isPushbench, () -> {
                 started.logged().completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
                 Folders.delete(scratch);
             });
+            Watchdog.deleteAtEnd(scratch);
+            Optional.ofNullable(certificate).ifPresent(ThrowawayCertificate::deleteAfterCrash);
+            return child;
         } catch (RuntimeException e) {
             Folders.delete(scratch);
             throw e;
@@ -160,38 +163,35 @@ public final class TargetLauncher {
         }
     }
 
-    private BooleanSupplier readiness(Deployment.Part part) {
+    /** Gives what still stands in the way; empty once the process is ready. */
+    private Supplier<Optional<String>> readiness(Deployment.Part part, Node node) {
         Template ready = part.ready();
         if (ready == null) {
-            Template redis = part.redis();
-            return () -> redis == null
-                    || Ports.obstacle(new RedisInfo(redis.render(variables)).address)
-                            .isEmpty();
+            return node::redisObstacle;
         }
         String text = ready.render(variables);
         if (text.matches("\\d{1,5}") && Integer.parseInt(text) <= 65_535) {
-            InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(text));
-            return () -> Ports.obstacle(address).isEmpty();
+            return () -> Ports.obstacle(InetSocketAddress.createUnresolved("localhost", Integer.parseInt(text)));
         }
-        Page page = new Page(Addresses.resolve(target, ready, variables), Map.of(), Addresses.trust(target));
-        return () -> page.tryCall("GET").isPresent();
+        return new Page(Addresses.resolve(target, ready, variables), Map.of(), Addresses.trust(target))::obstacle;
     }
 
-    private void await(BooleanSupplier ready, String otherwise) {
+    private void await(Supplier<Optional<String>> readiness, String otherwise) {
         long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
         while (true) {
-            boolean isReady = ready.getAsBoolean();
+            Optional<String> obstacle = readiness.get();
             String exit = server.exit();
             if (exit != null) {
                 String hint = exit.contains("exit code 0;") ? "; its command must stay in the foreground" : "";
                 throw failure("the server did not start: " + (nodes.size() == 1 ? "it " : "") + exit + " in "
                         + logFolder + hint);
             }
-            if (isReady) {
+            if (obstacle.isEmpty()) {
                 return;
             }
             if (System.nanoTime() - deadline > 0) {
-                throw failure(otherwise + " after two minutes; see the logs in " + logFolder);
+                throw failure(otherwise + " after two minutes ("
+                        + target.secrets().hide(obstacle.get()) + "); see the logs in " + logFolder);
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
         }

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.result.Machine;
+import org.jspecify.annotations.Nullable;
 import oshi.SystemInfo;
 
 public final class ThisMachine {
@@ -16,8 +17,15 @@ public final class ThisMachine {
                         System.getProperty("os.version"),
                         System.getProperty("os.arch")),
                 processor.getProcessorIdentifier().getName().strip(),
-                processor.getLogicalProcessorCount(),
+                Cores.usable(),
                 system.getHardware().getMemory().getTotal(),
-                System.getProperty("java.vm.name") + " " + System.getProperty("java.version"));
+                System.getProperty("java.vm.name") + " " + System.getProperty("java.version"),
+                cpuQuota());
+    }
+
+    /** Null unless it is less than the processors could give. */
+    static @Nullable Double cpuQuota() {
+        double quota = CpuQuota.ofThisProcess().orElse(Double.POSITIVE_INFINITY);
+        return quota < Cores.allowedProcessors().size() ? quota : null;
     }
 }

@@ -98,6 +98,11 @@ public final class ThrowawayCertificate implements AutoCloseable {
                 "--server.ssl.bundle=lab");
     }
 
+    /** Call it once its server has been started. */
+    void deleteAfterCrash() {
+        Watchdog.deleteAtEnd(folder);
+    }
+
     @Override
     public void close() {
         Folders.delete(folder);

@@ -58,10 +58,14 @@ class SimulationIT {
     }
 
     private Process start(String... options) throws IOException {
-        Process process = GatlingFork.command(
-                        Specs.options(options).with(Options.OUT, out().toString()), List.of(), folder)
+        return start(Specs.options(options).with(Options.OUT, out().toString()), List.of(), "console.txt");
+    }
+
+    private Process start(Options options, List<String> jvmFlags, String console) throws IOException {
+        Process process = GatlingFork.command(options, jvmFlags, folder)
+                .directory(folder.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("console.txt").toFile())
+                .redirectOutput(folder.resolve(console).toFile())
                 .start();
         started.add(process.toHandle());
         return process;
@@ -172,9 +176,68 @@ class SimulationIT {
     }
 
     @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Process.destroy runs no shutdown hook there")
+    void aFolderInUseIsRefusedAndAnInterruptedFirstRunLeavesItToResume() throws Exception {
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliver(n))) {
+            Options plan = Specs.options(BRIEF, "duration=2m url=" + server.url());
+            Process first = start(plan, List.of(), "console.txt");
+            await().atMost(PATIENCE).until(() -> console().contains("ws x3 #1 ..."));
+            Path results = folder.resolve("results").toFile().listFiles()[0].toPath();
+
+            assertThat(start(plan.with(Options.OUT, results.toString()), List.of(), "second.txt")
+                            .waitFor())
+                    .isEqualTo(1);
+            assertThat(folder.resolve("second.txt")).content().contains("another plan is running in " + results);
+
+            first.destroy();
+            first.waitFor();
+            assertThat(ResultFile.read(results).error()).isEqualTo("it was interrupted");
+            assertThat(console()).contains("stopped before its first run had ended", "To resume it:");
+        }
+    }
+
+    @Test
+    void aReportThatCannotBeWrittenFailsThePlanAndKeepsItsResult() throws Exception {
+        Files.createFile(Files.createDirectory(out()).resolve("export"));
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliver(n))) {
+            runToExit(1, BRIEF, "url=" + server.url());
+        }
+
+        assertThat(ResultFile.read(out()).complete()).isTrue();
+        assertThat(console()).containsOnlyOnce("the report is incomplete").containsPattern("\n  ws +3 .* pass\n");
+    }
+
+    @Test
     void theServerEndsEvenIfTheSimulationIsKilled() throws Exception {
         Process simulation = start(BRIEF, "duration=2m");
         await().atMost(PATIENCE).until(() -> console().contains("ws x3 #1 ..."));
+        assertKillingLeavesNoProcess(simulation);
+    }
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "The command is that of a Unix shell.")
+    void aTargetsProcessesAndFilesGoEvenIfTheSimulationIsKilled() throws Exception {
+        Files.writeString(folder.resolve("mine.yaml"), """
+                url: http://127.0.0.1:${port}
+                protocol: pushbench
+                processes:
+                  first:
+                    command: [sh, -c, 'echo "$0" >scratch.txt; sleep 300 & wait', '${scratch}']
+                  second: sh -c 'touch started; exec sleep 300'
+                """);
+        Process simulation = start(BRIEF, "targets=mine.yaml");
+        await().atMost(PATIENCE)
+                .until(() -> Files.exists(folder.resolve("started"))
+                        && simulation.descendants().count() == 4);
+        Path scratch = Path.of(Files.readString(folder.resolve("scratch.txt")).strip());
+        assertThat(scratch).isDirectory();
+
+        assertKillingLeavesNoProcess(simulation);
+
+        assertThat(scratch).doesNotExist();
+    }
+
+    private void assertKillingLeavesNoProcess(Process simulation) {
         List<ProcessHandle> servers = simulation.descendants().toList();
         started.addAll(servers);
 
