@@ -197,6 +197,27 @@ class SimulationIT {
     }
 
     @Test
+    void aHostMayHaveAnUnderscore() throws Exception {
+        Path hosts = Files.writeString(folder.resolve("hosts"), "::1 push_server\n127.0.0.1 push_server localhost\n");
+        Path file = Files.writeString(folder.resolve("mine.yaml"), """
+                url: http://push_server:${port}
+                protocol: pushbench
+                command: ${pushbench} --server.address=127.0.0.1 --server.port=${port}
+                ready: /actuator/health
+                prometheus: /actuator/prometheus
+                """);
+        Options plan = Specs.options(BRIEF, "targets=" + file).with(Options.OUT, out().toString());
+
+        int exitCode = start(plan, List.of("-Djdk.net.hosts.file=" + hosts), "console.txt")
+                .waitFor();
+
+        assertThat(exitCode).as(console()).isZero();
+        assertThat(ResultFile.read(out()).runs().get(0).server().messagesPerWrite())
+                .as("a figure from its meters")
+                .isPositive();
+    }
+
+    @Test
     void aReportThatCannotBeWrittenFailsThePlanAndKeepsItsResult() throws Exception {
         Files.createFile(Files.createDirectory(out()).resolve("export"));
         try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliver(n))) {
