@@ -5,12 +5,12 @@ import static io.gatling.javaapi.core.CoreDsl.details;
 import static io.gatling.javaapi.core.CoreDsl.scenario;
 
 import dev.pushbench.lab.experiment.Experiment;
-import dev.pushbench.lab.plan.RunSpec;
 import io.gatling.javaapi.core.ChainBuilder;
+import io.gatling.javaapi.core.CoreDsl;
 import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Simulation;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Makes a plan's runs one after another, and asserts that none has a fault. */
 public final class PlanSimulation extends Simulation {
@@ -19,20 +19,15 @@ public final class PlanSimulation extends Simulation {
     private final Experiment experiment = Launch.openExperiment();
 
     public PlanSimulation() {
-        List<List<PopulationBuilder>> stages = new ArrayList<>();
-        List<ChainBuilder> releasePrevious = List.of();
-        for (RunSpec spec : experiment.batch()) {
-            PushProtocol push = new PushProtocol(experiment, spec);
-            Scenarios scenarios = new Scenarios(spec, push);
-            stages.add(List.of(scenarios.preparation(releasePrevious)));
-            stages.add(scenarios.users());
-            releasePrevious = List.of(push.release());
-        }
-        stages.add(List.of(audit()));
-
-        PopulationBuilder chain = stages.get(0).get(0);
-        for (List<PopulationBuilder> stage : stages.subList(1, stages.size())) {
-            chain = chain.andThen(stage);
+        List<Scenarios> runs = experiment.batch().stream()
+                .map(spec -> new Scenarios(spec, new PushProtocol(experiment, spec)))
+                .toList();
+        // Gatling takes a second to start a stage, so each run's stage ends by preparing the next.
+        List<ChainBuilder> between = Stream.concat(runs.stream().map(Scenarios::preparation), Stream.of(audit()))
+                .toList();
+        PopulationBuilder chain = scenario("preparation").exec(between.get(0)).injectOpen(atOnceUsers(1));
+        for (int run = 0; run < runs.size(); run++) {
+            chain = chain.andThen(runs.get(run).users(between.get(run + 1)));
         }
         setUp(chain).assertions(details(AUDIT).failedRequests().count().is(0L));
     }
@@ -42,7 +37,7 @@ public final class PlanSimulation extends Simulation {
         Launch.start(experiment);
     }
 
-    private PopulationBuilder audit() {
+    private ChainBuilder audit() {
         Step enterFindings = Step.silent((session, log) -> PushProtocol.conduct(() -> Launch.complete(experiment)
                 .forEach(finding -> log.add(
                         AUDIT,
@@ -50,6 +45,6 @@ public final class PlanSimulation extends Simulation {
                         finding.objection()
                                 .map(why -> finding.subject() + ": " + why)
                                 .orElse(null)))));
-        return scenario(AUDIT).exec(enterFindings).injectOpen(atOnceUsers(1));
+        return CoreDsl.exec(enterFindings);
     }
 }

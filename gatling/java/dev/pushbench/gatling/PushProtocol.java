@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
@@ -39,6 +40,7 @@ final class PushProtocol {
     private final RunSpec spec;
     private final String name;
     private final Observer observer;
+    private final Semaphore departures = new Semaphore(0);
 
     /** Empty before and after the run, so that a long plan holds one run's clients at a time. */
     private volatile Optional<Run> run = Optional.empty();
@@ -74,11 +76,13 @@ final class PushProtocol {
         kind.take().forEach(event -> log.add(entry, event));
     }
 
+    /** Waits until the run's members have left, and forgets the run. */
     ChainBuilder release() {
-        return exec(session -> {
+        return exec(Step.silent((session, log) -> conduct(() -> {
+            run.ifPresent(current -> departures.acquireUninterruptibly(
+                    current.clients().size() + current.sources().size()));
             run = Optional.empty();
-            return session;
-        });
+        })));
     }
 
     /** Makes each virtual user the next of the run's clients. */
@@ -114,7 +118,8 @@ final class PushProtocol {
     }
 
     ChainBuilder leave() {
-        return exec(Step.silent((session, log) -> silently(session, Member::leave)));
+        return exec(Step.silent((session, log) ->
+                silently(session, Member::leave).whenComplete((left, failure) -> departures.release())));
     }
 
     ChainBuilder pingThroughout() {

@@ -13,7 +13,6 @@ import io.gatling.javaapi.core.OpenInjectionStep;
 import io.gatling.javaapi.core.PopulationBuilder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The virtual users of one run. */
 final class Scenarios {
@@ -28,16 +27,13 @@ final class Scenarios {
         this.push = push;
     }
 
-    PopulationBuilder preparation(List<ChainBuilder> first) {
-        return one(
-                "preparation",
-                Stream.concat(
-                                first.stream(),
-                                Stream.of(push.begin(), push.perform(Run.phasesBeforeClients(spec.scenario()))))
-                        .toList());
+    /** What comes before any of its clients. */
+    ChainBuilder preparation() {
+        return push.begin().exec(push.perform(Run.phasesBeforeClients(spec.scenario())));
     }
 
-    List<PopulationBuilder> users() {
+    /** The user that leads through the phases goes on to {@code next} once the others have left. */
+    List<PopulationBuilder> users(ChainBuilder next) {
         List<PopulationBuilder> users = new ArrayList<>(
                 switch (spec.scenario()) {
                     case BROADCAST -> List.of(backend(), many("subscribers", listener(), arrivals()));
@@ -58,7 +54,8 @@ final class Scenarios {
         if (spec.settings().flag(Setting.PING)) {
             users.add(one("ping", List.of(push.pingThroughout())));
         }
-        users.add(one("phases", List.of(push.perform(Run.phases(spec.scenario())), push.audit())));
+        users.add(
+                one("phases", List.of(push.perform(Run.phases(spec.scenario())), push.audit(), push.release(), next)));
         return users;
     }
 

@@ -36,7 +36,7 @@ public final class Planner {
             Setting.DURATION,
             "3s",
             Setting.IDLE,
-            "500ms",
+            "0s",
             Setting.AFTER,
             "100ms",
             Setting.KEEP_SERVER,

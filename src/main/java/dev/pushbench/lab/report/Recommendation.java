@@ -8,6 +8,8 @@ import dev.pushbench.lab.analysis.Choice;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Ranking;
 import dev.pushbench.lab.analysis.Workload;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,9 +63,8 @@ final class Recommendation {
                 + (best.size() > 1 ? ", which tie." : "."));
         best.forEach(cell -> sentences.add(name(cell) + " has "
                 + Text.and(choice.figures().stream()
-                        .map(metric -> label(metric) + " " + Text.amount(value(cell, metric), metric.unit()))
-                        .toList())
-                + "."));
+                        .map(metric -> figure(cell, metric))
+                        .toList()) + "."));
         choice.others().stream().limit(MOST_RIVALS).forEach(rival -> sentences.add(against(first, rival)));
         if (!ranking.faulty().isEmpty()) {
             sentences.add(names.of(ranking.faulty()) + " did not deliver as required.");
@@ -83,19 +84,36 @@ final class Recommendation {
         };
     }
 
+    private static String figure(Cell cell, Metric metric) {
+        String amount = Text.amount(value(cell, metric), metric.unit());
+        return metric.equals(Metric.BYTES)
+                ? amount + " per delivery"
+                : metric.equals(Metric.CPU) ? amount + " of CPU" : "a " + metric.label() + " of " + amount;
+    }
+
     private String against(Cell first, Cell rival) {
+        List<String> multiples = new ArrayList<>();
+        List<String> level = new ArrayList<>();
+        for (Metric metric : choice.figures()) {
+            if (Choice.differ(first, rival, metric)) {
+                multiples.add(multiple(value(rival, metric) / value(first, metric), label(metric)));
+            } else {
+                level.add(label(metric));
+            }
+        }
+        String noise = "no clear difference in " + Text.and(level).replace(" and ", " or ");
         return "Beside " + name(first) + ", " + name(rival) + " has "
-                + Text.and(choice.figures().stream()
-                        .map(metric -> multiple(value(rival, metric) / value(first, metric), label(metric))
-                                + (Choice.differ(first, rival, metric) ? "" : " (within noise)"))
-                        .toList())
+                + (multiples.isEmpty() ? noise : Text.and(multiples) + (level.isEmpty() ? "" : ", with " + noise))
                 + (rival.failed() ? ", and missed the objective." : ".");
     }
 
     private static String multiple(double ratio, String label) {
         return Double.isFinite(ratio)
-                ? Text.number(Math.round(ratio * (ratio < 10 ? 100 : 1)) / (ratio < 10 ? 100.0 : 1)) + "x the " + label
-                : "no comparable " + label;
+                ? Text.number(new BigDecimal(ratio)
+                                .round(new MathContext(ratio > 0.9 && ratio < 1.1 ? 3 : 2))
+                                .doubleValue())
+                        + "x the " + label
+                : "a " + label + " beyond comparison";
     }
 
     private List<String> tieBreak(List<Cell> best) {
@@ -113,7 +131,7 @@ final class Recommendation {
     }
 
     private static String label(Metric metric) {
-        return metric.equals(Metric.BYTES) ? "bytes per delivery" : metric.label();
+        return metric.equals(Metric.BYTES) ? "bytes" : metric.label();
     }
 
     private static double value(Cell cell, Metric metric) {

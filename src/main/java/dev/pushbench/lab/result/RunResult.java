@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reasons why the verdict is not a pass
  * @param error what kept the run from being measured; its figures are then absent
  * @param stressed whether the backlog grew or the latency objective was missed
- * @param deliveriesPerSecond arrivals within the load phase, over its length
+ * @param deliveriesPerSecond arrivals within the load phase, over its length; for short polls, within its steady part
  * @param answerMs from a message's scheduled time until its answer is back, where subscribers answer
  * @param vitals absent unless the plan asked for them
  * @param doubts absent if there are none

@@ -119,7 +119,7 @@ public final class Results {
                 ruling.stressed(),
                 all.delivery(),
                 all.publishes(),
-                load.perSecond(Timeline.Reading::received),
+                timeline.steady().orElse(load).perSecond(Timeline.Reading::received),
                 Latency.of(latency, messages.neverArrived()),
                 Latency.of(stage.answerLatency.total(), answers.neverArrived()),
                 Latency.of(stage.connectTime.total(), stage.connectFailures.count()),

@@ -67,7 +67,7 @@ class NetLatencyTest {
             @ForAll @IntRange(max = 500) int rest) {
         Stalls loop = new Stalls();
         loop.beat(stallFrom * MS, (stallFrom + stall) * MS, (stallFrom + stall + 10) * MS);
-        long arrival = Math.max(200 + late, stallFrom + stall) + rest;
+        long arrival = Math.max(200L + late, stallFrom + stall) + rest;
 
         assertThat(new NetLatency(loop).of(200 * MS, (200 + late) * MS, arrival * MS))
                 .isBetween(0L, (arrival - 200 - late) * MS);
@@ -80,7 +80,7 @@ class NetLatencyTest {
         sends.add(10, 10, 101 * MS, MS);
         sends.add(20, 21, 300 * MS, 100 * MS);
 
-        assertThat(IntStream.of(2, 3, 9, 10, 19, 21, 22).mapToLong(n -> sends.takenUpAt(n, n * 10 * MS) / MS))
+        assertThat(IntStream.of(2, 3, 9, 10, 19, 21, 22).mapToLong(n -> sends.takenUpAt(n, n * 10L * MS) / MS))
                 .containsExactly(20L, 100L, 100L, 100L, 190L, 300L, 220L);
     }
 }

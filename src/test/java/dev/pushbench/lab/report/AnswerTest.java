@@ -41,8 +41,8 @@ class AnswerTest {
                         "All 18,000 expected messages arrived, once and in order.",
                         "",
                         "For a broadcast to 500 clients, use poll.",
-                        "  poll has p99 302 ms, p50 301 ms, CPU 0.5 cores and bytes per delivery 170 B.",
-                        "  Beside poll, ws has 6.69x the p99, 6.68x the p50, 1x the CPU (within noise) and 1x the bytes per delivery (within noise), and missed the objective.");
+                        "  poll has a p99 of 302 ms, a p50 of 301 ms, 0.5 cores of CPU and 170 B per delivery.",
+                        "  Beside poll, ws has 6.7x the p99 and 6.7x the p50, with no clear difference in CPU or bytes, and missed the objective.");
     }
 
     @Test
@@ -239,8 +239,8 @@ class AnswerTest {
         assertThat(text(result))
                 .contains(
                         "For a chat of 100 clients, use ws or sse, which tie.",
-                        "Beside ws, long-poll has 2x the p99 (within noise), 1.67x the p50 (within noise), 3x the CPU and",
-                        "Beside ws, poll has 100x the p99, 133x the p50, 0.5x the CPU",
+                        "Beside ws, long-poll has 3x the CPU, with no clear difference in p99, p50 or bytes.",
+                        "Beside ws, poll has 100x the p99, 130x the p50 and 0.5x the CPU",
                         "Take ws if clients also send")
                 .endsWith("resume it by themselves.");
     }

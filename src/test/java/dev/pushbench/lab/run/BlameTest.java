@@ -149,6 +149,7 @@ class BlameTest {
         for (Metric metric : new Metric[] {Metric.OUTBOUND, Metric.BYTES}) {
             assertThat(metric.of(lossy)).as(metric.label()).isCloseTo(metric.of(whole), withinPercentage(8));
         }
+        assertThat(whole.deliveriesPerSecond()).isCloseTo(150, withinPercentage(5));
         // Three clients get 50 messages a second, each 140 bytes in an envelope of about 25.
         assertThat(Metric.OUTBOUND.of(whole)).isCloseTo(3 * 50 * 168 * 8 / 1e6, withinPercentage(8));
     }
