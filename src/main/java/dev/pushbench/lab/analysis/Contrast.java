@@ -1,6 +1,6 @@
 package dev.pushbench.lab.analysis;
 
-import dev.pushbench.lab.plan.Hardships;
+import dev.pushbench.lab.plan.Conditions;
 import dev.pushbench.lab.plan.Setting;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public record Contrast(Cell base, Cell changed) {
     private static final Pattern CONDITION = Pattern.compile(Stream.of(
                     List.of(Setting.TLS, Setting.HTTP2, Setting.COMPRESSION),
-                    Hardships.SETTINGS,
-                    Hardships.DETAIL_OF.keySet())
+                    Conditions.SETTINGS,
+                    Conditions.DETAIL_OF.keySet())
             .flatMap(settings -> settings.stream().map(Setting::key))
             .collect(Collectors.joining("|", "(?<![^ ])(?:", ")=[^ ]+")));
 

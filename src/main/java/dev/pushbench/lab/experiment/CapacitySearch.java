@@ -3,7 +3,7 @@ package dev.pushbench.lab.experiment;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Bottleneck;
-import dev.pushbench.lab.plan.Hardships;
+import dev.pushbench.lab.plan.Conditions;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.Capacity;
@@ -137,7 +137,7 @@ final class CapacitySearch {
 
     /** Such a step would pass whatever the server did. */
     private static boolean measuresNobody(RunSpec spec) {
-        return Hardships.leavesNoneHealthy(spec) || spec.audience() == 0;
+        return Conditions.leavesNoneHealthy(spec) || spec.audience() == 0;
     }
 
     /** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */

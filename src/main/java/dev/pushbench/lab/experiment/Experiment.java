@@ -36,9 +36,9 @@ public final class Experiment {
     private static final Duration FORK_START = Duration.ofSeconds(5);
 
     private final Plan plan;
-    private final Roster roster;
+    private final TargetRegistry registry;
     private final Options options;
-    private final Notebook notebook;
+    private final ResultStore store;
     private final Progress progress;
     private final List<RunSpec> batch;
     private final boolean isStep;
@@ -49,7 +49,7 @@ public final class Experiment {
     /** Held while a step's JVM may write to the result. */
     private final Object stepping = new Object();
 
-    private volatile @Nullable Bench bench;
+    private volatile @Nullable ServerLifecycle servers;
     private volatile @Nullable Path report;
     private volatile boolean reportTried;
     private volatile boolean closed;
@@ -59,16 +59,16 @@ public final class Experiment {
 
     private Experiment(
             Plan plan,
-            Roster roster,
+            TargetRegistry registry,
             Options options,
-            Notebook notebook,
+            ResultStore store,
             Progress progress,
             List<RunSpec> batch,
             @Nullable FolderLock lock) {
         this.plan = plan;
-        this.roster = roster;
+        this.registry = registry;
         this.options = options;
-        this.notebook = notebook;
+        this.store = store;
         this.progress = progress;
         this.batch = batch;
         this.lock = lock;
@@ -82,10 +82,10 @@ public final class Experiment {
 
     private static Experiment read(Options options, Progress progress) {
         Plan written = Planner.plan(options);
-        Roster roster = new Roster(written);
-        Plan plan = roster.fit(
+        TargetRegistry registry = new TargetRegistry(written);
+        Plan plan = registry.fit(
                 options.leavesTargetsToBuiltInPlan()
-                        ? roster.withoutMissingRuntimes(written, progress::line)
+                        ? registry.withoutMissingRuntimes(written, progress::line)
                         : written);
         String step = System.getProperty(GatlingFork.STEP);
         if (step != null) {
@@ -95,23 +95,23 @@ public final class Experiment {
             RunSpec spec = CapacitySearch.withClients(search, parts[1]).at(search.repeat(), parts[2]);
             return new Experiment(
                     plan,
-                    roster,
+                    registry,
                     options,
-                    Notebook.join(plan, options.out().orElseThrow()),
+                    ResultStore.join(plan, options.out().orElseThrow()),
                     progress,
                     List.of(spec),
                     null);
         }
-        Path folder = Notebook.folderFor(plan, options);
+        Path folder = ResultStore.folderFor(plan, options);
         FolderLock lock = FolderLock.acquire(folder, progress::line);
         try {
-            Notebook notebook = Notebook.open(plan, options.with(Options.OUT, folder.toString()), progress::line);
+            ResultStore store = ResultStore.open(plan, options.with(Options.OUT, folder.toString()), progress::line);
             List<RunSpec> batch = plan.isSearch()
                     ? List.of()
                     : plan.runs().stream()
-                            .filter(spec -> notebook.find(spec).isEmpty())
+                            .filter(spec -> store.find(spec).isEmpty())
                             .toList();
-            return new Experiment(plan, roster, options, notebook, progress, batch, lock);
+            return new Experiment(plan, registry, options, store, progress, batch, lock);
         } catch (RuntimeException e) {
             lock.close();
             throw e;
@@ -123,7 +123,7 @@ public final class Experiment {
         return batch;
     }
 
-    /** Gets the first server ready, or conducts the whole of a search. A failure is stored in the result too. */
+    /** Gets the first server ready, or runs the whole of a search. A failure is stored in the result too. */
     public void start() {
         try {
             Preflight machine = Preflight.ofThisMachine();
@@ -132,22 +132,22 @@ public final class Experiment {
                         throw new LabException(obstacle);
                     }));
             if (!isStep) {
-                Preflight.quotaWarning(notebook.result().machine()).ifPresent(progress::line);
-                roster.all().forEach(target -> SetUp.install(target, notebook.folder(), progress::line));
+                Preflight.quotaWarning(store.result().machine()).ifPresent(progress::line);
+                registry.all().forEach(target -> SetUp.install(target, store.folder(), progress::line));
             }
             if (plan.isSearch() && !isStep) {
                 search(machine);
             } else if (!batch.isEmpty()) {
-                int done = isStep ? 0 : notebook.result().runs().size();
+                int done = isStep ? 0 : store.result().runs().size();
                 progress.begin(
                         plan.name(),
                         batch.size() + done,
                         done,
                         false,
-                        Bench.expectedTime(batch, roster),
-                        notebook.folder());
-                Bench opened = new Bench(batch, roster, notebook.folder(), progress::status);
-                bench = opened;
+                        ServerLifecycle.expectedTime(batch, registry),
+                        store.folder());
+                ServerLifecycle opened = new ServerLifecycle(batch, registry, store.folder(), progress::status);
+                servers = opened;
                 opened.serverFor(batch.get(0));
             }
             progress.pause();
@@ -159,7 +159,7 @@ public final class Experiment {
 
     /** Empty if the run's server could not be had, which is then its recorded result. */
     public Optional<Run> begin(RunSpec spec, Observer observer) {
-        Bench ready = requireNonNull(bench);
+        ServerLifecycle ready = requireNonNull(servers);
         try {
             Server server = ready.serverFor(spec);
             progress.status(spec.id());
@@ -180,35 +180,35 @@ public final class Experiment {
                 || (delivery != null && delivery.pending() > 0)
                 || run.badClients().stream().anyMatch(bad -> bad.delivery().pending() > 0)) {
             // The next run must not pay for this one's backlog.
-            requireNonNull(bench).retireServer();
+            requireNonNull(servers).stopServer();
         }
     }
 
     /** A run that an interruption broke must not be stored as a failure, or a resumed plan would keep it. */
     private synchronized void save(UnaryOperator<Result> change) {
         if (!closed) {
-            notebook.update(change);
+            store.update(change);
         }
     }
 
     private void search(Preflight machine) {
         List<RunSpec> searches = plan.runs();
         Set<SearchKey> done =
-                notebook.result().capacities().stream().map(SearchKey::of).collect(Collectors.toSet());
+                store.result().capacities().stream().map(SearchKey::of).collect(Collectors.toSet());
         Duration expected = searches.stream()
                 .filter(first -> !done.contains(SearchKey.of(first)))
-                .map(first -> Bench.expectedTime(List.of(first), roster)
+                .map(first -> ServerLifecycle.expectedTime(List.of(first), registry)
                         .plus(FORK_START)
                         .multipliedBy(CapacitySearch.expectedSteps(first, first.searchLimit())))
                 .reduce(Duration.ZERO, Duration::plus);
-        progress.begin(plan.name(), searches.size(), done.size(), true, expected, notebook.folder());
+        progress.begin(plan.name(), searches.size(), done.size(), true, expected, store.folder());
         for (int index = 0; index < searches.size(); index++) {
             if (done.contains(SearchKey.of(searches.get(index)))) {
                 continue;
             }
             int search = index;
             Capacity capacity = new CapacitySearch(
-                            spec -> notebook.find(spec).orElseGet(() -> forkStep(search, spec)), machine)
+                            spec -> store.find(spec).orElseGet(() -> forkStep(search, spec)), machine)
                     .find(searches.get(index), searches.get(index).searchLimit());
             save(result -> result.withCapacity(capacity));
             progress.finished(capacity);
@@ -217,19 +217,18 @@ public final class Experiment {
 
     private RunResult forkStep(int search, RunSpec spec) {
         progress.status(spec.id());
-        Path log = notebook.folder().resolve("step.log");
+        Path log = store.folder().resolve("step.log");
         int exitCode;
         synchronized (stepping) {
             if (closed) {
                 throw new LabException(INTERRUPTED);
             }
-            exitCode =
-                    GatlingFork.step(options.with(Options.OUT, notebook.folder().toString()), search, spec, log);
-            notebook.reload();
+            exitCode = GatlingFork.step(options.with(Options.OUT, store.folder().toString()), search, spec, log);
+            store.reload();
         }
-        RunResult run = notebook.find(spec)
+        RunResult run = store.find(spec)
                 .orElseThrow(() -> new LabException(requireNonNullElse(
-                        notebook.result().error(),
+                        store.result().error(),
                         "a step of the search " + GatlingFork.describe(exitCode) + "; see " + log)));
         progress.stepped(run);
         return run;
@@ -240,23 +239,23 @@ public final class Experiment {
      * too.
      */
     public List<Finding> complete() {
-        Optional.ofNullable(bench).ifPresent(Bench::close);
+        Optional.ofNullable(servers).ifPresent(ServerLifecycle::close);
         progress.end();
         if (!isStep) {
             save(Result::completed);
             // Here a failure can still change the exit code, which in close() it cannot.
             writeReport();
         }
-        return Gate.findings(plan, notebook.result());
+        return FailurePolicy.findings(plan, store.result());
     }
 
     /** Why the finished plan fails the build, if that is only because its runs were invalid. */
     public Optional<String> nothingMeasured() {
-        return isComplete() ? Gate.nothingMeasured(plan, notebook.result()) : Optional.empty();
+        return isComplete() ? FailurePolicy.nothingMeasured(plan, store.result()) : Optional.empty();
     }
 
     public boolean isComplete() {
-        return notebook.result().complete();
+        return store.result().complete();
     }
 
     private synchronized void writeReport() {
@@ -265,7 +264,7 @@ public final class Experiment {
         }
         reportTried = true;
         try {
-            report = Reports.write(notebook.result(), notebook.folder());
+            report = Reports.write(store.result(), store.folder());
         } catch (LabException e) {
             throw new LabException(
                     "the report is incomplete, and 'pushbench report' can write it again from the result: "
@@ -279,7 +278,7 @@ public final class Experiment {
         synchronized (this) {
             closed = true;
         }
-        Optional.ofNullable(bench).ifPresent(Bench::close);
+        Optional.ofNullable(servers).ifPresent(ServerLifecycle::close);
         progress.end();
         if (lock != null) {
             synchronized (stepping) {
@@ -291,21 +290,21 @@ public final class Experiment {
     }
 
     private void summarize() {
-        Result result = notebook.result();
+        Result result = store.result();
         if (result.runs().isEmpty() && result.error() != null) {
             // It could not start, and has said why.
             if (options.out().isEmpty()) {
-                notebook.discardIfBlank();
+                store.discardIfBlank();
             }
             return;
         }
         try {
             if (!result.complete() && result.error() == null) {
-                notebook.update(unfinished -> unfinished.stoppedBy(INTERRUPTED));
+                store.update(unfinished -> unfinished.stoppedBy(INTERRUPTED));
             }
         } finally {
             // On a full disk the console is the only place for the figures.
-            Summary.figures(notebook.result(), notebook.folder()).forEach(progress::line);
+            Summary.figures(store.result(), store.folder()).forEach(progress::line);
         }
         try {
             if (!result.runs().isEmpty()) {
@@ -315,7 +314,7 @@ public final class Experiment {
         } finally {
             nothingMeasured().ifPresent(why -> progress.line("The plan fails: " + why + "."));
             if (!result.complete()) {
-                progress.line(Summary.howToResume(result, notebook.folder()));
+                progress.line(Summary.howToResume(result, store.folder()));
             }
         }
     }

@@ -44,7 +44,7 @@ final class FolderLock implements AutoCloseable {
             Files.createDirectories(folder);
             return FileChannel.open(folder.resolve(NAME), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         } catch (IOException e) {
-            throw Notebook.unwritable(folder, e);
+            throw ResultStore.unwritable(folder, e);
         }
     }
 

@@ -29,6 +29,6 @@ final class Summary {
 
     static String howToResume(Result result, Path folder) {
         return "The plan is unfinished. To resume it: " + result.command() + " "
-                + Commands.option(Options.OUT, folder.toString());
+                + CommandLines.option(Options.OUT, folder.toString());
     }
 }

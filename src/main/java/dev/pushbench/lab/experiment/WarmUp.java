@@ -49,7 +49,7 @@ final class WarmUp {
 
     /** The time that a warm-up usually takes: each kind of traffic gives the compilers another round of work. */
     static Duration expectedTime(List<RunSpec> runs) {
-        int rounds = FEWEST_ROUNDS + 1 + Miniatures.of(runs, false).size();
+        int rounds = FEWEST_ROUNDS + 1 + WarmUpRuns.of(runs, false).size();
         return Collections.min(List.of(runs.get(0).settings().time(Setting.WARM_UP), ROUND.multipliedBy(rounds)));
     }
 
@@ -61,16 +61,16 @@ final class WarmUp {
         }
         long rounds = Math.max(1, total.dividedBy(ROUND));
         Duration length = total.dividedBy(rounds);
-        List<RunSpec> miniatures = Miniatures.of(runs, server.target().isEncrypted());
-        ExecutorService conductors = Executors.newCachedThreadPool();
+        List<RunSpec> warmUps = WarmUpRuns.of(runs, server.target().isEncrypted());
+        ExecutorService drivers = Executors.newCachedThreadPool();
         try {
             Compiling before = Compiling.now(server);
             for (int round = 1; round <= rounds; round++) {
                 boolean rehearses = round > 1 && runs.get(0).isSearch();
-                List<CompletableFuture<RunResult>> traffic = (rehearses ? runs : miniatures)
+                List<CompletableFuture<RunResult>> traffic = (rehearses ? runs : warmUps)
                         .stream()
                                 .map(run -> Run.unmeasured(briefly(run, length), server, loops))
-                                .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), conductors))
+                                .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), drivers))
                                 .toList();
                 List<RunResult> results =
                         traffic.stream().map(CompletableFuture::join).toList();
@@ -88,7 +88,7 @@ final class WarmUp {
                 before = after;
             }
         } finally {
-            conductors.shutdown();
+            drivers.shutdown();
         }
     }
 

@@ -98,7 +98,7 @@ public final class Planner {
         Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
         List<RunSpec> specs = withVariants(cells);
         specs.forEach(Planner::check);
-        specs.forEach(Hardships::check);
+        specs.forEach(Conditions::check);
         String name = common.find(Setting.NAME)
                 .or(() -> options.plan().map(plan -> plan.replaceAll(".*[/\\\\]|\\.ya?ml$", "")))
                 .orElse("comparison");
@@ -132,7 +132,7 @@ public final class Planner {
                 .overriddenBy(written)
                 .entries());
         entries.keySet().removeIf(setting -> !scenario.reads(setting));
-        Hardships.DETAIL_OF.forEach((detail, main) -> {
+        Conditions.DETAIL_OF.forEach((detail, main) -> {
             if (!entries.containsKey(main)) {
                 entries.remove(detail);
             }
@@ -243,8 +243,8 @@ public final class Planner {
                 .filter(setting -> cells.stream()
                                 .filter(cell -> cell.has(setting)
                                         || !(OF_OWN_SERVER.contains(setting) || setting == Setting.FRESH_SERVER))
-                                .filter(cell -> !Hardships.DETAIL_OF.containsKey(setting)
-                                        || cell.has(requireNonNull(Hardships.DETAIL_OF.get(setting))))
+                                .filter(cell -> !Conditions.DETAIL_OF.containsKey(setting)
+                                        || cell.has(requireNonNull(Conditions.DETAIL_OF.get(setting))))
                                 .map(cell -> cell.find(setting))
                                 .distinct()
                                 .count()
@@ -278,7 +278,7 @@ public final class Planner {
     private static void requireUse(Layer options, Set<Settings> cells) {
         options.entries().forEach((setting, entry) -> {
             if (cells.stream().noneMatch(cell -> cell.has(setting))) {
-                Setting main = Hardships.DETAIL_OF.get(setting);
+                Setting main = Conditions.DETAIL_OF.get(setting);
                 throw entry.error("it has no effect on these runs; leave it out, or "
                         + (main == null ? "choose a scenario or target that reads it" : "set " + main.key() + " too"));
             }

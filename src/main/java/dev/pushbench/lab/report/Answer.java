@@ -48,7 +48,7 @@ public final class Answer {
         }
         lines.addAll(ContrastReport.lines(analysis, answer.names));
         lines.add(answer.audit());
-        HardshipReport.audit(analysis.cells()).ifPresent(audit -> lines.add(audit.text()));
+        ConditionsReport.audit(analysis.cells()).ifPresent(audit -> lines.add(audit.text()));
         lines.addAll(answer.caveats());
         for (List<String> advice : Recommendation.of(analysis, answer.names)) {
             lines.addAll(List.of("", advice.get(0)));
@@ -292,7 +292,7 @@ public final class Answer {
         Result result = analysis.result();
         List<String> caveats = new ArrayList<>();
 
-        HardshipReport.caveat(analysis.cells()).ifPresent(caveats::add);
+        ConditionsReport.caveat(analysis.cells()).ifPresent(caveats::add);
         caveats.addAll(VitalsReport.caveats(analysis.cells(), names));
         if (!result.complete()) {
             caveats.add("The plan is unfinished, after "

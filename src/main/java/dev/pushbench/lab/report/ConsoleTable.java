@@ -137,7 +137,7 @@ public final class ConsoleTable {
                     + processes.stream().map(ConsoleTable::process).collect(Collectors.joining(", ")));
         }
         Breakdown.recovery(repeats).map(ConsoleTable::recovery).ifPresent(details::add);
-        details.addAll(HardshipReport.details(repeats));
+        details.addAll(ConditionsReport.details(repeats));
         details.addAll(VitalsReport.details(repeats));
         return details;
     }

@@ -52,7 +52,8 @@ final class Outline {
                         new Section("Ranking", outline.rankings()),
                         new Section("Figures", outline.figures()),
                         new Section("Close-ups", outline.closeUps()),
-                        new Section("Distance and bad clients", HardshipReport.tables(analysis.cells(), outline.names)),
+                        new Section(
+                                "Distance and bad clients", ConditionsReport.tables(analysis.cells(), outline.names)),
                         new Section("Server vitals", VitalsReport.blocks(analysis, outline.names)),
                         new Section("Delivery audit", outline.audit()),
                         new Section("Published study", Provenance.study(result.plan())),
@@ -77,7 +78,7 @@ final class Outline {
         }
         blocks.addAll(ContrastReport.blocks(analysis, names));
         blocks.add(new Notice(answer.audit(), !answer.auditClean()));
-        HardshipReport.audit(analysis.cells()).ifPresent(blocks::add);
+        ConditionsReport.audit(analysis.cells()).ifPresent(blocks::add);
         answer.caveats().forEach(caveat -> blocks.add(new Notice(caveat, true)));
         blocks.addAll(TargetTables.terms(analysis.result()));
         return blocks;

@@ -1,6 +1,6 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.plan.Hardships;
+import dev.pushbench.lab.plan.Conditions;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.target.Server;
@@ -47,7 +47,7 @@ final class Drain {
             progress = (awaitArrival(limit) || stage.recoveries.retries.count() > retries || awaitsReconnects())
                     && !limit.isOver();
         }
-        if (Hardships.cuts(stage.spec) && !stage.spec.transport().isPoll()) {
+        if (Conditions.cuts(stage.spec) && !stage.spec.transport().isPoll()) {
             // A client that was cut at the last moment may lack nothing, and must still come back.
             while (awaitsReconnects() && !limit.isOver()) {
                 Waits.pause(CHECK);

@@ -18,17 +18,17 @@ public final class Actuator {
 
     private static final JsonMapper JSON = new JsonMapper();
 
-    private final @Nullable Page root;
+    private final @Nullable MonitoringEndpoint root;
 
     /** Memory in use after a full collection. */
     public record Memory(long heapBytes, @Nullable Long directBytes) {}
 
-    private Actuator(@Nullable Page root) {
+    private Actuator(@Nullable MonitoringEndpoint root) {
         this.root = root;
     }
 
     static Actuator of(Target target, @Nullable String token) {
-        return new Actuator(new Page(
+        return new Actuator(new MonitoringEndpoint(
                 URI.create(Addresses.base(target, Variables.NONE) + "/actuator/"),
                 token == null ? Map.of() : Map.of("Authorization", "Bearer " + token),
                 Addresses.trust(target)));

@@ -25,7 +25,7 @@ public final class Node {
 
     private final @Nullable RedisInfo redis;
 
-    private volatile @Nullable Page prometheus;
+    private volatile @Nullable MonitoringEndpoint prometheus;
 
     /**
      * Its counters at one moment.
@@ -51,17 +51,18 @@ public final class Node {
         this.redis =
                 part.redis() == null ? null : new RedisInfo(part.redis().render(variables), Addresses.trust(target));
         Deployment.Scrape scrape = part.prometheus();
-        this.prometheus = scrape == null ? null : page(target, scrape, variables);
+        this.prometheus = scrape == null ? null : endpoint(target, scrape, variables);
     }
 
-    private static Page page(Target target, Deployment.Scrape scrape, Variables variables) {
+    private static MonitoringEndpoint endpoint(Target target, Deployment.Scrape scrape, Variables variables) {
         Map<String, String> headers = new HashMap<>();
         scrape.route().headers().forEach((name, value) -> headers.put(name, value.render(variables)));
-        return new Page(Addresses.resolve(target, scrape.route().url(), variables), headers, Addresses.trust(target));
+        return new MonitoringEndpoint(
+                Addresses.resolve(target, scrape.route().url(), variables), headers, Addresses.trust(target));
     }
 
     void readMetersAt(URI url) {
-        prometheus = new Page(url, Map.of(), null);
+        prometheus = new MonitoringEndpoint(url, Map.of(), null);
     }
 
     /** Why the Redis that it is takes no connection yet; empty if it does, or is none. */
@@ -111,10 +112,10 @@ public final class Node {
     /** Whatever it lacks or does not answer in time is absent. */
     public Reading read() {
         List<String> troubles = new ArrayList<>();
-        Page page = prometheus;
-        Meters meters = page == null
+        MonitoringEndpoint endpoint = prometheus;
+        Meters meters = endpoint == null
                 ? Meters.NONE
-                : orNone(() -> Meters.parse(page.call("GET")), "the Prometheus endpoint: ", troubles);
+                : orNone(() -> Meters.parse(endpoint.call("GET")), "the Prometheus endpoint: ", troubles);
         Meters info = redis == null ? Meters.NONE : orNone(redis::read, "", troubles);
         ProcessTree.Usage usage = usage();
         Double commands = info.get(RedisInfo.COMMANDS);

@@ -173,7 +173,8 @@ public final class TargetLauncher {
         if (text.matches("\\d{1,5}") && Integer.parseInt(text) <= 65_535) {
             return () -> Ports.obstacle(InetSocketAddress.createUnresolved("localhost", Integer.parseInt(text)));
         }
-        return new Page(Addresses.resolve(target, ready, variables), Map.of(), Addresses.trust(target))::obstacle;
+        return new MonitoringEndpoint(Addresses.resolve(target, ready, variables), Map.of(), Addresses.trust(target))
+                ::obstacle;
     }
 
     private void await(Supplier<Optional<String>> readiness, String otherwise) {

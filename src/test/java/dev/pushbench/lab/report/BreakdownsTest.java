@@ -41,7 +41,7 @@ class BreakdownsTest {
                         .with("hardship", slow(0, 100)))
                 .analyse();
 
-        List<Block> tables = HardshipReport.tables(analysis.cells(), new Names(analysis.contenders()));
+        List<Block> tables = ConditionsReport.tables(analysis.cells(), new Names(analysis.contenders()));
 
         assertThat(texts(tables, 0)).containsSequence("9 healthy", "2", "lost");
         assertThat(texts(tables, 1)).containsSequence("1 slow", "2", "lost");

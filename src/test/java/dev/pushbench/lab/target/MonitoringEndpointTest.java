@@ -19,10 +19,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(60)
-class PageTest {
+class MonitoringEndpointTest {
     private HttpServer server;
 
-    private Page serve(Map<String, String> headers, HttpHandler handler) throws IOException {
+    private MonitoringEndpoint serve(Map<String, String> headers, HttpHandler handler) throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -30,7 +30,8 @@ class PageTest {
             }
         });
         server.start();
-        return new Page(URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/"), headers, null);
+        return new MonitoringEndpoint(
+                URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/"), headers, null);
     }
 
     @AfterEach
@@ -42,7 +43,7 @@ class PageTest {
     @CsvSource({"200, true", "204, true", "302, true", "401, true", "426, true", "404, false", "503, false"})
     void aServerIsReadyOnceItsApplicationAnswers(int status, boolean ready) throws IOException {
         AtomicInteger requests = new AtomicInteger();
-        Page page = serve(Map.of(), exchange -> {
+        MonitoringEndpoint page = serve(Map.of(), exchange -> {
             requests.incrementAndGet();
             exchange.getResponseHeaders().add("Location", "/login");
             exchange.sendResponseHeaders(status, -1);
@@ -55,7 +56,7 @@ class PageTest {
 
     @Test
     void anEndlessBodyShowsReadinessAndIsRefusedAsAReading() throws IOException {
-        Page page = serve(Map.of(), exchange -> {
+        MonitoringEndpoint page = serve(Map.of(), exchange -> {
             exchange.sendResponseHeaders(200, 0);
             byte[] block = new byte[1 << 16];
             while (true) {
@@ -69,7 +70,7 @@ class PageTest {
 
     @Test
     void readingsShareAConnectionAndOfferNoUpgrade() throws IOException {
-        Page page = serve(Map.of("X-Key", "k"), exchange -> {
+        MonitoringEndpoint page = serve(Map.of("X-Key", "k"), exchange -> {
             byte[] body = (exchange.getRequestHeaders().get("X-Key") + " "
                             + exchange.getRequestHeaders().get("Upgrade") + " " + exchange.getRemoteAddress())
                     .getBytes(UTF_8);
@@ -84,7 +85,8 @@ class PageTest {
 
     @Test
     void aHeaderWithALineBreakIsRefusedWithoutItsValue() throws IOException {
-        Page page = serve(Map.of("X-Key", "s3cret\r\nHost: other"), exchange -> exchange.sendResponseHeaders(200, -1));
+        MonitoringEndpoint page =
+                serve(Map.of("X-Key", "s3cret\r\nHost: other"), exchange -> exchange.sendResponseHeaders(200, -1));
 
         assertThatThrownBy(() -> page.call("GET")).hasMessage("the header X-Key cannot be sent");
     }

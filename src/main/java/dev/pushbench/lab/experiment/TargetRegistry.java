@@ -24,10 +24,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The target files of a plan. pushbench's own server needs none. */
-final class Roster {
+final class TargetRegistry {
     private final Map<String, Target> targets = new LinkedHashMap<>();
 
-    Roster(Plan plan) {
+    TargetRegistry(Plan plan) {
         plan.cells().stream()
                 .map(cell -> cell.settings().text(Setting.TARGETS))
                 .filter(written -> !written.equals(TargetNames.OWN))
@@ -127,7 +127,7 @@ final class Roster {
 
     private static TargetInfo describe(String name, Target target) {
         String cost = target.deployment().parts().stream()
-                .map(Roster::sourceOfCost)
+                .map(TargetRegistry::sourceOfCost)
                 .distinct()
                 .collect(Collectors.joining(" and "));
         return new TargetInfo(

@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MiniaturesTest {
+class WarmUpRunsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             scenario=broadcast                          | 0 | 0 | 0 | 0
@@ -21,14 +21,14 @@ class MiniaturesTest {
             plan=bad-clients                            | 1 | 1 | 1 | 0
             """)
     void aWarmUpMeetsWhatAnyOfItsRunsWill(String options, int slow, int stalled, int dropping, double roundTripMs) {
-        List<RunSpec> miniatures =
-                Miniatures.of(Specs.plan("transports=ws,sse", options).cells(), false);
+        List<RunSpec> warmUps =
+                WarmUpRuns.of(Specs.plan("transports=ws,sse", options).cells(), false);
 
-        assertThat(miniatures).hasSize(2).allSatisfy(miniature -> {
-            assertThat(Misbehaviour.SLOW.clients(miniature)).isEqualTo(slow);
-            assertThat(Misbehaviour.STALLED.clients(miniature)).isEqualTo(stalled);
-            assertThat(Misbehaviour.DROPPING.clients(miniature)).isEqualTo(dropping);
-            assertThat(Network.distance(miniature.settings()).roundTripMs()).isEqualTo(roundTripMs);
+        assertThat(warmUps).hasSize(2).allSatisfy(warmUp -> {
+            assertThat(Misbehaviour.SLOW.clients(warmUp)).isEqualTo(slow);
+            assertThat(Misbehaviour.STALLED.clients(warmUp)).isEqualTo(stalled);
+            assertThat(Misbehaviour.DROPPING.clients(warmUp)).isEqualTo(dropping);
+            assertThat(Network.distance(warmUp.settings()).roundTripMs()).isEqualTo(roundTripMs);
         });
     }
 }

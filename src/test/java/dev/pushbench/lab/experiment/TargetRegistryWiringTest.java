@@ -16,10 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RosterWiringTest {
+class TargetRegistryWiringTest {
     private static Plan fitted(String options) {
         Plan plan = Specs.plan("scenario=broadcast", options);
-        return new Roster(plan).fit(plan);
+        return new TargetRegistry(plan).fit(plan);
     }
 
     @Test

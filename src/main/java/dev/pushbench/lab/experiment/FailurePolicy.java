@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides which results fail the build. */
-final class Gate {
-    private Gate() {}
+final class FailurePolicy {
+    private FailurePolicy() {}
 
     /** Why the run fails the build; empty if it does not. */
     static Optional<String> objection(Plan plan, RunResult run) {

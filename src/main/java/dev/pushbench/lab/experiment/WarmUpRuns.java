@@ -1,7 +1,7 @@
 package dev.pushbench.lab.experiment;
 
+import dev.pushbench.lab.plan.Conditions;
 import dev.pushbench.lab.plan.GatewayMode;
-import dev.pushbench.lab.plan.Hardships;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** The traffic of a warm-up: runs that take the same code paths, small and frequent, since compilers count calls. */
-final class Miniatures {
+final class WarmUpRuns {
     private static final int HANDSHAKES = 200;
     private static final String ONE_CLIENT = "10%";
 
-    private Miniatures() {}
+    private WarmUpRuns() {}
 
     /** One for each transport and way of publishing that the runs use. */
     static List<RunSpec> of(List<RunSpec> runs, boolean encrypted) {
@@ -31,40 +31,39 @@ final class Miniatures {
             List<Object> kind = List.of(kindOf(run.scenario()), run.transport(), run.wiring(), run.sendsJson());
             kinds.computeIfAbsent(kind, unused -> new ArrayList<>()).add(run);
         }
-        List<RunSpec> miniatures = new ArrayList<>();
-        kinds.values().forEach(alike -> miniatures.add(withHardshipsOf(alike, miniature(alike.get(0)))));
+        List<RunSpec> warmUps = new ArrayList<>();
+        kinds.values().forEach(alike -> warmUps.add(withConditionsOf(alike, scaledDown(alike.get(0)))));
         RunSpec first = runs.get(0);
         if (encrypted || first.settings().has(Setting.TLS)) {
             // A handshake runs code that no message does.
-            miniatures.add(miniature(first)
+            warmUps.add(scaledDown(first)
                     .with(Setting.CLIENTS, String.valueOf(Math.min(HANDSHAKES, first.clients())))
                     .with(Setting.RATE, "1/1m")
                     .with(Setting.POLL_INTERVAL, "1s"));
         }
-        return miniatures;
+        return warmUps;
     }
 
     /** The first full socket or reset makes a JVM discard compiled code, and it would then compile in the load. */
-    private static RunSpec withHardshipsOf(List<RunSpec> runs, RunSpec plain) {
-        RunSpec miniature = plain;
+    private static RunSpec withConditionsOf(List<RunSpec> runs, RunSpec plain) {
+        RunSpec warmUp = plain;
         for (RunSpec run : runs) {
             if (!Network.distance(run.settings()).equals(Distance.NONE)) {
-                miniature = miniature.with(Setting.NETWORK, "lan");
+                warmUp = warmUp.with(Setting.NETWORK, "lan");
             }
             if (Misbehaviour.SLOW.clients(run) > 0) {
-                miniature = miniature.with(Setting.SLOW_CLIENTS, ONE_CLIENT).with(Setting.READ_RATE, "1Mbit/s");
+                warmUp = warmUp.with(Setting.SLOW_CLIENTS, ONE_CLIENT).with(Setting.READ_RATE, "1Mbit/s");
             }
             if (Misbehaviour.STALLED.clients(run) > 0) {
-                miniature = miniature.with(Setting.STALLED_CLIENTS, ONE_CLIENT).with(Setting.STALL_FOR, "3s");
+                warmUp = warmUp.with(Setting.STALLED_CLIENTS, ONE_CLIENT).with(Setting.STALL_FOR, "3s");
             }
-            if (Hardships.cuts(run)) {
-                miniature = miniature
-                        .with(Setting.DROPPING_CLIENTS, ONE_CLIENT)
+            if (Conditions.cuts(run)) {
+                warmUp = warmUp.with(Setting.DROPPING_CLIENTS, ONE_CLIENT)
                         .with(Setting.DROP_EVERY, "500ms")
                         .with(Setting.RECONNECT, "true");
             }
         }
-        return miniature;
+        return warmUp;
     }
 
     private static Scenario kindOf(Scenario scenario) {
@@ -75,10 +74,10 @@ final class Miniatures {
         };
     }
 
-    private static RunSpec miniature(RunSpec run) {
+    private static RunSpec scaledDown(RunSpec run) {
         Scenario kind = kindOf(run.scenario());
         Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
-        shapes.addAll(Hardships.SETTINGS);
+        shapes.addAll(Conditions.SETTINGS);
         Settings plain = run.settings().only(setting -> !shapes.contains(setting));
         return new RunSpec(plain, "", 1, 1)
                 .with(Setting.SCENARIO, kind.label())

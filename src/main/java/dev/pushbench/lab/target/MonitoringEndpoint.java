@@ -32,7 +32,7 @@ import org.apache.hc.core5.util.TimeValue;
 import org.jspecify.annotations.Nullable;
 
 /** One of a server's monitoring endpoints. The JDK's own client refuses a host name with an underscore. */
-final class Page {
+final class MonitoringEndpoint {
     private static final int PATIENCE_SECONDS = 10;
     private static final int MOST_MEGABYTES = 64;
     private static final CloseableHttpClient USUAL = client(null);
@@ -41,19 +41,19 @@ final class Page {
     private final Map<String, String> headers;
     private final CloseableHttpClient http;
 
-    Page(URI url, Map<String, String> headers, @Nullable TrustManagerFactory trust) {
+    MonitoringEndpoint(URI url, Map<String, String> headers, @Nullable TrustManagerFactory trust) {
         this(trust == null ? USUAL : client(trust), url, headers);
     }
 
-    private Page(CloseableHttpClient http, URI url, Map<String, String> headers) {
+    private MonitoringEndpoint(CloseableHttpClient http, URI url, Map<String, String> headers) {
         this.url = url;
         this.headers = headers;
         this.http = http;
     }
 
     /** It shares this one's connection, so that reading it costs the server no new handshake. */
-    Page below(String name) {
-        return new Page(http, url.resolve(name), headers);
+    MonitoringEndpoint below(String name) {
+        return new MonitoringEndpoint(http, url.resolve(name), headers);
     }
 
     private static CloseableHttpClient client(@Nullable TrustManagerFactory trust) {
@@ -106,7 +106,7 @@ final class Page {
         }
     }
 
-    /** Empty if the server lacks the page or does not answer in time. */
+    /** Empty if the server lacks the endpoint or does not answer in time. */
     Optional<String> tryCall(String method) {
         try {
             return Optional.of(call(method));
@@ -117,7 +117,7 @@ final class Page {
 
     /** A failure's message holds neither the URL nor a header's value. */
     String call(String method) {
-        return exchange(request(method), Page::body);
+        return exchange(request(method), MonitoringEndpoint::body);
     }
 
     private static String body(ClassicHttpResponse response) throws IOException {

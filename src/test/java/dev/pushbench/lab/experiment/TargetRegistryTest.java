@@ -9,10 +9,10 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.result.Absence;
 import org.junit.jupiter.api.Test;
 
-class RosterTest {
+class TargetRegistryTest {
     private static Plan fit(String options) {
         Plan plan = Specs.plan("scenario=broadcast transports=sockjs", options);
-        return new Roster(plan).fit(plan);
+        return new TargetRegistry(plan).fit(plan);
     }
 
     @Test

@@ -24,10 +24,10 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Distance, bad clients and storms, for the console and for the report. Repeats are taken together. */
-final class HardshipReport {
+final class ConditionsReport {
     private static final double FULL_SHARE = 0.85;
 
-    private HardshipReport() {}
+    private ConditionsReport() {}
 
     /** The lines under a row of the console's table. */
     static List<String> details(List<RunResult> repeats) {
@@ -110,7 +110,7 @@ final class HardshipReport {
     static Optional<String> caveat(List<Cell> cells) {
         long full = cells.stream()
                 .flatMap(cell -> cell.valid().stream())
-                .filter(HardshipReport::filledItsLines)
+                .filter(ConditionsReport::filledItsLines)
                 .count();
         return full == 0
                 ? Optional.empty()
@@ -161,7 +161,7 @@ final class HardshipReport {
                 entry(catchUp, Latency::p50),
                 new Entry(
                         entry(catchUp, Latency::max).text(),
-                        catchUp.map(HardshipReport::never).orElse(""),
+                        catchUp.map(ConditionsReport::never).orElse(""),
                         true));
     }
 

@@ -20,22 +20,22 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class NotebookTest {
+class ResultStoreTest {
     @TempDir
     Path folder;
 
     private final List<String> notices = new ArrayList<>();
 
-    private Notebook open(String... words) {
+    private ResultStore open(String... words) {
         Options options = Specs.options(words).with(Options.OUT, folder.toString());
-        return Notebook.open(Planner.plan(options), options, notices::add);
+        return ResultStore.open(Planner.plan(options), options, notices::add);
     }
 
-    private Notebook withOneRun() {
-        Notebook notebook = open();
-        notebook.update(
+    private ResultStore withOneRun(String... words) {
+        ResultStore store = open(words);
+        store.update(
                 result -> result.withRun(Results.unmeasured(Specs.plan().runs().get(0), "no luck")));
-        return notebook;
+        return store;
     }
 
     @Test
@@ -48,21 +48,21 @@ class NotebookTest {
 
     @Test
     void aFolderIsDiscardedOnlyIfNothingButTheResultIsInIt() throws IOException {
-        Notebook notebook = open();
+        ResultStore store = open();
         Path log = Files.createFile(folder.resolve("server.log"));
-        notebook.discardIfBlank();
+        store.discardIfBlank();
         assertThat(log).exists();
 
         Files.delete(log);
-        notebook.discardIfBlank();
+        store.discardIfBlank();
         assertThat(folder).doesNotExist();
     }
 
     @Test
     void aResumedPlanTakesItsNewAudience() {
-        Result stored = withOneRun().result();
+        Result stored = withOneRun("repeats=2").result();
 
-        Result resumed = open("audience=5000").result();
+        Result resumed = open("repeats=2", "audience=5000").result();
 
         assertThat(resumed.runs()).isEqualTo(stored.runs());
         assertThat(resumed.plan().audience()).isEqualTo(5000);
@@ -72,7 +72,7 @@ class NotebookTest {
     @ParameterizedTest
     @CsvSource({"clients=5, false, is of another plan", "clients=100, true, is finished"})
     void anyOtherResultIsKeptBesideTheNewOne(String option, boolean finished, String reason) {
-        Notebook earlier = withOneRun();
+        ResultStore earlier = withOneRun();
         if (finished) {
             earlier.update(Result::completed);
         }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class HardshipsTest {
+class ConditionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             network=mobile                     | 100 | 30 | 5e6

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GateTest {
+class FailurePolicyTest {
     @ParameterizedTest
     @CsvSource({
         "search=10..20, 0, 1, true",
@@ -33,7 +33,7 @@ class GateTest {
                 .with("hardship", new Hardship(null, List.of(new BadClients("dropping", 1, audit, null, null)), null))
                 .build();
 
-        assertThat(Gate.objection(Specs.plan("scenario=broadcast dropping-clients=10%", size), run)
+        assertThat(FailurePolicy.objection(Specs.plan("scenario=broadcast dropping-clients=10%", size), run)
                         .isPresent())
                 .isEqualTo(fails);
     }
@@ -43,7 +43,7 @@ class GateTest {
     }
 
     private static List<String> objections(Plan plan, Result result) {
-        return Gate.findings(plan, result).stream()
+        return FailurePolicy.findings(plan, result).stream()
                 .flatMap(finding -> finding.objection().stream())
                 .toList();
     }
@@ -57,7 +57,7 @@ class GateTest {
                 .with(invalid("sse", 10))
                 .build();
 
-        assertThat(Gate.nothingMeasured(plan, result).isPresent()).isEqualTo(fails);
+        assertThat(FailurePolicy.nothingMeasured(plan, result).isPresent()).isEqualTo(fails);
         assertThat(objections(plan, result).isEmpty()).isNotEqualTo(fails);
     }
 
@@ -77,7 +77,7 @@ class GateTest {
                 .with(MadeRun.of("ws", 10).losing(3).verdict(Verdict.INVALID))
                 .build();
 
-        assertThat(Gate.nothingMeasured(Specs.plan(), result)).isEmpty();
+        assertThat(FailurePolicy.nothingMeasured(Specs.plan(), result)).isEmpty();
         assertThat(objections(Specs.plan(), result)).hasSize(1);
     }
 
@@ -93,7 +93,7 @@ class GateTest {
                 .capacity("broadcast", "sse", 1, 20, Capacity.Limit.SEARCH_RANGE)
                 .build();
 
-        assertThat(Gate.nothingMeasured(plan, result).isPresent()).isEqualTo(unmeasured);
+        assertThat(FailurePolicy.nothingMeasured(plan, result).isPresent()).isEqualTo(unmeasured);
         assertThat(objections(plan, result)).first().asString().startsWith(objection);
     }
 }

@@ -5,8 +5,8 @@ import dev.pushbench.lab.target.ServerLauncher;
 import java.util.StringJoiner;
 
 /** Writes options as the command line that would give them again. */
-final class Commands {
-    private Commands() {}
+final class CommandLines {
+    private CommandLines() {}
 
     /** The command that repeats a measurement into a new folder. */
     static String of(Options options) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The clients' event loops, and one warm server at a time. */
-final class Bench implements AutoCloseable {
+final class ServerLifecycle implements AutoCloseable {
     private static final Duration SERVER_START = Duration.ofSeconds(8);
 
     /** About a hundredth of an idle server's heap. */
@@ -29,9 +29,9 @@ final class Bench implements AutoCloseable {
 
     private static final int MESSAGE_OVERHEAD_BYTES = 100;
 
-    private final List<List<RunSpec>> sittings;
+    private final List<List<RunSpec>> groups;
     private final Loops loops;
-    private final Roster roster;
+    private final TargetRegistry registry;
     private final Path folder;
     private final Cores cores;
     private final ServerLauncher launcher;
@@ -39,14 +39,14 @@ final class Bench implements AutoCloseable {
     private final Consumer<String> status;
     private volatile @Nullable Server server;
     private volatile boolean closed;
-    private List<RunSpec> sitting = List.of();
+    private List<RunSpec> group = List.of();
 
-    Bench(List<RunSpec> runs, Roster roster, Path folder, Consumer<String> status) {
-        this.sittings = sittings(runs, roster);
-        this.roster = roster;
+    ServerLifecycle(List<RunSpec> runs, TargetRegistry registry, Path folder, Consumer<String> status) {
+        this.groups = groups(runs, registry);
+        this.registry = registry;
         this.folder = folder;
         this.status = status;
-        this.cores = runs.stream().anyMatch(roster::starts) ? Cores.reserve(mostServerCores(runs)) : Cores.unpinned();
+        this.cores = runs.stream().anyMatch(registry::starts) ? Cores.reserve(mostServerCores(runs)) : Cores.unpinned();
         this.launcher = new ServerLauncher(cores, folder, runs);
         this.historyLife = historyLife(runs);
         this.loops = new Loops(cores.generatorCount());
@@ -62,32 +62,33 @@ final class Bench implements AutoCloseable {
     }
 
     /** Groups consecutive runs that share a server. Repeats do only if asked, so that their spread includes the JVM's. */
-    private static List<List<RunSpec>> sittings(List<RunSpec> runs, Roster roster) {
-        List<List<RunSpec>> sittings = new ArrayList<>();
+    private static List<List<RunSpec>> groups(List<RunSpec> runs, TargetRegistry registry) {
+        List<List<RunSpec>> groups = new ArrayList<>();
         RunSpec previous = null;
         for (RunSpec run : runs) {
             boolean shares = previous != null
                     && run.serverSettings().equals(previous.serverSettings())
-                    && (!roster.starts(run)
+                    && (!registry.starts(run)
                             || ((run.repeat() == previous.repeat()
                                             || run.settings().flag(Setting.KEEP_SERVER))
                                     && !run.settings().flag(Setting.FRESH_SERVER)));
             if (!shares) {
-                sittings.add(new ArrayList<>());
+                groups.add(new ArrayList<>());
             }
-            sittings.get(sittings.size() - 1).add(run);
+            groups.get(groups.size() - 1).add(run);
             previous = run;
         }
-        return sittings;
+        return groups;
     }
 
-    static Duration expectedTime(List<RunSpec> runs, Roster roster) {
-        Stream<Duration> starts = sittings(runs, roster).stream()
-                .map(sitting -> WarmUp.expectedTime(sitting)
-                        .plus(roster.starts(sitting.get(0)) ? SERVER_START : Duration.ZERO));
+    static Duration expectedTime(List<RunSpec> runs, TargetRegistry registry) {
+        Stream<Duration> starts = groups(runs, registry).stream()
+                .map(group ->
+                        WarmUp.expectedTime(group).plus(registry.starts(group.get(0)) ? SERVER_START : Duration.ZERO));
         Duration historyLife = historyLife(runs);
         return Stream.concat(
-                        starts, runs.stream().map(run -> run.expectedTime().plus(restBefore(run, roster, historyLife))))
+                        starts,
+                        runs.stream().map(run -> run.expectedTime().plus(pauseBefore(run, registry, historyLife))))
                 .reduce(Duration.ZERO, Duration::plus);
     }
 
@@ -100,12 +101,12 @@ final class Bench implements AutoCloseable {
     }
 
     /** How long a run waits on a used pushbench, so that earlier history is gone when its memory is read. */
-    private static Duration restBefore(RunSpec run, Roster roster, Duration historyLife) {
+    private static Duration pauseBefore(RunSpec run, TargetRegistry registry, Duration historyLife) {
         Duration rest = historyLife
                 .minus(run.loadTime())
                 .minus(run.settings().time(Setting.IDLE))
                 .minus(run.settings().time(Setting.AFTER));
-        return roster.starts(run) && roster.of(run).isEmpty() && !rest.isNegative() ? rest : Duration.ZERO;
+        return registry.starts(run) && registry.of(run).isEmpty() && !rest.isNegative() ? rest : Duration.ZERO;
     }
 
     Loops loops() {
@@ -115,14 +116,14 @@ final class Bench implements AutoCloseable {
     /** The run's server, started and warmed first if need be. */
     Server serverFor(RunSpec spec) {
         Server current = server;
-        if (current != null && current.exit() == null && sitting.contains(spec)) {
-            Waits.pause(restBefore(spec, roster, historyLife));
+        if (current != null && current.exit() == null && group.contains(spec)) {
+            Waits.pause(pauseBefore(spec, registry, historyLife));
             return current;
         }
-        retireServer();
-        status.accept((roster.starts(spec) ? "starting " : "reaching ")
-                + roster.of(spec).map(Target::name).orElse("the server"));
-        Server next = roster.of(spec)
+        stopServer();
+        status.accept((registry.starts(spec) ? "starting " : "reaching ")
+                + registry.of(spec).map(Target::name).orElse("the server"));
+        Server next = registry.of(spec)
                 .map(target -> TargetLauncher.start(target, cores.forServer(spec.settings()), folder))
                 .orElseGet(() -> ownServer(spec));
         if (spec.hasGateway()) {
@@ -133,23 +134,21 @@ final class Bench implements AutoCloseable {
         }
         server = next;
         if (closed) {
-            retireServer();
+            stopServer();
             throw new LabException("the plan was interrupted");
         }
-        List<RunSpec> together = sittings.stream()
-                .filter(runs -> runs.contains(spec))
-                .findFirst()
-                .orElseThrow();
+        List<RunSpec> together =
+                groups.stream().filter(runs -> runs.contains(spec)).findFirst().orElseThrow();
         if (!spec.settings().time(Setting.WARM_UP).isZero()) {
             status.accept("warming up for at most " + spec.settings().text(Setting.WARM_UP));
         }
         WarmUp.perform(together, next, loops);
-        sitting = together;
+        group = together;
         return next;
     }
 
     private Server ownServer(RunSpec spec) {
-        return roster.starts(spec)
+        return registry.starts(spec)
                 ? launcher.start(spec.serverSettings())
                 : Server.reach(
                         URI.create(spec.settings().text(Setting.URL)),
@@ -163,7 +162,7 @@ final class Bench implements AutoCloseable {
     }
 
     /** Ends the server, so that the next run gets a new one. */
-    void retireServer() {
+    void stopServer() {
         Server current = server;
         server = null;
         if (current != null) {
@@ -175,6 +174,6 @@ final class Bench implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        retireServer();
+        stopServer();
     }
 }

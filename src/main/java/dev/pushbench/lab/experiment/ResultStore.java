@@ -28,13 +28,13 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** A plan's result folder. Every change is on disk before the call returns. */
-final class Notebook {
+final class ResultStore {
     private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
 
     private final Path folder;
     private Result result;
 
-    private Notebook(Path folder, Result result) {
+    private ResultStore(Path folder, Result result) {
         this.folder = folder;
         this.result = result;
     }
@@ -45,7 +45,7 @@ final class Notebook {
     }
 
     /** Takes up the folder's result if it is this plan, unfinished. Any other result there is set aside, and kept. */
-    static Notebook open(Plan plan, Options options, Consumer<String> notices) {
+    static ResultStore open(Plan plan, Options options, Consumer<String> notices) {
         Path folder = folderFor(plan, options);
         Result fresh = new Result(
                 Result.FORMAT,
@@ -53,7 +53,7 @@ final class Notebook {
                 Build.commit(),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
                 false,
-                Commands.of(options),
+                CommandLines.of(options),
                 plan.info(),
                 ThisMachine.describe(),
                 List.of(),
@@ -69,14 +69,14 @@ final class Notebook {
                 }
                 Result resumed = withoutError(earlier.resumedAs(fresh));
                 ResultFile.write(folder, resumed);
-                return new Notebook(folder, resumed);
+                return new ResultStore(folder, resumed);
             }
             notices.accept("The result in " + folder + " " + obstacle.get() + ", so it is kept as "
                     + setAside(folder, earlier) + ".");
             Reports.clear(folder);
         }
         ResultFile.write(folder, fresh);
-        return new Notebook(folder, fresh);
+        return new ResultStore(folder, fresh);
     }
 
     /** Why a plan stopped last time must not be taken for the cause of a later stop. */
@@ -95,13 +95,13 @@ final class Notebook {
                 null);
     }
 
-    /** The folder of a search that another process is conducting. */
-    static Notebook join(Plan plan, Path folder) {
+    /** The folder of a search that another process is running. */
+    static ResultStore join(Plan plan, Path folder) {
         Result result = ResultFile.read(folder);
         if (!result.plan().fingerprint().equals(plan.info().fingerprint())) {
             throw new LabException("the plan was changed during the search; change it back to resume");
         }
-        return new Notebook(folder, result);
+        return new ResultStore(folder, result);
     }
 
     private static Optional<String> obstacleToResuming(Result earlier, Result fresh) {

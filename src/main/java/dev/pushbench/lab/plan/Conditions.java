@@ -1,0 +1,85 @@
+package dev.pushbench.lab.plan;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.result.Distance;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The rules for distance, bad clients, storms and poll limits. What a run could not honour is refused. */
+public final class Conditions {
+    /** The settings that ask for distance, bad clients or a storm. */
+    public static final Set<Setting> SETTINGS = Set.of(
+            Setting.NETWORK,
+            Setting.ROUND_TRIP,
+            Setting.JITTER,
+            Setting.BANDWIDTH,
+            Setting.SLOW_CLIENTS,
+            Setting.STALLED_CLIENTS,
+            Setting.DROPPING_CLIENTS,
+            Setting.STORM_AT);
+
+    /** Settings that mean something only beside another. */
+    public static final Map<Setting, Setting> DETAIL_OF = Map.of(
+            Setting.READ_RATE, Setting.SLOW_CLIENTS,
+            Setting.STALL_FOR, Setting.STALLED_CLIENTS,
+            Setting.DROP_EVERY, Setting.DROPPING_CLIENTS);
+
+    private Conditions() {}
+
+    /** Whether the lab will cut connections. */
+    public static boolean cuts(RunSpec spec) {
+        return spec.settings().has(Setting.STORM_AT) || Misbehaviour.DROPPING.clients(spec) > 0;
+    }
+
+    /** Whether the run has clients, and all of them are bad. */
+    public static boolean leavesNoneHealthy(RunSpec spec) {
+        return spec.clients() > 0 && badClients(spec) >= spec.clients();
+    }
+
+    private static int badClients(RunSpec spec) {
+        return Stream.of(Misbehaviour.values())
+                .mapToInt(kind -> kind.clients(spec))
+                .sum();
+    }
+
+    static void check(RunSpec spec) {
+        Settings settings = spec.settings();
+        Distance distance = Network.distance(settings);
+        int bad = badClients(spec);
+        boolean storm = settings.has(Setting.STORM_AT);
+        boolean onlyListen = spec.scenario() == Scenario.BROADCAST
+                || (spec.scenario() == Scenario.IOT && !settings.flag(Setting.ANSWERS));
+        refuseIf(
+                (bad > 0 || storm || !distance.equals(Distance.NONE))
+                        && !Transport.overTcp().contains(spec.transport()),
+                spec,
+                "the lab cannot delay, slow or cut " + spec.transport().label() + "; choose other transports");
+        refuseIf(
+                distance.jitterMs() > distance.roundTripMs(),
+                spec,
+                "jitter cannot be more than round-trip; raise that, or lower jitter");
+        refuseIf(
+                (bad > 0 || storm) && !onlyListen,
+                spec,
+                "bad clients and storms need clients that only listen; set scenario to broadcast, or to iot without answers");
+        refuseIf(leavesNoneHealthy(spec), spec, "no client is left healthy; lower the shares of bad clients");
+        refuseIf(
+                cuts(spec) && !settings.flag(Setting.RECONNECT), spec, "clients that are cut off need reconnect: true");
+        refuseIf(
+                storm && settings.time(Setting.STORM_AT).compareTo(spec.loadTime()) >= 0,
+                spec,
+                "the storm would come after the load; lower storm-at or raise duration");
+        refuseIf(
+                settings.has(Setting.POLL_LIMIT)
+                        && !settings.text(Setting.TARGETS).equals(TargetNames.OWN),
+                spec,
+                "poll-limit is for pushbench; write another server's limit into the url in its target file");
+    }
+
+    private static void refuseIf(boolean wrong, RunSpec spec, String cause) {
+        if (wrong) {
+            throw new LabException(spec.title() + ": " + cause);
+        }
+    }
+}
