@@ -75,8 +75,15 @@ public final class Payloads {
 
     /** Reports every stamp in the bytes and returns how many there were. A damaged stamp is not one. */
     public int scan(byte[] bytes, int from, int to, Finder finder) {
+        return scan(bytes, from, to, finder, true);
+    }
+
+    /** Escapes are undone only where the bytes as they stand hold no message or a damaged one. */
+    private int scan(byte[] bytes, int from, int to, Finder finder, boolean mayUnescape) {
         int found = 0;
         int at = from;
+        int unread = from;
+        boolean mayBeEscaped = mayUnescape;
         while ((at = ByteSearch.either(bytes, at, to, (char) MARK, (char) MARK)) <= to - STAMP_LENGTH) {
             long stamp = readStamp(bytes, at);
             if (stamp < 0) {
@@ -85,11 +92,25 @@ public final class Payloads {
             }
             int sequence = (int) (stamp >>> CHECK_BITS) & ((1 << SEQUENCE_BITS) - 1);
             int length = lengthFrom(bytes, from, at, to, sizeOf(sequence), (int) stamp & ((1 << CHECK_BITS) - 1));
+            if (length < 0 && mayBeEscaped) {
+                if (UnicodeEscapes.anyIn(bytes, unread, to)) {
+                    return found + scanUnescaped(bytes, unread, to, finder);
+                }
+                mayBeEscaped = false;
+            }
             finder.found((int) (stamp >>> (CHECK_BITS + SEQUENCE_BITS)), sequence, length > 0);
             found++;
             at += Math.max(length, STAMP_LENGTH);
+            unread = at;
         }
-        return found;
+        return found == 0 && mayBeEscaped && UnicodeEscapes.anyIn(bytes, from, to)
+                ? scanUnescaped(bytes, from, to, finder)
+                : found;
+    }
+
+    private int scanUnescaped(byte[] bytes, int from, int to, Finder finder) {
+        byte[] plain = new byte[to - from];
+        return scan(plain, 0, UnicodeEscapes.undo(bytes, from, to, plain), finder, false);
     }
 
     /** From the stamp to the end of its message; -1 if that is not intact. */

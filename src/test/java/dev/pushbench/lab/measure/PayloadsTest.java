@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -90,6 +92,32 @@ class PayloadsTest {
             assertThat(scan(JSON, message.substring(0, at))).doesNotContain("3/300");
             assertThat(scan(JSON, message.substring(at + 1))).doesNotContain("3/300");
         }
+    }
+
+    /** Each envelope escapes the usual way, or the given characters by their numbers. */
+    @Property(seed = "4", tries = 100)
+    void anEnvelopeMayEscapeAnyCharacterByItsNumber(@ForAll long seed) {
+        Random random = new Random(seed);
+        Payloads kind = random.nextBoolean() ? JSON : payloads;
+        String text = new String(kind.make(1, 200), US_ASCII) + new String(kind.make(1, 201), US_ASCII);
+        for (int depth = random.nextInt(3); depth >= 0; depth--) {
+            String byNumber = List.of("", "\"", "\"\\", "\"\\~.{:").get(random.nextInt(4));
+            text = text.chars()
+                    .mapToObj(c -> byNumber.indexOf(c) >= 0
+                            ? "\\" + "u%04X".formatted(c)
+                            : (c == '"' || c == '\\' ? "\\" : "") + (char) c)
+                    .collect(Collectors.joining("", "{\"data\":\"", "\"}"));
+        }
+
+        assertThat(scan(kind, text)).containsExactly("1/200", "1/201");
+    }
+
+    @Test
+    void aChangeAmongSuchEscapesIsStillCorruption() {
+        String intact = new String(JSON.make(3, 300), US_ASCII).replace("\"", "\\" + "u0022");
+
+        assertThat(scan(JSON, intact + intact.replaceFirst("0022,", "0027,") + intact))
+                .containsExactly("3/300", "3/300 corrupted", "3/300");
     }
 
     private static List<String> scan(Payloads payloads, String text) {

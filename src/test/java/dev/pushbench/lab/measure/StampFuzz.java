@@ -1,5 +1,6 @@
 package dev.pushbench.lab.measure;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
@@ -23,6 +24,10 @@ public final class StampFuzz {
                 .array();
         int intact = countIntact(frame, sequence);
         assertThat(intact).isPositive();
+
+        byte[] escaped =
+                new String(frame, ISO_8859_1).replace("~", "\\" + "u007e").getBytes(ISO_8859_1);
+        assertThat(countIntact(escaped, sequence)).isPositive();
 
         frame[middle + Math.floorMod(Arrays.hashCode(envelope), message.length)] ^= 1;
         assertThat(countIntact(frame, sequence)).isEqualTo(intact - 1);
