@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 /** Sends one message over each of a target's transports and echo routes, and reads its cost once. */
 public final class Check {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
+    private static final Duration RECONNECT_DELAY = Duration.ofMillis(250);
 
     private final Server server;
     private final Duration patience;
@@ -31,12 +32,15 @@ public final class Check {
     private final List<String> summary = new ArrayList<>();
     private boolean passed = true;
 
+    /** Each client has a number, and so a row of users, of its own, for servers that allow a user one session. */
+    private int clientCount;
+
     private Check(Server server, Duration patience, Consumer<String> out, EventLoop loop) {
         this.server = server;
         this.patience = patience;
         this.out = out;
         this.loop = loop;
-        this.site = new Site(server.target(), server.variables(), Terms.once(patience));
+        this.site = new Site(server.target(), server.variables(), Terms.resuming(patience, RECONNECT_DELAY));
     }
 
     /** Prints each exchange and then a summary, and returns whether everything worked. */
@@ -74,9 +78,9 @@ public final class Check {
         return passed;
     }
 
-    private static void roundTrip(Transport transport, String topic, Clients clients, Trial trial) {
+    private void roundTrip(Transport transport, String topic, Clients clients, Trial trial) {
         trial.open("subscribe", clients.subscriber(transport, topic, trial, POLL_INTERVAL, 0));
-        Sender publisher = clients.publisher(transport, topic, trial);
+        Sender publisher = clients.another(++clientCount).publisher(transport, topic, trial);
         trial.open("connect the publisher", publisher);
         trial.exchange(publisher);
     }
@@ -87,7 +91,7 @@ public final class Check {
         Transcript transcript = new Transcript(server.target().secrets(), line -> out.accept("  " + line));
         try (Trial trial = new Trial(loop, patience)) {
             try {
-                steps.accept(new Clients(site, loop, transcript), trial);
+                steps.accept(new Clients(site, ++clientCount, loop, trial, transcript), trial);
             } finally {
                 transcript.stop();
             }

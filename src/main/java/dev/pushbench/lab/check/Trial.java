@@ -5,6 +5,7 @@ import dev.pushbench.lab.client.Connection;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.client.Setbacks;
 import dev.pushbench.lab.measure.Payloads;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /** One client's attempt to get one message through. A step that fails throws an error that starts with its name. */
-final class Trial implements Inbox, Receipts, Payloads.Finder, AutoCloseable {
+final class Trial implements Inbox, Receipts, Setbacks, Payloads.Finder, AutoCloseable {
     private static final int SIZE = 30;
 
     /** A subscription that nothing confirms needs a moment to take effect. */
@@ -33,6 +34,8 @@ final class Trial implements Inbox, Receipts, Payloads.Finder, AutoCloseable {
     private final CompletableFuture<Void> arrived = new CompletableFuture<>();
     private int sent;
     private int lastArrival = -1;
+    private int resent = -1;
+    private volatile String hint = "do the publisher and the subscriber name the same topic?";
 
     Trial(EventLoop loop, Duration patience) {
         this.loop = loop;
@@ -61,8 +64,8 @@ final class Trial implements Inbox, Receipts, Payloads.Finder, AutoCloseable {
         long deadline = System.nanoTime() + patience.toNanos();
         while (!await(arrived, RESEND_AFTER)) {
             if (System.nanoTime() - deadline > 0) {
-                throw new LabException("receive: the message did not arrive within " + patience.toSeconds()
-                        + " s; do the publisher and the subscriber name the same topic?");
+                throw new LabException(
+                        "receive: the message did not arrive within " + patience.toSeconds() + " s; " + hint);
             }
             send(sender);
         }
@@ -109,7 +112,7 @@ final class Trial implements Inbox, Receipts, Payloads.Finder, AutoCloseable {
     public void found(int publisher, int sequence, boolean intact) {
         if (!intact) {
             fail("receive", "the message arrived changed");
-        } else if (sequence <= lastArrival) {
+        } else if (sequence <= lastArrival && sequence != resent) {
             fail("receive", "the message arrived twice; if this is a poll, check its cursor");
         }
         lastArrival = sequence;
@@ -145,6 +148,27 @@ final class Trial implements Inbox, Receipts, Payloads.Finder, AutoCloseable {
     public void unanswered(int ticket, String cause) {
         fail("publish", cause);
     }
+
+    @Override
+    public void resent(int ticket) {
+        resent = ticket;
+    }
+
+    @Override
+    public void noticed(String oddity) {
+        hint = oddity;
+    }
+
+    // The inbox and the receipts hear of every break, and the first ends the trial.
+
+    @Override
+    public void cutOff(String cause) {}
+
+    @Override
+    public void back(long nanosAway) {}
+
+    @Override
+    public void retried(String cause) {}
 
     @Override
     public void senderBroke(String cause) {

@@ -1,11 +1,10 @@
 package dev.pushbench.lab.client;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
-import java.util.concurrent.Future;
+import io.netty.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 abstract class Attempt extends SimpleChannelInboundHandler<Object> {
     private final Dialer dialer;
     private final Lifeline lifeline;
+    private @Nullable Future<Channel> connecting;
     private @Nullable Future<?> deadline;
-    private @Nullable String endCause;
+    private boolean over;
 
     Attempt(Dialer dialer, Lifeline lifeline) {
         this.dialer = dialer;
@@ -28,24 +28,23 @@ abstract class Attempt extends SimpleChannelInboundHandler<Object> {
     /** What the client is waiting for while it is not yet in, as the end of a sentence. */
     abstract String awaited();
 
-    Channel dial(Endpoint endpoint, ChannelHandler... before) {
-        ChannelFuture connecting = dialer.connect(
-                endpoint, Stream.concat(Stream.of(before), Stream.of(this)).toArray(ChannelHandler[]::new));
-        Channel channel = connecting.channel();
+    /** Takes what arrives until the attempt is over. */
+    abstract void read(ChannelHandlerContext context, Object message);
+
+    void dial(Endpoint endpoint, ChannelHandler... before) {
         long patience = dialer.terms().patience().toSeconds();
         deadline = dialer.loop()
-                .schedule(
-                        () -> end(channel, "no answer within " + patience + " s" + awaited()),
-                        patience,
-                        TimeUnit.SECONDS);
-        connecting.addListener(connected -> {
-            if (connected.isSuccess()) {
-                connected(channel);
+                .schedule(() -> end("no answer within " + patience + " s" + awaited()), patience, TimeUnit.SECONDS);
+        Future<Channel> opening = dialer.connect(
+                endpoint, Stream.concat(Stream.of(before), Stream.of(this)).toArray(ChannelHandler[]::new));
+        connecting = opening;
+        opening.addListener(opened -> {
+            if (opened.isSuccess()) {
+                connected(opening.getNow());
             } else {
-                report(endCause != null ? endCause : dialer.describe(connected.cause()));
+                end(dialer.describe(opened.cause()));
             }
         });
-        return channel;
     }
 
     void established() {
@@ -53,12 +52,32 @@ abstract class Attempt extends SimpleChannelInboundHandler<Object> {
         lifeline.established();
     }
 
-    /** The first cause given is the one reported. */
-    void end(Channel channel, String cause) {
-        if (endCause == null) {
-            endCause = cause;
+    boolean isOver() {
+        return over;
+    }
+
+    /** Returns whether the attempt was still going, in which case the caller must say what comes next. */
+    boolean conclude() {
+        boolean going = !over;
+        over = true;
+        stopClock();
+        return going;
+    }
+
+    /** Concludes and closes. */
+    boolean abandon() {
+        boolean going = conclude();
+        if (connecting != null && !connecting.cancel(false) && connecting.isSuccess()) {
+            connecting.getNow().close();
         }
-        channel.close();
+        return going;
+    }
+
+    /** The first cause given is the one reported. */
+    void end(String cause) {
+        if (abandon()) {
+            lifeline.lost(cause);
+        }
     }
 
     private void stopClock() {
@@ -68,18 +87,24 @@ abstract class Attempt extends SimpleChannelInboundHandler<Object> {
         }
     }
 
-    private void report(String cause) {
-        stopClock();
-        lifeline.lost(cause);
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, Object message) {
+        if (!over) {
+            read(context, message);
+        }
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        end(context.channel(), dialer.describe(cause));
+        if (!(cause instanceof InputLimitException)) {
+            end(dialer.describe(cause));
+        } else if (abandon()) {
+            lifeline.lostForGood(dialer.describe(cause));
+        }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        report(endCause != null ? endCause : "the server closed the connection" + awaited());
+        end("the server closed the connection" + awaited());
     }
 }

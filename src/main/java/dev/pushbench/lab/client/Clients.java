@@ -10,6 +10,7 @@ import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.Optional;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the connections of one client, which share an event loop, a user and cookies. */
@@ -26,13 +27,36 @@ public final class Clients {
 
     /** A lone client whose exchange is written down. */
     public Clients(Site site, EventLoop loop, Transcript transcript) {
-        this(1, new Dialer(site, loop, new Traffic(), Setbacks.IGNORED, new Trunks(), new Cookies(), null, transcript));
+        this(site, 1, loop, Setbacks.IGNORED, transcript);
+    }
+
+    /** A client whose exchange is written down. */
+    @API(status = API.Status.INTERNAL)
+    public Clients(Site site, int number, EventLoop loop, Setbacks setbacks, Transcript transcript) {
+        this(number, new Dialer(site, loop, new Traffic(), setbacks, new Trunks(), new Cookies(), null, transcript));
     }
 
     private Clients(int number, Dialer dialer) {
         this.dialer = dialer;
         this.protocol = dialer.site().protocol();
         this.variables = dialer.site().target.users().forClient(number, dialer.site().variables);
+    }
+
+    /** Another client like this one. It has the same cookies, unless the target has users and so it is somebody else. */
+    @API(status = API.Status.INTERNAL)
+    public Clients another(int number) {
+        Cookies cookies = dialer.site().target.users().isEmpty() ? dialer.cookies() : new Cookies();
+        return new Clients(
+                number,
+                new Dialer(
+                        dialer.site(),
+                        dialer.loop(),
+                        dialer.traffic(),
+                        dialer.setbacks(),
+                        new Trunks(),
+                        cookies,
+                        dialer.lastMile(),
+                        dialer.transcript()));
     }
 
     /** Only short polls use the interval, and the phase (0 to 1) within it. */

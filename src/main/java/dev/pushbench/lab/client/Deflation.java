@@ -20,7 +20,7 @@ final class Deflation {
     private static final int WINDOW_BITS = 15;
     private static final PerMessageDeflateClientExtensionHandshaker TERMS =
             new PerMessageDeflateClientExtensionHandshaker(
-                    LEVEL, false, WINDOW_BITS, true, false, Dialer.LARGEST_INPUT);
+                    LEVEL, false, WINDOW_BITS, true, false, InputBudget.LARGEST_MESSAGE);
 
     private Deflation() {}
 
@@ -30,7 +30,7 @@ final class Deflation {
                 wanted == Compression.STREAM ? NAME : NAME + "; " + NO_CONTEXT + "; client_no_context_takeover");
     }
 
-    /** Puts the codec in front of the handler, and returns what was agreed. */
+    /** Puts the encoder in front of the handler, and returns what was agreed. */
     static String accept(Compression wanted, HttpHeaders response, ChannelHandlerContext handler) {
         WebSocketExtensionData answer = response.getAll(HttpHeaderNames.SEC_WEBSOCKET_EXTENSIONS).stream()
                 .flatMap(header -> WebSocketExtensionUtil.extractExtensions(header).stream())
@@ -40,7 +40,6 @@ final class Deflation {
                         () -> new LabException(
                                 "the server declined permessage-deflate; turn that on there (in pushbench, pushbench.compression), or leave compression out"));
         Map<String, String> parameters = new HashMap<>(answer.parameters());
-        // An inflater that is kept reads such messages too, and Netty would make a new one for each.
         boolean alone = parameters.keySet().remove(NO_CONTEXT);
         if (alone != (wanted == Compression.MESSAGE)) {
             throw new LabException("the server grants only compression: " + (alone ? "message" : "stream"));
@@ -49,9 +48,7 @@ final class Deflation {
         if (codec == null) {
             throw new LabException("the server answered permessage-deflate with terms that were not offered");
         }
-        handler.pipeline()
-                .addBefore(handler.name(), null, codec.newExtensionDecoder())
-                .addBefore(handler.name(), null, codec.newExtensionEncoder());
+        handler.pipeline().addBefore(handler.name(), null, codec.newExtensionEncoder());
         return NAME + (alone ? " without" : " with") + " context takeover";
     }
 }

@@ -7,7 +7,6 @@ import dev.pushbench.lab.plan.TargetNames;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -18,10 +17,15 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http2.Http2StreamFrameToHttpObjectCodec;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +40,6 @@ record Dialer(
         Cookies cookies,
         @Nullable LastMile lastMile,
         @Nullable Transcript transcript) {
-    /** The largest frame, event or reply: four times the largest message, as envelopes escape and batch. */
-    static final int LARGEST_INPUT = 64 << 20;
-
     static final int LARGEST_HEADERS = 64 << 10;
     private static final int LONGEST_QUOTE = 200;
     private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
@@ -49,13 +50,17 @@ record Dialer(
         return site.terms;
     }
 
-    /** A socket or an HTTP/2 stream. The handlers join it once it can take a request, and never if that fails. */
-    ChannelFuture connect(Endpoint to, ChannelHandler... handlers) {
-        ChannelFuture opening = to.http2 ? trunks.openStream(this, to) : socket(to);
+    /**
+     * A socket or an HTTP/2 stream, which the handlers have joined by the time it is given. Only on the loop. Cancelling
+     * the future closes what is under way.
+     */
+    Future<Channel> connect(Endpoint to, ChannelHandler... handlers) {
+        Promise<Channel> opening = to.http2 ? trunks.openStream(this, to) : socket(to);
         return opening.addListener(opened -> {
             if (opened.isSuccess()) {
-                ChannelPipeline pipeline = opening.channel().pipeline();
+                ChannelPipeline pipeline = opening.getNow().pipeline();
                 pipeline.addLast(to.http2 ? new Http2StreamFrameToHttpObjectCodec(false) : http1());
+                pipeline.addLast(new Responses(site.budget));
                 if (transcript != null) {
                     pipeline.addLast(transcript);
                 }
@@ -64,16 +69,20 @@ record Dialer(
         });
     }
 
+    /** As lenient as browsers are about bare line feeds and a length that is stated twice. */
     private static ChannelHandler http1() {
-        HttpDecoderConfig decoding =
-                new HttpDecoderConfig().setMaxChunkSize(LARGEST_INPUT).setMaxHeaderSize(LARGEST_HEADERS);
+        HttpDecoderConfig decoding = new HttpDecoderConfig()
+                .setMaxChunkSize(InputBudget.LARGEST_MESSAGE)
+                .setMaxHeaderSize(LARGEST_HEADERS)
+                .setStrictLineParsing(false)
+                .setAllowDuplicateContentLengths(true)
+                .setUseRfc9112TransferEncoding(false);
         return new HttpClientCodec(decoding, false, false);
     }
 
     /** Completes when TCP and any TLS stand. */
-    ChannelFuture socket(Endpoint to, ChannelHandler... handlers) {
-        TlsOpening tls = to.tls == null ? null : new TlsOpening(to, site);
-        ChannelFuture connecting = new Bootstrap()
+    Promise<Channel> socket(Endpoint to) {
+        Bootstrap bootstrap = new Bootstrap()
                 .group(loop)
                 .channel(Loops.CHANNEL)
                 .option(ChannelOption.TCP_NODELAY, true)
@@ -87,22 +96,32 @@ record Dialer(
                         if (lastMile != null) {
                             lastMile.attach(channel);
                         }
-                        if (tls != null) {
-                            tls.install(channel);
-                        }
-                        channel.pipeline().addLast(handlers);
                     }
-                })
-                .connect(to.address);
-        return tls == null ? connecting : tls.after(connecting);
+                });
+        Promise<Channel> connecting = HappyEyeballs.connect(bootstrap, loop, to);
+        return to.tls == null ? connecting : new TlsOpening(to, site, loop.newPromise()).after(connecting);
     }
 
     FullHttpRequest request(HttpMethod method, Endpoint to, ByteBuf body) {
         FullHttpRequest request = new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, method, to.pathAndQuery, body);
-        request.headers().set(HttpHeaderNames.HOST, to.authority);
-        to.headers.forEach(request.headers()::set);
-        cookies.addTo(to, request.headers());
+        addHeaders(to, !method.equals(HttpMethod.GET), request.headers());
         return request;
+    }
+
+    /** A browser names its page's origin to any other origin, and to its own in all but a plain GET. */
+    void addHeaders(Endpoint to, boolean alwaysWithOrigin, HttpHeaders headers) {
+        headers.set(HttpHeaderNames.HOST, to.authority);
+        if (terms().browserHeaders() && (alwaysWithOrigin || !to.origin.equals(site.pageOrigin))) {
+            headers.set(HttpHeaderNames.ORIGIN, site.pageOrigin);
+        }
+        to.headers.forEach(headers::set);
+        cookies.addTo(to, headers);
+    }
+
+    /** In lower case and without parameters; empty if the response states none. */
+    static String mediaType(HttpResponse response) {
+        String type = response.headers().get(HttpHeaderNames.CONTENT_TYPE, "");
+        return type.split("[;,]", 2)[0].strip().toLowerCase(Locale.ROOT);
     }
 
     /** Copies the readable bytes to the start of an array that this thread uses again on its next call. */

@@ -1,29 +1,61 @@
 package dev.pushbench.lab.client;
 
+import dev.pushbench.lab.targetfile.Addresses;
 import io.netty.handler.ssl.SslContext;
-import java.net.InetSocketAddress;
+import io.netty.util.NetUtil;
 import java.net.URI;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One client's form of a route. Its URL and headers may hold secrets, so it has no text form. */
 final class Endpoint {
-    final InetSocketAddress address;
+    final HostAddresses addresses;
     final @Nullable SslContext tls;
     final boolean http2;
+
+    /** In lower case, and without the brackets of an IPv6 address. */
     final String host;
+
+    final int port;
     final String authority;
+    final String origin;
+    final String path;
     final String pathAndQuery;
     final Map<String, String> headers;
 
-    Endpoint(URI url, InetSocketAddress address, @Nullable SslContext tls, boolean http2, Map<String, String> headers) {
-        this.address = address;
+    /** Whether a redirect has led here by way of another origin than the route's. */
+    final boolean leftOrigin;
+
+    Endpoint(
+            URI url,
+            HostAddresses addresses,
+            @Nullable SslContext tls,
+            boolean http2,
+            Map<String, String> headers,
+            boolean leftOrigin) {
+        this.addresses = addresses;
         this.tls = tls;
         this.http2 = http2;
-        this.host = url.getHost();
+        this.host = Addresses.host(url);
+        this.port = Addresses.port(url);
         this.authority = url.getRawAuthority();
-        this.pathAndQuery = (url.getRawPath().isEmpty() ? "/" : url.getRawPath())
-                + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery());
+        this.origin = Addresses.origin(url);
+        this.path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
+        this.pathAndQuery = url.getRawQuery() == null ? path : path + "?" + url.getRawQuery();
         this.headers = headers.isEmpty() ? Map.of() : headers;
+        this.leftOrigin = leftOrigin;
+    }
+
+    /** Browsers treat this machine as they do a server with TLS. */
+    boolean isTrustworthy() {
+        return tls != null
+                || host.equals("localhost")
+                || host.endsWith(".localhost")
+                || host.equals("::1")
+                || (host.startsWith("127.") && isAddress(host));
+    }
+
+    static boolean isAddress(String host) {
+        return NetUtil.isValidIpV4Address(host) || NetUtil.isValidIpV6Address(host);
     }
 }

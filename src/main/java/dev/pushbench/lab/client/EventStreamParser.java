@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.measure.ByteSearch;
+import java.time.Duration;
 import java.util.Arrays;
 
 /** Parses {@code text/event-stream} as the HTML standard does, however the bytes are cut up. */
@@ -13,12 +13,15 @@ final class EventStreamParser {
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
     private static final byte[] DATA = "data".getBytes(US_ASCII);
     private static final byte[] ID = "id".getBytes(US_ASCII);
+    private static final byte[] RETRY = "retry".getBytes(US_ASCII);
+    static final long LONGEST_RETRY_MILLIS = Duration.ofDays(1).toMillis();
 
     private final Listener listener;
-    private final Bytes unfinishedLine = new Bytes();
-    private final Bytes data = new Bytes();
-    private Bytes id = new Bytes();
-    private Bytes nextId = new Bytes();
+    private final MessageBuffer unfinishedLine;
+    private final MessageBuffer data;
+    private MessageBuffer id;
+    private MessageBuffer nextId;
+    private long retryMillis = -1;
     private boolean hasNextId;
     private boolean afterCarriageReturn;
     private boolean firstLine = true;
@@ -29,7 +32,15 @@ final class EventStreamParser {
     }
 
     EventStreamParser(Listener listener) {
+        this(InputBudget.ofThisProcess(), listener);
+    }
+
+    EventStreamParser(InputBudget budget, Listener listener) {
         this.listener = listener;
+        this.unfinishedLine = new MessageBuffer(budget);
+        this.data = new MessageBuffer(budget);
+        this.id = new MessageBuffer(budget);
+        this.nextId = new MessageBuffer(budget);
     }
 
     void feed(byte[] bytes, int from, int to) {
@@ -42,12 +53,12 @@ final class EventStreamParser {
             afterCarriageReturn = end < to && bytes[end] == '\r';
             if (end == to) {
                 unfinishedLine.append(bytes, start, to);
-            } else if (unfinishedLine.length == 0) {
+            } else if (unfinishedLine.length() == 0) {
                 line(bytes, start, end);
             } else {
                 unfinishedLine.append(bytes, start, end);
-                line(unfinishedLine.array, 0, unfinishedLine.length);
-                unfinishedLine.length = 0;
+                line(unfinishedLine.array(), 0, unfinishedLine.length());
+                unfinishedLine.clear();
             }
             start = end + 1;
         }
@@ -58,29 +69,50 @@ final class EventStreamParser {
         firstLine = false;
         if (start == to) {
             if (hasNextId) {
-                Bytes spare = id;
+                MessageBuffer spare = id;
                 id = nextId;
                 nextId = spare;
                 hasNextId = false;
             }
-            if (data.length > 0) {
-                listener.event(data.array, 0, data.length - 1);
-                data.length = 0;
+            if (data.length() > 0) {
+                listener.event(data.array(), 0, data.length() - 1);
+                data.clear();
             }
             return;
         }
         int value = valueOf(DATA, bytes, start, to);
         if (value >= 0) {
             data.append(bytes, value, to);
-            data.array[data.length++] = '\n';
+            data.append((byte) '\n');
             return;
         }
         value = valueOf(ID, bytes, start, to);
-        if (value >= 0 && !hasNul(bytes, value, to)) {
-            nextId.length = 0;
+        if (value < 0) {
+            readRetry(bytes, valueOf(RETRY, bytes, start, to), to);
+        } else if (!hasNul(bytes, value, to)) {
+            nextId.clear();
             nextId.append(bytes, value, to);
             hasNextId = true;
         }
+    }
+
+    private void readRetry(byte[] bytes, int from, int to) {
+        if (from < 0 || from == to) {
+            return;
+        }
+        long millis = 0;
+        for (int at = from; at < to; at++) {
+            if (bytes[at] < '0' || bytes[at] > '9') {
+                return;
+            }
+            millis = Math.min(millis * 10 + (bytes[at] - '0'), LONGEST_RETRY_MILLIS);
+        }
+        retryMillis = millis;
+    }
+
+    /** The wait that the server last asked for before a reconnect; negative if it never has. */
+    long retryMillis() {
+        return retryMillis;
     }
 
     private static boolean hasNul(byte[] bytes, int from, int to) {
@@ -104,13 +136,14 @@ final class EventStreamParser {
 
     /** That of the last whole event, byte for byte as a header takes it; empty if there is none. */
     String lastEventId() {
-        return new String(id.array, 0, id.length, ISO_8859_1);
+        return new String(id.array(), 0, id.length(), ISO_8859_1);
     }
 
     /** Forgets an event that was cut short, and gets ready for a new stream. */
     void restart() {
-        unfinishedLine.length = 0;
-        data.length = 0;
+        unfinishedLine.release();
+        data.release();
+        nextId.release();
         hasNextId = false;
         afterCarriageReturn = false;
         firstLine = true;
@@ -118,23 +151,5 @@ final class EventStreamParser {
 
     private static boolean startsWith(byte[] bytes, int from, int to, byte[] prefix) {
         return to - from >= prefix.length && Arrays.equals(bytes, from, from + prefix.length, prefix, 0, prefix.length);
-    }
-
-    private static final class Bytes {
-        private byte[] array = new byte[0];
-        private int length;
-
-        /** Always leaves room for one more byte. */
-        void append(byte[] bytes, int from, int to) {
-            int needed = length + to - from + 1;
-            if (needed > array.length) {
-                if (needed > Dialer.LARGEST_INPUT) {
-                    throw new LabException("an event is larger than the limit of 64 MB");
-                }
-                array = Arrays.copyOf(array, Math.min(needed * 2, Dialer.LARGEST_INPUT));
-            }
-            System.arraycopy(bytes, from, array, length, to - from);
-            length += to - from;
-        }
     }
 }

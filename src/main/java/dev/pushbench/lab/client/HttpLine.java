@@ -2,22 +2,25 @@ package dev.pushbench.lab.client;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Redirects.Hop;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One kept-alive HTTP connection with at most one request in flight. It dials again after the server closes. */
-final class HttpLine implements Connection {
+/** One route's requests, one at a time. It takes their cookies and follows their redirects. */
+final class HttpLine implements Connection, HttpConnection.Listener {
     private final Dialer dialer;
     private final Endpoint endpoint;
-    private @Nullable Channel channel;
+    private final HttpConnection home;
+
+    /** To the origin that a redirect last led to, other than the route's own. */
+    private @Nullable HttpConnection away;
+
+    private String awayOrigin = "";
+    private @Nullable Hop hop;
     private @Nullable Reply waiting;
     private boolean closed;
 
@@ -26,20 +29,35 @@ final class HttpLine implements Connection {
         void answered(FullHttpResponse response);
 
         void failed(String cause);
+
+        /** A failure that another request would only repeat. */
+        default void failedForGood(String cause) {
+            failed(cause);
+        }
+
+        /** The request goes out again, though the server may have acted on it. */
+        default void resending(String cause) {}
+
+        /** Whether a redirect is to be followed, and not taken as the answer. */
+        default boolean follows(HttpResponse redirect) {
+            return true;
+        }
+
+        default boolean hasSecretBody() {
+            return false;
+        }
     }
 
     HttpLine(Dialer dialer, Endpoint endpoint) {
-        this.endpoint = endpoint;
         this.dialer = dialer;
+        this.endpoint = endpoint;
+        this.home = new HttpConnection(dialer, endpoint);
     }
 
     @Override
     public CompletableFuture<Void> open() {
         CompletableFuture<Void> opened = new CompletableFuture<>();
-        ChannelFuture connecting =
-                dialer.connect(endpoint, new HttpObjectAggregator(Dialer.LARGEST_INPUT), new Reader());
-        channel = connecting.channel();
-        connecting.addListener(connected -> {
+        home.open().addListener(connected -> {
             if (connected.isSuccess()) {
                 opened.complete(null);
             } else {
@@ -53,82 +71,77 @@ final class HttpLine implements Connection {
         return waiting == null && !closed;
     }
 
-    /** Only when free. */
+    /** Only when free. The request's content must be unpooled, since it is kept for another try and never released. */
     void send(FullHttpRequest request, Reply reply) {
         waiting = reply;
-        if (channel != null && channel.isActive()) {
-            channel.writeAndFlush(request, channel.voidPromise());
-            return;
-        }
-        // A dial can fail at once, and a reply that came within this call could send again without end.
-        open().whenCompleteAsync(
-                        (connected, failure) -> {
-                            if (failure == null) {
-                                requireNonNull(channel).writeAndFlush(request);
-                            } else {
-                                request.release();
-                                fail(dialer.describe(failure));
-                            }
-                        },
-                        dialer.loop());
+        hop = new Hop(endpoint, request, 0);
+        home.send(request, this);
     }
 
-    private void fail(String cause) {
-        Reply reply = waiting;
-        waiting = null;
-        if (reply != null) {
-            reply.failed(cause);
+    @Override
+    public void answered(FullHttpResponse response) {
+        Hop asked = requireNonNull(hop);
+        Reply reply = requireNonNull(waiting);
+        dialer.cookies().take(asked.to(), response.headers());
+        if (!Redirects.isRedirect(response) || !reply.follows(response)) {
+            settle().answered(response);
+            return;
         }
+        Hop next;
+        try {
+            next = Redirects.follow(dialer, asked, response, reply.hasSecretBody());
+        } catch (LabException refused) {
+            failed(refused);
+            return;
+        }
+        hop = next;
+        connectionTo(next.to()).send(next.request(), this);
+    }
+
+    private HttpConnection connectionTo(Endpoint to) {
+        if (to.origin.equals(endpoint.origin)) {
+            return home;
+        }
+        if (away == null || !to.origin.equals(awayOrigin)) {
+            closeAway();
+            away = new HttpConnection(dialer, to);
+            awayOrigin = to.origin;
+        }
+        return away;
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        if (cause instanceof InputLimitException) {
+            settle().failedForGood(dialer.describe(cause));
+        } else {
+            settle().failed(dialer.describe(cause));
+        }
+    }
+
+    @Override
+    public void resending(String cause) {
+        requireNonNull(waiting).resending(cause);
+    }
+
+    private Reply settle() {
+        Reply reply = requireNonNull(waiting);
+        waiting = null;
+        hop = null;
+        return reply;
     }
 
     @Override
     public void close() {
         closed = true;
-        waiting = null;
-        if (channel != null) {
-            channel.close();
-        }
+        home.close();
+        closeAway();
         dialer.trunks().close();
     }
 
-    private final class Reader extends SimpleChannelInboundHandler<FullHttpResponse> {
-        @Override
-        protected void channelRead0(ChannelHandlerContext context, FullHttpResponse response) {
-            if (response.decoderResult().isFailure()) {
-                abandon(context, "the server's reply was malformed or cut short");
-                return;
-            }
-            dialer.cookies().take(endpoint, response.headers());
-            Reply reply = waiting;
-            waiting = null;
-            if (endpoint.http2) {
-                channel = null; // A stream carries one request, and closes by itself.
-            } else if (!HttpUtil.isKeepAlive(response)) {
-                channel = null;
-                context.close();
-            }
-            if (reply != null) {
-                reply.answered(response);
-            }
-        }
-
-        @Override
-        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            abandon(context, dialer.describe(cause));
-        }
-
-        @Override
-        public void channelInactive(ChannelHandlerContext context) {
-            abandon(context, "the server closed the connection");
-        }
-
-        private void abandon(ChannelHandlerContext context, String cause) {
-            context.close();
-            // Word of an old connection's end must not fail a request on its successor.
-            if (context.channel().equals(channel)) {
-                channel = null;
-                fail(cause);
-            }
+    private void closeAway() {
+        if (away != null) {
+            away.close();
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.pushbench.lab.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,25 +17,52 @@ final class MessageParts {
     /** On an unreliable channel some messages never become whole. */
     private static final int MOST_UNFINISHED = 64;
 
-    private final Map<String, SortedMap<Integer, String>> unfinished = new LinkedHashMap<>();
+    /** What a part costs beyond its text, so that endless empty parts reach the limit too. */
+    private static final int BYTES_PER_PART = 64;
+
+    private final InputBudget budget;
+    private final Map<String, Message> unfinished = new LinkedHashMap<>();
+
+    private static final class Message {
+        final SortedMap<Integer, String> parts = new TreeMap<>();
+        long bytes;
+    }
+
+    MessageParts(InputBudget budget) {
+        this.budget = budget;
+    }
 
     /** The message's JSON once its last part is there. */
     byte @Nullable [] add(JsonNode part) {
         String id = part.path("id").asString("");
-        SortedMap<Integer, String> parts = unfinished.computeIfAbsent(id, first -> new TreeMap<>());
-        parts.put(part.path("index").asInt(0), part.path("data").asString(""));
-        if (parts.size() < part.path("count").asInt(0)) {
+        String data = part.path("data").asString("");
+        Message message = unfinished.computeIfAbsent(id, first -> new Message());
+        long bytes = message.bytes + data.length() + BYTES_PER_PART;
+        budget.checkMessage(bytes);
+        budget.resize(message.bytes, bytes);
+        message.bytes = bytes;
+        message.parts.put(part.path("index").asInt(0), data);
+        if (message.parts.size() < part.path("count").asInt(0)) {
             if (unfinished.size() > MOST_UNFINISHED) {
-                unfinished.remove(unfinished.keySet().iterator().next());
+                drop(unfinished.keySet().iterator().next());
             }
             return null;
         }
-        unfinished.remove(id);
+        drop(id);
         return JsonMapper.shared()
                 .createObjectNode()
                 .put("id", id)
-                .put("data", String.join("", parts.values()))
+                .put("data", String.join("", message.parts.values()))
                 .toString()
                 .getBytes(UTF_8);
+    }
+
+    /** Forgets the messages that are not whole. */
+    void release() {
+        List.copyOf(unfinished.keySet()).forEach(this::drop);
+    }
+
+    private void drop(String id) {
+        budget.resize(requireNonNull(unfinished.remove(id)).bytes, 0);
     }
 }

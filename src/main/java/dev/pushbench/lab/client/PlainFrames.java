@@ -4,10 +4,13 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the usual WebSocket frame, a small whole message, where it lies, and hands every other to Netty's decoder
  * behind it. A buffer and a frame object for each message would take a third of a busy generator's time.
+ *
+ * <p>That decoder holds a frame until it is whole, so what it has been handed is charged to the budget here.
  */
 final class PlainFrames extends ChannelInboundHandlerAdapter {
     private static final int LARGEST = 16 * 1024;
@@ -23,18 +26,31 @@ final class PlainFrames extends ChannelInboundHandlerAdapter {
     /** Not the dialer's, which a frame that is handed on would overwrite. */
     private static final Scratch SCRATCH = new Scratch();
 
-    private final Listener listener;
+    private final InputBudget budget;
+    private final @Nullable Listener listener;
     private byte[] unfinished = NOTHING;
     private long bytesToHandOn;
+    private long bytesHandedOn;
     private boolean amidFragments;
+    private boolean closing;
+    private boolean ended;
+    private boolean heard;
 
     interface Listener {
         /** The bytes are valid during the call. */
         void message(byte[] bytes, int from, int to);
     }
 
-    PlainFrames(Listener listener) {
+    /** With no listener, it hands on every frame. */
+    PlainFrames(InputBudget budget, @Nullable Listener listener) {
+        this.budget = budget;
         this.listener = listener;
+    }
+
+    boolean heardSinceLastAsked() {
+        boolean any = heard;
+        heard = false;
+        return any;
     }
 
     @Override
@@ -44,26 +60,45 @@ final class PlainFrames extends ChannelInboundHandlerAdapter {
             return;
         }
         try {
-            if (bytesToHandOn > 0) {
+            heard = true;
+            if (bytesToHandOn > 0 && !ended) {
                 int length = (int) Math.min(bytesToHandOn, in.readableBytes());
-                bytesToHandOn -= length;
+                charge(length);
                 context.fireChannelRead(in.readRetainedSlice(length));
             }
-            if (in.isReadable()) {
+            if (in.isReadable() && !ended && !closing) {
                 int end = unfinished.length + in.readableBytes();
                 byte[] bytes = SCRATCH.atLeast(end);
                 System.arraycopy(unfinished, 0, bytes, 0, unfinished.length);
                 in.readBytes(bytes, unfinished.length, in.readableBytes());
                 split(context, bytes, end);
             }
+        } catch (RuntimeException e) {
+            ended = true;
+            throw e;
         } finally {
             in.release();
         }
     }
 
+    /** Notes that so many more bytes of the frame go to the decoder. */
+    private void charge(int bytes) {
+        bytesToHandOn -= bytes;
+        long held = bytesToHandOn == 0 ? 0 : bytesHandedOn + bytes;
+        budget.resize(bytesHandedOn, held);
+        bytesHandedOn = held;
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+        budget.resize(bytesHandedOn, 0);
+        bytesHandedOn = 0;
+    }
+
     private void split(ChannelHandlerContext context, byte[] bytes, int end) {
         int at = 0;
-        while (end - at >= 2) {
+        // Nothing counts after a close.
+        while (end - at >= 2 && !closing) {
             int taken = frame(context, bytes, at, end);
             if (taken == 0) {
                 break;
@@ -88,7 +123,12 @@ final class PlainFrames extends ChannelInboundHandlerAdapter {
             length = (length << 8) | (bytes[at + 2 + i] & 0xFF);
         }
         boolean small = lengthBytes == 0 || (lengthBytes == 2 && length >= TWO_BYTE_LENGTH && length <= LARGEST);
-        if (!small || masked || amidFragments || (kind != (FINAL | TEXT) && kind != (FINAL | BINARY))) {
+        if (listener == null
+                || !small
+                || masked
+                || amidFragments
+                || (kind != (FINAL | TEXT) && kind != (FINAL | BINARY))) {
+            budget.checkMessage(length < 0 ? Long.MAX_VALUE : length);
             return handOn(context, bytes, at, end, header + length);
         }
         if (end - at < header + length) {
@@ -103,10 +143,10 @@ final class PlainFrames extends ChannelInboundHandlerAdapter {
         if (opcode < CLOSE) {
             amidFragments = (bytes[at] & FINAL) == 0;
         }
-        // Nothing counts after a close, or after a length that the decoder will refuse.
-        long wanted = opcode == CLOSE || frameBytes < 2 ? Long.MAX_VALUE : frameBytes;
-        int length = (int) Math.min(wanted, end - at);
-        bytesToHandOn = wanted - length;
+        int length = (int) Math.min(frameBytes, end - at);
+        bytesToHandOn = frameBytes;
+        charge(length);
+        closing |= opcode == CLOSE;
         context.fireChannelRead(context.alloc().buffer(length).writeBytes(bytes, at, length));
         return length;
     }

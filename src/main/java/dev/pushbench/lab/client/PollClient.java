@@ -67,11 +67,11 @@ final class PollClient implements Connection, HttpLine.Reply {
     public void answered(FullHttpResponse response) {
         int status = response.status().code();
         // Servers say "nothing new" in all these ways.
-        if (status != 200 && status != 204 && status != 304 && status != 408) {
+        if (status / 100 != 2 && status != 304 && status != 408) {
             failed(dialer.refusal(response.status(), response.content()));
             return;
         }
-        int length = status == 200 ? response.content().readableBytes() : 0;
+        int length = status / 100 == 2 ? response.content().readableBytes() : 0;
         byte[] body = Dialer.bytesOf(response.content());
         boolean placed = true;
         for (Bookmark bookmark : bookmarks) {
@@ -82,6 +82,9 @@ final class PollClient implements Connection, HttpLine.Reply {
         if (!placed && messages > 0) {
             failed("a poll's reply had a message and no cursor");
             return;
+        }
+        if (!answeredBefore && messages == 0 && Dialer.mediaType(response).equals("text/html")) {
+            dialer.setbacks().noticed("the server answered a poll with text/html, which may be a login page");
         }
         lifeline.established();
         if (intervalNanos == 0 || messages >= poll.fullMessages() || length > poll.fullBytes()) {
@@ -112,6 +115,11 @@ final class PollClient implements Connection, HttpLine.Reply {
     @Override
     public void failed(String cause) {
         lifeline.lost(cause);
+    }
+
+    @Override
+    public void failedForGood(String cause) {
+        lifeline.lostForGood(cause);
     }
 
     @Override

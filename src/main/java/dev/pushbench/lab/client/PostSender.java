@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.lab.targetfile.Protocol.HttpOutlet;
 import dev.pushbench.lab.targetfile.Variables;
+import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -97,6 +99,9 @@ final class PostSender implements Sender, HttpLine.Reply {
     @Override
     public void answered(FullHttpResponse response) {
         if (isSuccess(response)) {
+            if (sent == 1 && Dialer.mediaType(response).equals("text/html") && isPage(response.content())) {
+                dialer.setbacks().noticed("the server answered a publish with text/html, which may be a login page");
+            }
             if (echoes != null) {
                 echoes.receive(
                         Dialer.bytesOf(response.content()),
@@ -112,6 +117,11 @@ final class PostSender implements Sender, HttpLine.Reply {
             receipts.refused(ticket, cause);
         }
         settled();
+    }
+
+    /** Express calls any text HTML. */
+    private static boolean isPage(ByteBuf body) {
+        return body.bytesBefore((byte) '<') >= 0;
     }
 
     private boolean isSuccess(FullHttpResponse response) {
@@ -130,9 +140,35 @@ final class PostSender implements Sender, HttpLine.Reply {
     @Override
     public void failed(String cause) {
         if (!retry(cause)) {
-            receipts.unanswered(ticket, cause);
-            settled();
+            failedForGood(cause);
         }
+    }
+
+    @Override
+    public void failedForGood(String cause) {
+        receipts.unanswered(ticket, cause);
+        settled();
+    }
+
+    /** Under an idempotency key a second copy would still be the server's fault. */
+    @Override
+    public void resending(String cause) {
+        if (ticket >= 0) {
+            dialer.setbacks().retried(cause);
+            if (keyPrefix == null) {
+                receipts.resent(ticket);
+            }
+        }
+    }
+
+    @Override
+    public boolean follows(HttpResponse redirect) {
+        return !outlet.statuses().contains(redirect.status().code());
+    }
+
+    @Override
+    public boolean hasSecretBody() {
+        return wrapping.holdsAny(dialer.site().target.secrets());
     }
 
     private boolean retry(String cause) {

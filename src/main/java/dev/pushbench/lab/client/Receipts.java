@@ -9,6 +9,9 @@ public interface Receipts {
     /** The request went unanswered, so the server may or may not have the message. */
     void unanswered(int ticket, String cause);
 
+    /** The request went out once more, so a second copy of the message is the client's doing. */
+    default void resent(int ticket) {}
+
     /** The message left on a connection that gives no acknowledgements. */
     void carried(int ticket);
 

@@ -9,7 +9,7 @@ final class Scratch {
     byte[] atLeast(int length) {
         byte[] array = arrays.getIfExists();
         if (array == null || array.length < length) {
-            array = new byte[Math.max(1 << 16, length * 2)];
+            array = new byte[Math.max(1 << 16, length + Math.min(length, 4 << 20))];
             arrays.set(array);
         }
         return array;

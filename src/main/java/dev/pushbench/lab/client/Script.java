@@ -20,6 +20,7 @@ final class Script {
     private final Variables variables;
     private final Channel channel;
     private int step;
+    private String lastSent = "";
     private @Nullable String lastHeard;
 
     Script(Dialer dialer, Protocol.Socket socket, Variables variables, Channel channel) {
@@ -43,6 +44,11 @@ final class Script {
 
     boolean isOpening() {
         return step < steps.size();
+    }
+
+    /** The text of the latest opening step. */
+    String lastSent() {
+        return lastSent;
     }
 
     /** Whether it must see the frames that hold messages too, as a server may put a ping among them. */
@@ -77,7 +83,8 @@ final class Script {
     private boolean sendWhatIsNext() {
         int before = step;
         for (; isOpening() && steps.get(step) instanceof Step.Send send; step++) {
-            send(send.text());
+            lastSent = send.text().render(variables);
+            channel.writeAndFlush(new TextWebSocketFrame(lastSent));
         }
         return step > before;
     }

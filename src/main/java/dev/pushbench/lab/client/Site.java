@@ -10,14 +10,15 @@ import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.handler.ssl.SslContext;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
+import org.apiguardian.api.API;
 
 /** A server as the clients of one run see it. */
 public final class Site {
@@ -33,15 +34,28 @@ public final class Site {
     final Target target;
     final Variables variables;
     final Terms terms;
+    final InputBudget budget;
+
+    /** The clients act as a page that was served from the target's url. */
+    final String pageOrigin;
 
     private final String run =
             "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-    private final Map<String, InetSocketAddress> addresses = new HashMap<>();
+    private final String host;
+    private final Map<String, HostAddresses> addresses = new HashMap<>();
     private final Map<Boolean, SslContext> tlsByHttp2 = new HashMap<>();
     private final Agreements agreements = new Agreements();
 
     /** The variables are the server's. Each site makes up a run of its own, so that its topics are new. */
     public Site(Target target, Variables variables, Terms terms) {
+        this(target, variables, terms, InputBudget.ofThisProcess());
+    }
+
+    Site(Target target, Variables variables, Terms terms, InputBudget budget) {
+        URI base = Addresses.base(target, variables);
+        this.host = Addresses.host(base);
+        this.pageOrigin = Addresses.origin(base);
+        this.budget = budget;
         this.target = target;
         this.variables = variables.with(Variables.RUN, run);
         this.terms = terms;
@@ -59,6 +73,17 @@ public final class Site {
         return agreements;
     }
 
+    /** Says so if clients were dropped for want of the generator's memory, and by no known fault of the server. */
+    @API(status = API.Status.INTERNAL)
+    public Optional<String> memoryShortage() {
+        return budget.shortage();
+    }
+
+    /** Whether the user has named the host as one that redirects may lead to. */
+    boolean isNamed(String other) {
+        return other.equals(host) || target.redirectHosts().contains(other);
+    }
+
     Endpoint endpoint(Protocol.Route route, Variables ofClient) {
         return endpoint(route, ofClient, terms.wiring().http2());
     }
@@ -68,7 +93,7 @@ public final class Site {
         return endpoint(route, ofClient, false);
     }
 
-    private synchronized Endpoint endpoint(Protocol.Route route, Variables ofClient, boolean http2) {
+    private Endpoint endpoint(Protocol.Route route, Variables ofClient, boolean http2) {
         URI url = Addresses.resolve(target, route.url(), ofClient);
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(terms.browserHeaders() ? BROWSER : Map.of());
@@ -77,8 +102,12 @@ public final class Site {
                 headers.put(name, new String(value.render(ofClient).getBytes(UTF_8), ISO_8859_1));
         target.headers().forEach(add);
         route.headers().forEach(add);
-        InetSocketAddress address = addresses.computeIfAbsent(
-                url.getScheme() + url.getRawAuthority(), authority -> Addresses.socketAddress(url));
+        return endpoint(url, http2, headers, false);
+    }
+
+    synchronized Endpoint endpoint(URI url, boolean http2, Map<String, String> headers, boolean leftOrigin) {
+        HostAddresses found =
+                addresses.computeIfAbsent(Addresses.host(url), name -> new HostAddresses(Addresses.lookUp(name)));
         boolean encrypted = url.getScheme().equals("https");
         Boolean wanted = terms.wiring().tls();
         if (wanted != null && wanted != encrypted) {
@@ -86,6 +115,6 @@ public final class Site {
                     + url.getScheme());
         }
         SslContext tls = encrypted ? tlsByHttp2.computeIfAbsent(http2, h2 -> TlsOpening.context(target, h2)) : null;
-        return new Endpoint(url, address, tls, http2, headers);
+        return new Endpoint(url, found, tls, http2, headers, leftOrigin);
     }
 }

@@ -11,6 +11,8 @@ import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.databind.json.JsonMapper;
 
 /** SockJS over a WebSocket, which its clients choose where they can. The handlers above it see bare messages. */
@@ -42,15 +44,25 @@ final class SockJsFrames extends MessageToMessageCodec<TextWebSocketFrame, TextW
         switch (bytes.length == 0 ? ' ' : (char) bytes[0]) {
             case 'o' -> opened.run();
             case 'h' -> {}
-            case 'a' -> {
-                for (String message : JSON.readValue(bytes, 1, bytes.length - 1, String[].class)) {
-                    out.add(new TextWebSocketFrame(Unpooled.wrappedBuffer(message.getBytes(UTF_8))));
-                }
-            }
+            case 'a' -> unwrap(context, bytes);
             case 'c' ->
                 throw new LabException("the server closed the SockJS session with "
                         + new String(bytes, 1, Math.min(bytes.length - 1, 200), UTF_8));
             default -> throw new LabException("the server sent a frame that is not SockJS");
+        }
+    }
+
+    /** One message at a time, since a frame may hold millions. */
+    private static void unwrap(ChannelHandlerContext context, byte[] frame) {
+        try (JsonParser array = JSON.createParser(frame, 1, frame.length - 1)) {
+            boolean begun = array.nextToken() == JsonToken.START_ARRAY;
+            while (begun && array.nextToken() == JsonToken.VALUE_STRING) {
+                context.fireChannelRead(new TextWebSocketFrame(
+                        Unpooled.wrappedBuffer(array.getString().getBytes(UTF_8))));
+            }
+            if (array.currentToken() != JsonToken.END_ARRAY) {
+                throw new LabException("the server sent a SockJS frame that is not a list of strings");
+            }
         }
     }
 }

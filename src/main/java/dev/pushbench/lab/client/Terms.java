@@ -6,6 +6,7 @@ import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.rtc.Reliability;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,12 @@ public record Terms(
     /** For a client that reports its first trouble and stops. */
     public static Terms once(Duration patience) {
         return new Terms(false, false, false, Wiring.AS_ADDRESSED, Duration.ZERO, patience, Reliability.RELIABLE, null);
+    }
+
+    /** For a client that gets over what a browser would, and whose caller stops at the first break. */
+    @API(status = API.Status.INTERNAL)
+    public static Terms resuming(Duration patience, Duration firstDelay) {
+        return new Terms(false, true, false, Wiring.AS_ADDRESSED, firstDelay, patience, Reliability.RELIABLE, null);
     }
 
     /** The wait after so many failed attempts. It is random, so that clients that broke together return apart. */

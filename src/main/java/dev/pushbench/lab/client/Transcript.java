@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.lab.targetfile.Secrets;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
@@ -13,6 +14,7 @@ import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import java.util.Locale;
 import java.util.function.Consumer;
 
@@ -21,6 +23,9 @@ import java.util.function.Consumer;
 public final class Transcript extends ChannelDuplexHandler {
     private static final int MOST_LINES = 120;
     private static final int LONGEST_LINE = 300;
+
+    /** Far more than is shown, so that no secret that begins there is cut before it is hidden. */
+    private static final int MOST_READ = 1 << 20;
 
     private final Secrets secrets;
     private final Consumer<String> out;
@@ -67,10 +72,18 @@ public final class Transcript extends ChannelDuplexHandler {
             });
         }
         if (message instanceof CloseWebSocketFrame close) {
-            print(direction, "close " + close.statusCode() + " " + close.reasonText());
+            print(direction, "close " + codeOf(close) + " " + close.reasonText());
         } else if (message instanceof ByteBufHolder holder && holder.content().isReadable()) {
-            print(direction, holder.content().toString(UTF_8));
+            ByteBuf content = holder.content();
+            print(
+                    direction,
+                    content.toString(content.readerIndex(), Math.min(content.readableBytes(), MOST_READ), UTF_8));
         }
+    }
+
+    /** RFC 6455 has a code of its own for a frame with none. */
+    static int codeOf(CloseWebSocketFrame close) {
+        return close.statusCode() < 0 ? WebSocketCloseStatus.EMPTY.code() : close.statusCode();
     }
 
     private void print(String direction, String text) {

@@ -2,18 +2,20 @@ package dev.pushbench.lab.client;
 
 import dev.pushbench.lab.LabException;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelPromise;
+import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http2.Http2CodecUtil;
 import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import io.netty.handler.codec.http2.Http2GoAwayFrame;
 import io.netty.handler.codec.http2.Http2MultiplexHandler;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2SettingsFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.handler.codec.http2.Http2StreamChannelBootstrap;
 import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,59 +28,94 @@ final class Trunk extends ChannelInboundHandlerAdapter {
     private static final int WINDOW_BYTES = 6 << 20;
 
     private final Agreements agreements;
-    private final ChannelFuture ready;
-    private final List<Channel> streams = new ArrayList<>(2);
+    private final EventLoop loop;
+    private final String origin;
+    private final Promise<Channel> ready;
+    private final List<Http2StreamChannel> streams = new ArrayList<>(2);
     private boolean greeted;
     private boolean goingAway;
 
     /** Only on the dialer's event loop. */
     Trunk(Dialer dialer, Endpoint to) {
         agreements = dialer.site().agreements();
+        loop = dialer.loop();
+        origin = to.origin;
+        ready = dialer.socket(to);
+        ready.addListener(connected -> {
+            if (connected.isSuccess()) {
+                install(ready.getNow());
+            }
+        });
+    }
+
+    private void install(Channel connection) {
         Http2Settings settings = Http2Settings.defaultSettings()
                 .pushEnabled(false)
                 .initialWindowSize(WINDOW_BYTES)
                 .maxHeaderListSize(Dialer.LARGEST_HEADERS);
-        ready = dialer.socket(
-                to,
-                Http2FrameCodecBuilder.forClient().initialSettings(settings).build(),
-                new Http2MultiplexHandler(new ChannelInboundHandlerAdapter()),
-                this);
+        connection
+                .pipeline()
+                .addLast(
+                        Http2FrameCodecBuilder.forClient()
+                                .initialSettings(settings)
+                                .build(),
+                        new Http2MultiplexHandler(new ChannelInboundHandlerAdapter()),
+                        this);
     }
 
-    boolean takesStreams() {
-        return !goingAway && ready.cause() == null && ready.channel().isOpen();
+    boolean takesStreamsTo(Endpoint to) {
+        return !goingAway && origin.equals(to.origin) && !hasEnded();
     }
 
-    /** The future has the stream at once, and completes when requests can be sent on it. */
-    ChannelFuture openStream() {
-        if (ready.cause() != null) {
-            return ready;
-        }
-        Channel stream = new Http2StreamChannelBootstrap(ready.channel())
-                .open()
-                .syncUninterruptibly()
-                .getNow();
-        ChannelPromise opened = stream.newPromise();
-        streams.add(stream);
+    boolean hasEnded() {
+        return ready.isDone() && !(ready.isSuccess() && ready.getNow().isOpen());
+    }
+
+    boolean isGreeted() {
+        return greeted;
+    }
+
+    /** Completes when a request can be sent on the stream. */
+    Promise<Channel> openStream() {
+        Promise<Channel> opened = loop.newPromise();
         ready.addListener(connected -> {
-            if (connected.isSuccess()) {
-                opened.trySuccess();
-            } else {
+            if (!connected.isSuccess()) {
                 opened.tryFailure(connected.cause());
-                stream.close();
-            }
-        });
-        stream.closeFuture().addListener(closed -> {
-            streams.remove(stream);
-            if (!opened.isDone()) {
-                opened.setFailure(new LabException("the connection closed before it could be used"));
+            } else if (!opened.isDone()) {
+                Future<Http2StreamChannel> stream = new Http2StreamChannelBootstrap(ready.getNow()).open();
+                stream.addListener(made -> {
+                    if (made.isSuccess()) {
+                        adopt(stream.getNow(), opened);
+                    } else {
+                        opened.tryFailure(new LabException("the connection closed before it could be used"));
+                    }
+                });
             }
         });
         return opened;
     }
 
+    private void adopt(Http2StreamChannel stream, Promise<Channel> opened) {
+        streams.add(stream);
+        stream.closeFuture().addListener(closed -> {
+            streams.remove(stream);
+            closeIfSpent();
+        });
+        if (!opened.trySuccess(stream)) {
+            stream.close();
+        }
+    }
+
     void close() {
-        ready.channel().close();
+        if (!ready.cancel(false) && ready.isSuccess()) {
+            ready.getNow().close();
+        }
+    }
+
+    private void closeIfSpent() {
+        if (goingAway && streams.isEmpty()) {
+            loop.execute(this::close);
+        }
     }
 
     @Override
@@ -86,8 +123,16 @@ final class Trunk extends ChannelInboundHandlerAdapter {
         if (frame instanceof Http2SettingsFrame) {
             greeted = true;
             agreements.note("HTTP/2");
+        } else if (frame instanceof Http2GoAwayFrame goAway) {
+            goingAway = true;
+            for (Http2StreamChannel stream : List.copyOf(streams)) {
+                // A stream has no number until it has carried a request.
+                if (stream.stream().id() < 0 || stream.stream().id() > goAway.lastStreamId()) {
+                    stream.pipeline().fireExceptionCaught(new UnprocessedException("GOAWAY"));
+                }
+            }
+            closeIfSpent();
         }
-        goingAway |= frame instanceof Http2GoAwayFrame;
         ReferenceCountUtil.release(frame);
     }
 
@@ -96,9 +141,8 @@ final class Trunk extends ChannelInboundHandlerAdapter {
         Throwable told = !greeted && Http2CodecUtil.getEmbeddedHttp2Exception(cause) != null
                 ? new LabException(NOT_SPOKEN)
                 : cause;
-        if (ready.isSuccess()) {
-            List.copyOf(streams).forEach(stream -> stream.pipeline().fireExceptionCaught(told));
-        }
+        goingAway = true;
+        List.copyOf(streams).forEach(stream -> stream.pipeline().fireExceptionCaught(told));
         context.close();
     }
 

@@ -1,28 +1,44 @@
 package dev.pushbench.lab.client;
 
-import io.netty.channel.ChannelFuture;
-import java.net.InetSocketAddress;
-import java.util.HashMap;
+import io.netty.channel.Channel;
+import io.netty.util.concurrent.Promise;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** One client's HTTP/2 connections, one for each server. Confined to its event loop. */
+/** One client's HTTP/2 connections, one for each origin and any that are going away. Confined to its event loop. */
 final class Trunks {
-    private final Map<InetSocketAddress, Trunk> byServer = new HashMap<>(0);
+    private final List<Trunk> all = new ArrayList<>(0);
 
-    ChannelFuture openStream(Dialer dialer, Endpoint to) {
-        Trunk trunk = byServer.get(to.address);
-        if (trunk == null || !trunk.takesStreams()) {
+    Promise<Channel> openStream(Dialer dialer, Endpoint to) {
+        Trunk trunk = usable(to);
+        if (trunk == null) {
+            all.removeIf(Trunk::hasEnded);
             trunk = new Trunk(dialer, to);
-            byServer.put(to.address, trunk);
+            all.add(trunk);
         }
         return trunk.openStream();
     }
 
+    /** Whether the next stream will use a connection that the server has already spoken on. */
+    boolean isEstablished(Endpoint to) {
+        Trunk trunk = usable(to);
+        return trunk != null && trunk.isGreeted();
+    }
+
+    private @Nullable Trunk usable(Endpoint to) {
+        for (Trunk trunk : all) {
+            if (trunk.takesStreamsTo(to)) {
+                return trunk;
+            }
+        }
+        return null;
+    }
+
     /** The client leaves. A connection outlasts its streams, since a poller has none between two polls. */
     void close() {
-        List<Trunk> open = List.copyOf(byServer.values());
-        byServer.clear();
+        List<Trunk> open = List.copyOf(all);
+        all.clear();
         open.forEach(Trunk::close);
     }
 }

@@ -27,7 +27,7 @@ final class WebRtcClient implements Sender, ChannelEnd.Owner {
     private final Lifeline lifeline;
     private final Gaps gaps;
     private final Bookmark bookmark;
-    private final MessageParts parts = new MessageParts();
+    private final MessageParts parts;
     private final @Nullable Inbox inbox;
     private final @Nullable Receipts receipts;
     private @Nullable ChannelEnd channel;
@@ -36,6 +36,7 @@ final class WebRtcClient implements Sender, ChannelEnd.Owner {
     WebRtcClient(Dialer dialer, Variables variables, @Nullable Inbox inbox, @Nullable Receipts receipts) {
         Protocol.Socket route = requireNonNull(dialer.site().protocol().webRtc());
         this.dialer = dialer;
+        this.parts = new MessageParts(dialer.site().budget);
         this.inbox = inbox;
         this.receipts = receipts;
         this.endpoint = dialer.site().endpoint(route.route(), variables);
@@ -104,18 +105,25 @@ final class WebRtcClient implements Sender, ChannelEnd.Owner {
         }
         JsonNode notice = JsonMapper.shared().readTree(message);
         switch (notice.path("notice").asString("")) {
-            case "part" -> {
-                byte[] whole = parts.add(notice);
-                if (whole != null) {
-                    take(whole);
-                }
-            }
+            case "part" -> takePart(notice);
             case "closed" ->
                 requireNonNull(channel)
                         .fail("the server closed the data channel with code "
                                 + notice.path("code").asInt(0) + " ("
                                 + dialer.quote(notice.path("reason").asString("")) + ")");
             default -> take(message);
+        }
+    }
+
+    private void takePart(JsonNode part) {
+        try {
+            byte[] whole = parts.add(part);
+            if (whole != null) {
+                take(whole);
+            }
+        } catch (InputLimitException tooLarge) {
+            lifeline.lostForGood(dialer.describe(tooLarge));
+            close();
         }
     }
 
@@ -139,6 +147,7 @@ final class WebRtcClient implements Sender, ChannelEnd.Owner {
     @Override
     public void lost(String cause) {
         hangUp();
+        parts.release();
         lifeline.lost(cause);
     }
 
@@ -170,6 +179,7 @@ final class WebRtcClient implements Sender, ChannelEnd.Owner {
     @Override
     public void close() {
         lifeline.end();
+        parts.release();
         hangUp();
         if (channel != null) {
             channel.close();

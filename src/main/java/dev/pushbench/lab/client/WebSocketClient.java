@@ -12,8 +12,8 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
@@ -24,7 +24,6 @@ import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import java.net.URI;
@@ -45,6 +44,7 @@ final class WebSocketClient implements Sender {
     private final @Nullable Bookmark bookmark;
     private final @Nullable Inbox inbox;
     private final @Nullable Outbox outbox;
+    private @Nullable Attempt attempt;
     private @Nullable Channel channel;
 
     WebSocketClient(
@@ -70,14 +70,13 @@ final class WebSocketClient implements Sender {
     }
 
     private void dial() {
-        channel = newAttempt()
-                .dial(endpoint, new HttpObjectAggregator(1 << 20), new WebSocketFrameAggregator(Dialer.LARGEST_INPUT));
+        attempt = newAttempt();
+        attempt.dial(endpoint, new WholeResponses(dialer.site().budget));
     }
 
     Attempt newAttempt() {
         HttpHeaders headers = new DefaultHttpHeaders();
-        endpoint.headers.forEach(headers::set);
-        dialer.cookies().addTo(endpoint, headers);
+        dialer.addHeaders(endpoint, true, headers);
         Wiring wiring = dialer.terms().wiring();
         if (wiring.compresses()) {
             Deflation.offer(wiring.compression(), headers);
@@ -93,7 +92,7 @@ final class WebSocketClient implements Sender {
                 socket.subprotocol(),
                 wiring.compresses(),
                 headers,
-                Dialer.LARGEST_INPUT,
+                InputBudget.LARGEST_MESSAGE,
                 true,
                 false,
                 -1,
@@ -140,16 +139,23 @@ final class WebSocketClient implements Sender {
         }
         lifeline.end();
         if (open != null && wasUp && open.isActive()) {
-            open.writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE));
-            dialer.loop().schedule(() -> open.close(), CLOSE_WAIT_MILLIS, TimeUnit.MILLISECONDS);
-        } else if (open != null) {
-            open.close();
+            closeWith(open, new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE));
+        } else if (attempt != null) {
+            attempt.abandon();
         }
+    }
+
+    /** The server is to close the connection, and gets a moment for that. */
+    private void closeWith(Channel connection, CloseWebSocketFrame frame) {
+        connection.writeAndFlush(frame);
+        dialer.loop().schedule(() -> connection.close(), CLOSE_WAIT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private final class Session extends Attempt {
         private final WebSocketClientHandshaker handshaker;
         private @Nullable Script script;
+        private @Nullable StompFrames stomp;
+        private @Nullable StompHeartBeats heartBeats;
 
         Session(WebSocketClientHandshaker handshaker) {
             super(dialer, lifeline);
@@ -158,9 +164,10 @@ final class WebSocketClient implements Sender {
 
         @Override
         void connected(Channel connection) {
+            channel = connection;
             handshaker.handshake(connection).addListener(written -> {
                 if (!written.isSuccess()) {
-                    end(connection, dialer.describe(written.cause()));
+                    end(dialer.describe(written.cause()));
                 }
             });
         }
@@ -171,60 +178,84 @@ final class WebSocketClient implements Sender {
         }
 
         @Override
-        protected void channelRead0(ChannelHandlerContext context, Object message) {
+        void read(ChannelHandlerContext context, Object message) {
             if (message instanceof TextWebSocketFrame || message instanceof BinaryWebSocketFrame) {
                 ByteBuf content = ((WebSocketFrame) message).content();
-                read(context.channel(), Dialer.bytesOf(content), 0, content.readableBytes());
+                unframe(Dialer.bytesOf(content), 0, content.readableBytes());
             } else if (message instanceof PingWebSocketFrame ping) {
                 context.writeAndFlush(new PongWebSocketFrame(ping.content().retain()));
             } else if (message instanceof CloseWebSocketFrame close) {
-                String reason = close.reasonText().isEmpty() ? "" : " (" + dialer.quote(close.reasonText()) + ")";
-                end(
-                        context.channel(),
-                        "the server closed the WebSocket with code " + close.statusCode() + reason + awaited());
+                closedBy(close, context.channel());
             } else if (message instanceof FullHttpResponse response) {
-                upgrade(context.channel(), response);
+                upgrade(context, response);
             }
         }
 
-        private void upgrade(Channel connection, FullHttpResponse response) {
-            dialer.cookies().take(endpoint, response.headers());
-            if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
-                // A SockJS endpoint answers a plain upgrade with 400.
-                boolean maybeSockJs = response.status().code() == 400
-                        && !socket.sockJs()
-                        && String.valueOf(socket.subprotocol()).contains("stomp");
-                end(
-                        connection,
-                        dialer.refusal(response.status(), response.content())
-                                + (maybeSockJs ? "; if the endpoint uses SockJS, write sockjs for ws" : ""));
+        private void closedBy(CloseWebSocketFrame close, Channel connection) {
+            if (lifeline.hasEnded()) {
+                abandon(); // It answers the client's own.
                 return;
             }
-            handshaker.finishHandshake(connection, response);
-            if (dialer.transcript() == null && !socket.sockJs()) {
-                String decoder = connection
-                        .pipeline()
-                        .context(WebSocketFrameDecoder.class)
-                        .name();
-                connection
-                        .pipeline()
-                        .addBefore(
-                                decoder, null, new PlainFrames((bytes, from, to) -> read(connection, bytes, from, to)));
+            conclude();
+            boolean empty = close.statusCode() < 0;
+            String reason = close.reasonText().isEmpty() ? "" : " (" + dialer.quote(close.reasonText()) + ")";
+            closeWith(connection, empty ? new CloseWebSocketFrame() : new CloseWebSocketFrame(close.statusCode(), ""));
+            lifeline.lost("the server closed the WebSocket with code " + Transcript.codeOf(close) + reason + awaited());
+        }
+
+        private void upgrade(ChannelHandlerContext context, FullHttpResponse response) {
+            dialer.cookies().take(endpoint, response.headers());
+            if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
+                end(dialer.refusal(response.status(), response.content()) + advice(response));
+                return;
             }
-            Wiring wiring = dialer.terms().wiring();
-            if (wiring.compresses()) {
-                String agreed = Deflation.accept(
-                        wiring.compression(),
-                        response.headers(),
-                        connection.pipeline().context(this));
-                dialer.site().agreements().note(agreed);
+            Channel connection = context.channel();
+            ChannelPipeline pipeline = context.pipeline();
+            InputBudget budget = dialer.site().budget;
+            handshaker.finishHandshake(connection, response);
+            pipeline.remove(Responses.class);
+            pipeline.remove(WholeResponses.class);
+            PlainFrames frames =
+                    new PlainFrames(budget, dialer.transcript() == null && !socket.sockJs() ? this::unframe : null);
+            pipeline.addBefore(pipeline.context(WebSocketFrameDecoder.class).name(), null, frames);
+            pipeline.addBefore(context.name(), null, new WebSocketMessages(budget, inflater(context, response)));
+            if (socket.stomp()) {
+                stomp = new StompFrames(budget, this::take);
+                heartBeats = new StompHeartBeats(dialer, connection, frames::heardSinceLastAsked, this::end);
             }
             if (socket.sockJs()) {
-                ChannelPipeline pipeline = connection.pipeline();
-                pipeline.addBefore(pipeline.context(this).name(), null, new SockJsFrames(() -> greet(connection)));
+                pipeline.addBefore(context.name(), null, new SockJsFrames(() -> greet(connection)));
             } else {
                 greet(connection);
             }
+        }
+
+        private String advice(FullHttpResponse refusal) {
+            int status = refusal.status().code();
+            if (Redirects.isRedirect(refusal)) {
+                String place = refusal.headers().get(HttpHeaderNames.LOCATION).split("\\?", 2)[0];
+                return "; it redirects to " + dialer.quote(place)
+                        + ", and a browser follows no redirect of a WebSocket";
+            }
+            if (status / 100 == 2) {
+                String type = Dialer.mediaType(refusal);
+                return (type.isEmpty() ? "" : " with " + dialer.quote(type)) + ", and not with a WebSocket upgrade";
+            }
+            // A SockJS endpoint answers a plain upgrade with 400.
+            return status == 400
+                            && !socket.sockJs()
+                            && String.valueOf(socket.subprotocol()).contains("stomp")
+                    ? "; if the endpoint uses SockJS, write sockjs for ws"
+                    : "";
+        }
+
+        private @Nullable MessageInflater inflater(ChannelHandlerContext context, FullHttpResponse response) {
+            Wiring wiring = dialer.terms().wiring();
+            if (!wiring.compresses()) {
+                return null;
+            }
+            dialer.site().agreements().note(Deflation.accept(wiring.compression(), response.headers(), context));
+            return new MessageInflater(wiring.compression() == Wiring.Compression.STREAM);
         }
 
         private void greet(Channel connection) {
@@ -242,7 +273,18 @@ final class WebSocketClient implements Sender {
             }
         }
 
-        private void read(Channel connection, byte[] bytes, int from, int to) {
+        private void unframe(byte[] bytes, int from, int to) {
+            if (stomp == null) {
+                take(bytes, from, to);
+            } else if (!isOver()) {
+                stomp.feed(bytes, from, to);
+            }
+        }
+
+        private void take(byte[] bytes, int from, int to) {
+            if (isOver()) {
+                return;
+            }
             int messages = inbox == null ? 0 : inbox.receive(bytes, from, to);
             if (bookmark != null) {
                 bookmark.readFrame(bytes, from, to, messages);
@@ -253,13 +295,13 @@ final class WebSocketClient implements Sender {
             if ((messages == 0 && socket.error() != null)
                     || (script != null && script.hearsAll())
                     || (outbox != null && outbox.awaitsAnswers())) {
-                converse(connection, new String(bytes, from, to - from, UTF_8));
+                converse(new String(bytes, from, to - from, UTF_8));
             }
         }
 
-        private void converse(Channel connection, String text) {
+        private void converse(String text) {
             if (socket.error() != null && socket.error().matcher(text).find()) {
-                end(connection, "the server sent " + dialer.quote(text) + awaited());
+                end("the server sent " + dialer.quote(text) + awaited());
                 return;
             }
             if (outbox != null) {
@@ -267,10 +309,21 @@ final class WebSocketClient implements Sender {
             }
             if (script != null) {
                 boolean wasOpening = script.isOpening();
+                if (wasOpening && heartBeats != null && text.startsWith("CONNECTED")) {
+                    heartBeats.start(script.lastSent(), text);
+                    heartBeats = null;
+                }
                 script.hear(text);
                 if (wasOpening && !script.isOpening()) {
                     begin();
                 }
+            }
+        }
+
+        @Override
+        public void handlerRemoved(ChannelHandlerContext context) {
+            if (stomp != null) {
+                stomp.release();
             }
         }
 

@@ -2,6 +2,7 @@ package dev.pushbench.lab.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pushbench.lab.targetfile.Secrets;
 import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
@@ -17,6 +18,11 @@ final class Wrapping {
         this.template = template;
         before = template.beforeMessage(variables).getBytes(UTF_8);
         after = template.afterMessage(variables).getBytes(UTF_8);
+    }
+
+    boolean holdsAny(Secrets secrets) {
+        String text = new String(before, UTF_8) + " " + new String(after, UTF_8);
+        return !secrets.hide(text).equals(text);
     }
 
     ByteBuf around(byte[] payload) {

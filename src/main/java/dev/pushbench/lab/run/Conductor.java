@@ -111,7 +111,10 @@ final class Conductor {
             boolean hopeless = stage.publishFailures.count() >= 3L * cast.topics.size()
                     || (!polls() && stage.disconnects.count() > 0);
             if (System.nanoTime() - deadline > 0 || (hopeless && withoutProbe() > 0)) {
-                Optional<String> cause = stage.publishFailures.firstCause().or(stage.disconnects::firstCause);
+                Optional<String> cause = stage.publishFailures
+                        .firstCause()
+                        .or(stage.disconnects::firstCause)
+                        .or(stage.recoveries::hint);
                 throw new LabException(withoutProbe() + " subscribers got no message before the load"
                         + cause.map(text -> ": " + text).orElse(""));
             }

@@ -109,7 +109,7 @@ final class Drain {
 
     private boolean awaitsReconnects() {
         return stage.spec.settings().flag(Setting.RECONNECT)
-                && stage.recoveries.stillAway() > 0
+                && stage.recoveries.awaitsAnyone()
                 && server.exit() == null;
     }
 }

@@ -48,7 +48,12 @@ final class Judge {
             List<Sample> underLoad,
             Duration pollWait) {}
 
-    record Ruling(Verdict verdict, List<String> reasons, boolean stressed, List<Doubt> doubts) {}
+    record Ruling(Verdict verdict, List<String> reasons, boolean stressed, List<Doubt> doubts) {
+        /** The generator dropped clients itself, so nothing that the run shows is known to be the server's doing. */
+        Ruling invalid(String reason) {
+            return new Ruling(Verdict.INVALID, List.of(reason), stressed, List.of(Doubt.GENERATOR));
+        }
+    }
 
     static Ruling rule(Objective objective, Evidence evidence) {
         List<String> reasons = new ArrayList<>(objective.faults(evidence.delivery));

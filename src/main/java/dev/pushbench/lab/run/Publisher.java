@@ -131,6 +131,11 @@ final class Publisher implements Receipts {
     }
 
     @Override
+    public void resent(int ticket) {
+        stage.recoveries.resent(id, ticket);
+    }
+
+    @Override
     public void senderBroke(String cause) {
         if (!stage.sealed) {
             log.connectionBroke();

@@ -4,6 +4,7 @@ import dev.pushbench.lab.client.Agreements;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.BadClients;
+import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Handshakes;
 import dev.pushbench.lab.result.Latency;
@@ -103,6 +104,10 @@ public final class Results {
                         netLatency,
                         timeline.seriesUnderLoad(),
                         Conductor.pollWait(spec)));
+        Optional<String> shortage = stage.site.memoryShortage();
+        if (shortage.isPresent() && cost.exit() == null) {
+            ruling = ruling.invalid(shortage.get() + "; give it more memory, or fewer clients or smaller messages");
+        }
         return new RunResult(
                 spec.id(),
                 spec.scenario().label(),
@@ -210,15 +215,13 @@ public final class Results {
                 "publishes were not accepted",
                 stage.publishFailures.count() > 0 ? stage.publishFailures : stage.recoveries.retries);
         add(troubles, stage.connectFailures.count(), "clients could not connect", stage.connectFailures);
-        // A long poll that is back shows no sign of it until a message comes, so polls are judged by what they lose.
         if (stage.spec.scenario().isPeerToPeer()) {
             add(troubles, stage.disconnects.count(), "data channels broke", stage.disconnects);
-        } else if (!stage.spec.transport().isPoll()) {
-            add(
-                    troubles,
-                    stage.recoveries.stillAway(),
-                    "connections broke and did not come back",
-                    stage.recoveries.breaks);
+        } else {
+            Delivery delivery = messages.plus(answers).delivery();
+            boolean missing = delivery.pending() > 0
+                    && !stage.spec.settings().objective().faults(delivery).isEmpty();
+            stage.recoveries.trouble(stage.spec.transport().isPoll(), missing).ifPresent(troubles::add);
         }
         return troubles;
     }

@@ -60,6 +60,8 @@ final class Subscriber implements Inbox, Payloads.Finder {
                 || publisher >= publishers.length
                 || sequence >= publishers[publisher].schedule.count()) {
             ledger.countMisrouted();
+        } else if (stage.recoveries.wasResent(publisherId, sequence) && ledger.has(publisher, sequence)) {
+            return; // The lab sent it twice.
         } else if ((!stage.drained || ledger.has(publisher, sequence)) && ledger.arrive(publisher, sequence, intact)) {
             long due = publishers[publisher].schedule.dueAt(sequence);
             long nanos = arrivalNanos - due;

@@ -56,6 +56,7 @@ public record Protocol(
      * @param sockJs whether the route is a SockJS endpoint, and each message travels in its frames
      * @param error marks a message with which the server gives up on the session
      * @param cursor where a subscriber resumes; null if it cannot
+     * @param stomp whether the server's messages carry STOMP frames, which need not begin and end with them
      */
     public record Socket(
             Route route,
@@ -65,7 +66,22 @@ public record Protocol(
             List<Reply> replies,
             @Nullable KeepAlive keepAlive,
             @Nullable Pattern error,
-            @Nullable Cursor cursor) {}
+            @Nullable Cursor cursor,
+            boolean stomp) {
+
+        /** A socket whose messages stand for themselves. */
+        public Socket(
+                Route route,
+                boolean sockJs,
+                @Nullable String subprotocol,
+                List<Step> opening,
+                List<Reply> replies,
+                @Nullable KeepAlive keepAlive,
+                @Nullable Pattern error,
+                @Nullable Cursor cursor) {
+            this(route, sockJs, subprotocol, opening, replies, keepAlive, error, cursor, false);
+        }
+    }
 
     /**
      * Server-sent events.

@@ -12,6 +12,7 @@ import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
 import dev.pushbench.lab.targetfile.Protocol.Step;
 import dev.pushbench.lab.targetfile.Vocabulary.Place;
 import dev.pushbench.lab.targetfile.Vocabulary.Style;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,9 +60,10 @@ final class SocketReader {
         base = plain;
         List<Step> opening = new ArrayList<>(plain.opening());
         if (section.has("stomp")) {
-            Section settings = new Section(yaml, section.get("stomp"), List.of("destination", "headers"));
+            Section settings =
+                    new Section(yaml, section.get("stomp"), List.of("destination", "headers", "host", "heart-beat"));
             stomp = true;
-            opening.addAll(Stomp.connect(host, vocabulary.pairs(settings, "headers", Place.CLIENT)));
+            opening.addAll(stompConnect(settings));
             base = new Socket(
                     plain.route(),
                     sockJs,
@@ -70,7 +72,8 @@ final class SocketReader {
                     plain.replies(),
                     plain.keepAlive(),
                     plain.error() == null ? Stomp.ERROR : plain.error(),
-                    null);
+                    null,
+                    true);
             opening.add(Stomp.subscribe(destination(settings)));
         }
         return new Socket(
@@ -81,7 +84,16 @@ final class SocketReader {
                 base.replies(),
                 base.keepAlive(),
                 base.error(),
-                cursor);
+                cursor,
+                base.stomp());
+    }
+
+    private List<Step> stompConnect(Section settings) {
+        Template virtualHost = settings.find("host").map(this::line).orElse(host);
+        Duration heartBeat = settings.find("heart-beat")
+                .map(node -> yaml.time(node, "0s", "1h"))
+                .orElse(Stomp.HEART_BEAT);
+        return Stomp.connect(virtualHost, heartBeat, vocabulary.pairs(settings, "headers", Place.CLIENT));
     }
 
     SocketOutlet outlet(Node node) {
@@ -112,8 +124,15 @@ final class SocketReader {
     }
 
     private Template destination(Section section) {
-        Node node = section.get("destination");
-        return vocabulary.template(node, yaml.text(node).strip(), Place.CLIENT, Style.PLAIN);
+        return line(section.get("destination"));
+    }
+
+    private Template line(Node node) {
+        String text = yaml.text(node).strip();
+        if (text.chars().anyMatch(Character::isISOControl)) {
+            throw yaml.error(node, "the value must be on one line");
+        }
+        return vocabulary.template(node, text, Place.CLIENT, Style.PLAIN);
     }
 
     private Socket session(Section section) {
@@ -136,7 +155,8 @@ final class SocketReader {
                 section.has("replies") ? section.list("replies", this::reply) : usual.replies(),
                 section.has("keep-alive") ? keepAlive(section.get("keep-alive")) : usual.keepAlive(),
                 section.has("error") ? section.pattern("error") : usual.error(),
-                null);
+                null,
+                usual.stomp() && !section.has("open"));
     }
 
     /** An item may send, expect, or do both in the order written. */

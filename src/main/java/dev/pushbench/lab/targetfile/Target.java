@@ -2,6 +2,7 @@ package dev.pushbench.lab.targetfile;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param url what relative routes start with
  * @param headers sent with every request of a client
  * @param certificates the authorities to trust in place of the JVM's
+ * @param redirectHosts other hosts than that of the url to which clients may be redirected, in lower case
  */
 public record Target(
         String name,
@@ -23,7 +25,36 @@ public record Target(
         Protocol protocol,
         Deployment deployment,
         Users users,
-        Secrets secrets) {
+        Secrets secrets,
+        Set<String> redirectHosts) {
+
+    /** A target that names no hosts for redirects. */
+    public Target(
+            String name,
+            String digest,
+            @Nullable String version,
+            @Nullable String history,
+            Template url,
+            Map<String, Template> headers,
+            @Nullable Path certificates,
+            Protocol protocol,
+            Deployment deployment,
+            Users users,
+            Secrets secrets) {
+        this(
+                name,
+                digest,
+                version,
+                history,
+                url,
+                headers,
+                certificates,
+                protocol,
+                deployment,
+                users,
+                secrets,
+                Set.of());
+    }
 
     public boolean isEncrypted() {
         return Addresses.base(this, port -> "1").getScheme().equals("https");
@@ -31,7 +62,18 @@ public record Target(
 
     public Target trusting(@Nullable Path authorities) {
         return new Target(
-                name, digest, version, history, url, headers, authorities, protocol, deployment, users, secrets);
+                name,
+                digest,
+                version,
+                history,
+                url,
+                headers,
+                authorities,
+                protocol,
+                deployment,
+                users,
+                secrets,
+                redirectHosts);
     }
 
     @Override

@@ -17,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,7 +31,15 @@ public final class TargetFile {
     private static final int MOST_KILOBYTES = 256;
     private static final String SERVLET_PROTOCOL = "pushbench-servlet";
     private static final List<String> KEYS = Stream.of(
-                    List.of("url", "version", "history", "headers", "users", "certificates", "protocol"),
+                    List.of(
+                            "url",
+                            "version",
+                            "history",
+                            "headers",
+                            "users",
+                            "certificates",
+                            "redirect-hosts",
+                            "protocol"),
                     ProtocolReader.KEYS,
                     DeploymentReader.KEYS)
             .flatMap(List::stream)
@@ -87,7 +97,20 @@ public final class TargetFile {
                 protocol,
                 deployment,
                 users,
-                vocabulary.secrets());
+                vocabulary.secrets(),
+                Set.copyOf(top.list("redirect-hosts", node -> hostName(vocabulary, node))));
+    }
+
+    private static String hostName(Vocabulary vocabulary, Node node) {
+        String name = vocabulary
+                .template(node, Place.ADDRESS, Style.PLAIN)
+                .render(port -> ":")
+                .strip();
+        if (!name.matches("[\\w.-]+|\\[[\\p{XDigit}:.]+]")) {
+            throw vocabulary.yaml.error(
+                    node, "redirect-hosts: write each as a host's name alone, with no scheme or port");
+        }
+        return name.replaceAll("[\\[\\]]", "").toLowerCase(Locale.ROOT);
     }
 
     private static Template host(YamlFile yaml, Node node, Template url) {

@@ -2,9 +2,10 @@ package dev.pushbench.lab.targetfile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.URL;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
@@ -12,6 +13,7 @@ import tools.jackson.core.io.JsonStringEncoder;
 /** Text with variables, each encoded for the place where it stands. */
 public final class Template {
     static final String MESSAGE = "message";
+    private static final Pattern UNESCAPED_FOR_STOMP = Pattern.compile("\\\\[\\\\cnr]?|:");
 
     private final List<Piece> pieces;
 
@@ -25,12 +27,14 @@ public final class Template {
     enum Encoding {
         PLAIN,
         URL,
-        JSON;
+        JSON,
+        STOMP;
 
         String apply(String value) {
             return switch (this) {
                 case PLAIN -> value;
                 case URL -> URLEncoder.encode(value, UTF_8).replace("+", "%20");
+                case STOMP -> value.replace("\\", "\\\\").replace(":", "\\c");
                 case JSON -> {
                     StringBuilder escaped = new StringBuilder();
                     JsonStringEncoder.getInstance().quoteAsString(value, escaped);
@@ -54,6 +58,22 @@ public final class Template {
 
     Template plus(String literal) {
         return plus(literal(literal));
+    }
+
+    /** Escaped for a STOMP header. An escape that the file has already written stays as it is. */
+    Template asStompHeader() {
+        return new Template(pieces.stream()
+                .map(piece -> piece.encoding != null
+                        ? new Piece(piece.text, Encoding.STOMP)
+                        : new Piece(
+                                UNESCAPED_FOR_STOMP
+                                        .matcher(piece.text)
+                                        .replaceAll(found -> Matcher.quoteReplacement(
+                                                found.group().length() > 1
+                                                        ? found.group()
+                                                        : Encoding.STOMP.apply(found.group()))),
+                                null))
+                .toList());
     }
 
     long messages() {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** The rows of a CSV file, one for each client. No error quotes the file, since any of it may be a secret. */
 public final class Users {
@@ -85,7 +86,8 @@ public final class Users {
         return rows;
     }
 
-    boolean isEmpty() {
+    @API(status = API.Status.INTERNAL)
+    public boolean isEmpty() {
         return rows.isEmpty();
     }
 

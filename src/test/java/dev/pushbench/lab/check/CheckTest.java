@@ -48,6 +48,21 @@ class CheckTest {
     }
 
     @Test
+    void thePublisherAndTheSubscriberAreDifferentUsers() throws IOException {
+        try (GuardedServer server = new GuardedServer(n -> false)) {
+            Path file = server.describe(folder);
+            Files.writeString(
+                    file,
+                    Files.readString(file)
+                            .replaceFirst("(?s)\nws:.*?(\nsse:[^\n]*).*?  http:", "$1\npublish:\n  http:"));
+
+            assertThat(check(file, 30)).as("%s", printed).isTrue();
+            assertThat(server.usersSeen).containsExactlyInAnyOrder(GuardedServer.token(1), GuardedServer.token(2));
+            assertThat(server.cookiesSeen).containsExactly(GuardedServer.token(2) + " null");
+        }
+    }
+
+    @Test
     void anEventStreamMayHoldBackItsHeadersUntilTheFirstEvent() throws IOException {
         try (GuardedServer server = new GuardedServer(n -> false)) {
             Path file = server.describe(folder);

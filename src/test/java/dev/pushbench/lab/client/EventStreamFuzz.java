@@ -12,7 +12,7 @@ public final class EventStreamFuzz {
 
     private EventStreamFuzz() {}
 
-    private record Reading(List<String> events, String lastEventId) {}
+    private record Reading(List<String> events, String lastEventId, long retryMillis) {}
 
     public static void fuzzerTestOneInput(byte[] input) {
         Reading expected = byTheStandard(new String(input, ISO_8859_1));
@@ -23,7 +23,8 @@ public final class EventStreamFuzz {
             for (int at = 0; at < input.length; at += piece) {
                 parser.feed(input, at, Math.min(at + piece, input.length));
             }
-            assertThat(new Reading(events, parser.lastEventId())).isEqualTo(expected);
+            assertThat(new Reading(events, parser.lastEventId(), parser.retryMillis()))
+                    .isEqualTo(expected);
         }
     }
 
@@ -34,6 +35,7 @@ public final class EventStreamFuzz {
         List<String> data = new ArrayList<>();
         String id = "";
         String lastEventId = "";
+        double retry = -1;
         for (String line : Arrays.copyOf(lines, lines.length - 1)) {
             String[] field = line.split(": ?", 2);
             String value = field.length == 2 ? field[1] : "";
@@ -47,8 +49,10 @@ public final class EventStreamFuzz {
                 data.add(value);
             } else if (field[0].equals("id") && !value.contains("\0")) {
                 id = value;
+            } else if (field[0].equals("retry") && value.matches("[0-9]+")) {
+                retry = Math.min(Double.parseDouble(value), EventStreamParser.LONGEST_RETRY_MILLIS);
             }
         }
-        return new Reading(events, lastEventId);
+        return new Reading(events, lastEventId, (long) retry);
     }
 }

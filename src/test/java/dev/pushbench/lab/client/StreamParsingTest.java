@@ -23,7 +23,6 @@ import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.time.Duration;
@@ -79,7 +78,8 @@ class StreamParsingTest {
         }
         stream.append("data: never finished").append(end);
         ByteArrayOutputStream http = new ByteArrayOutputStream();
-        http.writeBytes("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n".getBytes(US_ASCII));
+        http.writeBytes("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n"
+                .getBytes(US_ASCII));
         for (byte[] chunk : cut(stream.toString().getBytes(UTF_8), random)) {
             http.writeBytes((Integer.toHexString(chunk.length) + "\r\n").getBytes(US_ASCII));
             http.writeBytes(chunk);
@@ -124,9 +124,9 @@ class StreamParsingTest {
         }
         Collector inbox = new Collector();
         EmbeddedChannel channel = new EmbeddedChannel(
-                new PlainFrames(inbox::receive),
+                new PlainFrames(SITE.budget, inbox::receive),
                 new WebSocket13FrameDecoder(false, false, 1 << 20),
-                new WebSocketFrameAggregator(1 << 20));
+                new WebSocketMessages(SITE.budget, null));
         channel.pipeline()
                 .addLast(new WebSocketClient(dialer(channel), SITE.protocol().ws(), TOPIC, inbox, null).newAttempt());
 

@@ -55,6 +55,15 @@ class RecoveryTest {
     }
 
     @Test
+    void aSecondCopyThatTheLabItselfSentIsNoDuplicate() {
+        RunResult run = measure(RecoveryTest::cutAtFifth, "transports=sse clients=1 retry-publishes=false");
+
+        assertThat(run.recovery().publishRetries()).isOne();
+        assertThat(run.delivery()).isEqualTo(new Delivery(20, 20, 0, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(run.verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
     void socketsResumeAndPublishAgain() {
         RunResult run = measure(RecoveryTest::cutAtFifth, "transports=ws scenario=broadcast");
 

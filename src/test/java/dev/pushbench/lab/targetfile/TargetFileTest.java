@@ -102,7 +102,8 @@ class TargetFileTest {
                   stomp: {destination: '/app/${topic}', json: {text: '${message}'}}
                 """);
         Protocol.SocketOutlet outlet = target.protocol().publish().socket();
-        String connect = "CONNECT\naccept-version:1.1,1.2\nhost:127.0.0.1\nheart-beat:0,0\npasscode:hunter2\n\n\0";
+        String connect =
+                "CONNECT\naccept-version:1.1,1.2\nhost:127.0.0.1\nheart-beat:10000,10000\npasscode:hunter2\n\n\0";
 
         assertThat(sent(target.protocol().ws()))
                 .containsExactly(connect, "SUBSCRIBE\nid:0\ndestination:/topic/news\n\n\0");
@@ -145,6 +146,7 @@ class TargetFileTest {
             poll: {url: /x, cursor: {from-json: next}}  | needs to-query or to-header
             echo: {http: {url: /x, body: hunter2}}      | must hold ${message} exactly once
             echo: {stomp: /app/x}                       | needs 'stomp' under 'ws' or 'sockjs' too
+            redirect-hosts: [http://a.test]             | with no scheme or port
             users: nobody.csv                           | there is no file
             command: cd app && ./run hunter2            | no shell reads this command
             command: run "hunter2                       | never closed
