@@ -99,7 +99,7 @@ final class CapacitySearch {
         RunResult best = passes.peek();
         Miss end = requireNonNullElse(miss, ceiling);
         return new Capacity(
-                first.scenario().label(),
+                first.scenarioName(),
                 first.transport().label(),
                 first.target(),
                 best == null ? first.settings().find(Setting.ENGINES).orElse(null) : best.engine(),

@@ -2,7 +2,6 @@ package dev.pushbench.lab.experiment;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.Machine;
 import dev.pushbench.rtc.NativeLibrary;
@@ -84,13 +83,8 @@ record Preflight(long files, long ports, long heapBytes) {
 
     /** What to change before the run's ledgers fit in the generator. */
     Optional<String> memoryObstacle(RunSpec spec) {
-        long publishersEach = switch (spec.scenario()) {
-            case CHAT, MESH -> spec.clients();
-            case ROOMS -> spec.settings().count(Setting.ROOM_SIZE);
-            default -> 1;
-        };
         // The largest plans need more bytes than a long can count.
-        double needed = (double) spec.subscribers() * publishersEach * Integer.BYTES
+        double needed = (double) spec.subscribers() * spec.scale().heard() * Integer.BYTES
                 + (double) spec.sockets() * HEAP_BYTES_PER_CONNECTION;
         if (spec.transport() == Transport.WEBRTC) {
             needed += (double) spec.messages() * spec.audience() * Stack.RESIDUE_BYTES;

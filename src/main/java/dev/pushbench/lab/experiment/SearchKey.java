@@ -21,7 +21,7 @@ record SearchKey(String scenario, String variant, Contender contender, int repea
                 first.target(),
                 first.settings().find(Setting.ENGINES).orElse(null),
                 first.transport().label());
-        return new SearchKey(first.scenario().label(), first.variant(), contender, first.repeat());
+        return new SearchKey(first.scenarioName(), first.variant(), contender, first.repeat());
     }
 
     static SearchKey of(RunResult step) {

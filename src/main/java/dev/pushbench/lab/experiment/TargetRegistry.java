@@ -3,6 +3,7 @@ package dev.pushbench.lab.experiment;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.ScenarioTraits;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.plan.Transport;
@@ -76,7 +77,7 @@ final class TargetRegistry {
         List<Absence> absences = plan.cells().stream()
                 .filter(cell -> !isPossible(cell))
                 .map(cell -> new Absence(
-                        cell.scenario().label(),
+                        cell.scenarioName(),
                         cell.variant(),
                         cell.target(),
                         cell.settings().find(Setting.ENGINES).orElse(null),
@@ -117,7 +118,7 @@ final class TargetRegistry {
         if (tls != null && tls != target.isEncrypted()) {
             return Optional.of(tls ? " has no https url" : " has only an https url");
         }
-        if (spec.scenario().usesEchoRoute()) {
+        if (spec.scenarioTraits().carrier() == ScenarioTraits.Carrier.ECHO_ROUTE) {
             return target.protocol().echoes(spec.transport()) ? Optional.empty() : Optional.of(" has no 'echo' for ws");
         }
         return target.protocol().offers(spec.transport())

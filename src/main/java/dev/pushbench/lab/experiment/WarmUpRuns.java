@@ -1,14 +1,11 @@
 package dev.pushbench.lab.experiment;
 
 import dev.pushbench.lab.plan.Conditions;
-import dev.pushbench.lab.plan.GatewayMode;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
-import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.Distance;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -28,7 +25,7 @@ final class WarmUpRuns {
     static List<RunSpec> of(List<RunSpec> runs, boolean encrypted) {
         Map<List<Object>, List<RunSpec>> kinds = new LinkedHashMap<>();
         for (RunSpec run : runs) {
-            List<Object> kind = List.of(kindOf(run.scenario()), run.transport(), run.wiring(), run.sendsJson());
+            List<Object> kind = List.of(scaledDown(run).scenarioName(), run.transport(), run.wiring(), run.sendsJson());
             kinds.computeIfAbsent(kind, unused -> new ArrayList<>()).add(run);
         }
         List<RunSpec> warmUps = new ArrayList<>();
@@ -66,34 +63,16 @@ final class WarmUpRuns {
         return warmUp;
     }
 
-    private static Scenario kindOf(Scenario scenario) {
-        return switch (scenario) {
-            case BROADCAST, IOT, MESH, GATEWAY -> scenario;
-            case CHAT, ROOMS -> Scenario.CHAT;
-            case ECHO, CONNECTIONS -> Scenario.ECHO;
-        };
-    }
-
     private static RunSpec scaledDown(RunSpec run) {
-        Scenario kind = kindOf(run.scenario());
         Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
         shapes.addAll(Conditions.SETTINGS);
         Settings plain = run.settings().only(setting -> !shapes.contains(setting));
-        return new RunSpec(plain, "", 1, 1)
-                .with(Setting.SCENARIO, kind.label())
-                .with(Setting.CLIENTS, kind == Scenario.CHAT || kind == Scenario.MESH ? "5" : "10")
-                .with(Setting.RATE, rate(kind, run))
+        RunSpec small = new RunSpec(plain, "", 1, 1)
                 .with(Setting.SIZE, String.valueOf(Math.min(1024, plain.count(Setting.SIZE))))
                 .with(Setting.POLL_INTERVAL, "10ms");
-    }
-
-    private static String rate(Scenario kind, RunSpec run) {
-        return switch (kind) {
-            case BROADCAST ->
-                run.transport() == Transport.LONG_POLL || run.transport() == Transport.WEBRTC ? "200" : "1000";
-            case CHAT, MESH -> "40";
-            case GATEWAY -> run.gateway() == GatewayMode.DEMULTIPLEX ? "10" : "100";
-            default -> "100";
-        };
+        for (Map.Entry<Setting, String> entry : run.scenarioTraits().warmUp(run).entrySet()) {
+            small = small.with(entry.getKey(), entry.getValue());
+        }
+        return small;
     }
 }

@@ -48,8 +48,7 @@ public final class Conditions {
         Distance distance = Network.distance(settings);
         int bad = badClients(spec);
         boolean storm = settings.has(Setting.STORM_AT);
-        boolean onlyListen = spec.scenario() == Scenario.BROADCAST
-                || (spec.scenario() == Scenario.IOT && !settings.flag(Setting.ANSWERS));
+        boolean onlyListen = spec.scenarioTraits().clientsOnlyListen(spec);
         refuseIf(
                 (bad > 0 || storm || !distance.equals(Distance.NONE))
                         && !Transport.overTcp().contains(spec.transport()),

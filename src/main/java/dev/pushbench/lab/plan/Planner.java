@@ -83,7 +83,7 @@ public final class Planner {
             Map<Setting, Layer.Entry> all = defaults().overriddenBy(written).entries();
             for (String label : requireNonNull(all.get(Setting.SCENARIO)).values()) {
                 for (String target : requireNonNull(all.get(Setting.TARGETS)).values()) {
-                    combinations += addCells(Scenario.valueOf(label.toUpperCase(Locale.ROOT)), target, written, cells);
+                    combinations += addCells(ScenarioRegistry.named(label), target, written, cells);
                     if (combinations > 10 * MOST_RUNS) {
                         throw new LabException(
                                 "cases: they make more than 20,000 combinations, most of them alike; leave out the cases that repeat others");
@@ -126,18 +126,18 @@ public final class Planner {
     }
 
     /** Returns how many combinations it made, those that were there already too. */
-    private static int addCells(Scenario scenario, String target, Layer written, Set<Settings> cells) {
+    private static int addCells(ScenarioTraits scenario, String target, Layer written, Set<Settings> cells) {
         Map<Setting, Layer.Entry> entries = new EnumMap<>(defaults()
                 .overriddenBy(Layer.of(scenario.defaults()))
                 .overriddenBy(written)
                 .entries());
-        entries.keySet().removeIf(setting -> !scenario.reads(setting));
+        entries.keySet().removeIf(setting -> !ScenarioRegistry.reads(scenario, setting));
         Conditions.DETAIL_OF.forEach((detail, main) -> {
             if (!entries.containsKey(main)) {
                 entries.remove(detail);
             }
         });
-        entries.put(Setting.SCENARIO, new Layer.Entry(List.of(scenario.label()), "scenario"));
+        entries.put(Setting.SCENARIO, new Layer.Entry(List.of(scenario.name()), "scenario"));
         entries.putIfAbsent(Setting.SEARCH, new Layer.Entry(List.of("false"), "search"));
         entries.put(Setting.TARGETS, new Layer.Entry(List.of(target), "targets"));
         if (!target.equals(TargetNames.OWN)) {
@@ -152,11 +152,11 @@ public final class Planner {
                     new Layer.Entry(List.of(search.values().get(0).replaceFirst("\\..*", "")), search.origin()));
         }
         Layer.Entry transports = requireNonNull(entries.get(Setting.TRANSPORTS));
-        if (scenario.usesEchoRoute() && !transports.values().equals(List.of(Transport.WS.label()))) {
-            throw transports.error("the " + scenario.label() + " scenario runs on ws only");
-        }
-        if (scenario.isPeerToPeer() && !transports.values().equals(List.of(Transport.WEBRTC.label()))) {
-            throw transports.error("the " + scenario.label() + " scenario runs on webrtc only");
+        String usual = scenario.defaults().get(Setting.TRANSPORTS);
+        if (usual != null
+                && scenario.carrier() != ScenarioTraits.Carrier.TOPICS
+                && !transports.values().equals(List.of(usual))) {
+            throw transports.error("the " + scenario.name() + " scenario runs on " + usual + " only");
         }
         int repeats = Integer.parseInt(
                 requireNonNull(entries.get(Setting.REPEATS)).values().get(0));
@@ -286,9 +286,7 @@ public final class Planner {
     }
 
     private static void checkDataChannels(RunSpec spec) {
-        long readings = spec.scenario() == Scenario.GATEWAY ? spec.gateway().readings() : 1;
-        if (spec.scenario() != Scenario.BROADCAST
-                && (spec.largestMessage() + 1) * readings - 1 > Peer.LARGEST_MESSAGE) {
+        if ((spec.largestMessage() + 1) * spec.scenarioTraits().copiesSent(spec) - 1 > Peer.LARGEST_MESSAGE) {
             throw new LabException(spec.title() + ": a client can send 256KB at once on a data channel; lower size");
         }
         if (spec.settings()

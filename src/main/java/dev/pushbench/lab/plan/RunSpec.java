@@ -1,5 +1,7 @@
 package dev.pushbench.lab.plan;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /**
  * All that one run needs to know.
@@ -18,8 +21,19 @@ import java.util.stream.Stream;
  * @param attempt counts from 1; a search tries a near miss again
  */
 public record RunSpec(Settings settings, String variant, int repeat, int attempt) {
+    /** @deprecated It fails for a scenario that an extension registers. Read {@link Setting#SCENARIO} instead. */
+    @Deprecated
     public Scenario scenario() {
         return constant(Scenario.class, Setting.SCENARIO);
+    }
+
+    @API(status = INTERNAL)
+    public ScenarioTraits scenarioTraits() {
+        return ScenarioRegistry.named(scenarioName());
+    }
+
+    public String scenarioName() {
+        return settings.text(Setting.SCENARIO);
     }
 
     public Transport transport() {
@@ -33,7 +47,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** Whether the process under test is a gateway, and not the service. */
     public boolean hasGateway() {
-        return scenario() == Scenario.GATEWAY && gateway() != GatewayMode.DIRECT;
+        return settings.has(Setting.GATEWAY) && gateway() != GatewayMode.DIRECT;
     }
 
     private <E extends Enum<E>> E constant(Class<E> type, Setting setting) {
@@ -64,7 +78,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
                 .filter(name -> !name.equals(Setting.ENGINES.defaultValue()))
                 .orElse("");
         String target = settings.text(Setting.TARGETS).equals(TargetNames.OWN) ? "" : target() + "/";
-        return Stream.of(scenario().label(), target + transport().label(), engine, "x" + clients(), variant)
+        return Stream.of(scenarioName(), target + transport().label(), engine, "x" + clients(), variant)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" "));
     }
@@ -122,7 +136,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     public Duration loadTime() {
         Duration duration = settings.time(Setting.DURATION);
-        return scenario() == Scenario.CONNECTIONS ? duration.plus(arrivalTime()) : duration;
+        return scenarioTraits().arrivesUnderLoad() ? duration.plus(arrivalTime()) : duration;
     }
 
     /** The time the run takes if the server keeps up. */
@@ -163,17 +177,11 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** How many subscribers each message reaches. */
     public long audience() {
-        return switch (scenario()) {
-            case BROADCAST, CHAT -> clients();
-            case ROOMS -> settings.count(Setting.ROOM_SIZE);
-            case MESH -> Math.max(0, clients() - 1);
-            case GATEWAY -> gateway().readings();
-            case IOT, ECHO, CONNECTIONS -> 1;
-        };
+        return scale().audience();
     }
 
     public long messages() {
-        return (scenario() == Scenario.BROADCAST ? 1 : subscribers()) * messagesEach();
+        return scale().publishers() * messagesEach();
     }
 
     /** As {@link #sockets}, but at most {@link Integer#MAX_VALUE}. */
@@ -183,24 +191,12 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** The most sockets that the clients hold at once. */
     public long sockets() {
-        long clients = clients();
-        int perMember = transport().isSocket() || settings.flag(Setting.HTTP2) ? 1 : 2;
-        return switch (scenario()) {
-            case BROADCAST -> clients + 1;
-            case CHAT, ROOMS -> clients * perMember;
-            case IOT -> clients * (settings.flag(Setting.ANSWERS) ? 4 : 2);
-            case MESH -> clients * clients;
-            case GATEWAY -> 2 * (clients + gateway().receivers(clients()));
-            case ECHO -> clients;
-            case CONNECTIONS ->
-                wavesOverlap() ? subscribers() : waves().stream().reduce(0, Math::max);
-        };
+        return scale().sockets();
     }
 
-    private boolean wavesOverlap() {
-        return !settings.has(Setting.WAVE)
-                || !settings.has(Setting.HOLD)
-                || settings.time(Setting.HOLD).compareTo(settings.time(Setting.WAVE_EVERY)) >= 0;
+    @API(status = INTERNAL)
+    public ScenarioTraits.Scale scale() {
+        return scenarioTraits().scale(this);
     }
 
     public RunSpec with(Setting setting, String value) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public enum Setting {
     SCENARIO(
             Scope.RUN,
-            new Syntax.Choice(labels(Scenario.values()), Map.of()),
+            new Syntax.Choice(ScenarioRegistry.names(), Map.of()),
             "broadcast, chat",
             "The shape of the traffic."),
     TRANSPORTS(Scope.RUN, transports(), "ws, sse, long-poll, poll", "How clients receive."),

@@ -8,6 +8,7 @@ import dev.pushbench.lab.analysis.Choice;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Ranking;
 import dev.pushbench.lab.analysis.Workload;
+import dev.pushbench.lab.plan.ScenarioRegistry;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -77,11 +78,10 @@ final class Recommendation {
 
     private static String subject(Workload workload, String clients) {
         String variant = workload.variant().isEmpty() ? "" : " (" + workload.variant() + ")";
-        return switch (workload.scenario()) {
-            case "broadcast" -> "a broadcast to " + clients + variant;
-            case "chat" -> "a chat of " + clients + variant;
-            default -> workload.scenario() + " with " + clients + variant;
-        };
+        return ScenarioRegistry.find(workload.scenario())
+                        .flatMap(traits -> traits.describe(clients))
+                        .orElse(workload.scenario() + " with " + clients)
+                + variant;
     }
 
     private static String figure(Cell cell, Metric metric) {

@@ -48,7 +48,7 @@ public final class Results {
     public static RunResult unmeasured(RunSpec spec, String error) {
         return new RunResult(
                 spec.id(),
-                spec.scenario().label(),
+                spec.scenarioName(),
                 spec.transport().label(),
                 spec.target(),
                 spec.settings().find(Setting.ENGINES).orElse(null),
@@ -110,7 +110,7 @@ public final class Results {
         }
         return new RunResult(
                 spec.id(),
-                spec.scenario().label(),
+                spec.scenarioName(),
                 spec.transport().label(),
                 spec.target(),
                 spec.settings().find(Setting.ENGINES).or(watch::engine).orElse(null),

@@ -1,0 +1,49 @@
+package dev.pushbench.lab.plan;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.LabException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.Collectors;
+import org.apiguardian.api.API;
+
+/** The scenarios that {@code META-INF/services} lists under {@link ScenarioTraits}, in its order. */
+@API(status = INTERNAL)
+public final class ScenarioRegistry {
+    private static final Map<String, ScenarioTraits> BY_NAME =
+            ServiceLoader.load(ScenarioTraits.class, ScenarioTraits.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .collect(Collectors.toMap(
+                            ScenarioTraits::name,
+                            scenario -> scenario,
+                            (one, other) -> {
+                                throw new LabException("two scenarios are registered as " + one.name());
+                            },
+                            LinkedHashMap::new));
+
+    private ScenarioRegistry() {}
+
+    public static List<String> names() {
+        return List.copyOf(BY_NAME.keySet());
+    }
+
+    /** Empty for a scenario that a stored result has and this build lacks. */
+    public static Optional<ScenarioTraits> find(String name) {
+        return Optional.ofNullable(BY_NAME.get(name));
+    }
+
+    public static ScenarioTraits named(String name) {
+        return find(name).orElseThrow(() -> new LabException("there is no scenario " + Spelling.quote(name)));
+    }
+
+    static boolean reads(ScenarioTraits scenario, Setting setting) {
+        return scenario.ownSettings().contains(setting)
+                || (!scenario.unusedSettings().contains(setting)
+                        && BY_NAME.values().stream()
+                                .noneMatch(other -> other.ownSettings().contains(setting)));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.pushbench.lab.workload;
+
+import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.plan.Network;
+import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PrimitiveIterator;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Draws the bad clients of a run by its seed, and gives each client its conditions. */
+final class ConditionsDraw {
+    /** Those of a participant that is no client, and so meets no faults. */
+    final ClientConditions spared;
+
+    private final Settings settings;
+    private final Duration load;
+    private final Random random;
+    private final Map<Integer, Misbehaviour> byClient = new HashMap<>();
+
+    ConditionsDraw(RunSpec spec, long seed) {
+        this.settings = spec.settings();
+        this.load = spec.loadTime();
+        this.spared = new ClientConditions(Network.distance(settings), null, List.of());
+        this.random = new Random(seed);
+        PrimitiveIterator.OfInt drawn = IntStream.generate(() -> random.nextInt(spec.clients()))
+                .distinct()
+                .iterator();
+        for (Misbehaviour kind : Misbehaviour.values()) {
+            for (int left = kind.clients(spec); left > 0; left--) {
+                byClient.put(drawn.nextInt(), kind);
+            }
+        }
+    }
+
+    /** For each client in turn, counted from 0. */
+    ClientConditions next(int client) {
+        Misbehaviour kind = byClient.get(client);
+        if (kind == null && !settings.has(Setting.STORM_AT)) {
+            return spared;
+        }
+        double phase = random.nextDouble();
+        List<ClientConditions.Fault> faults = new ArrayList<>();
+        if (settings.has(Setting.STORM_AT)) {
+            faults.add(new ClientConditions.Cut(settings.time(Setting.STORM_AT), null));
+        }
+        if (kind != null) {
+            faults.add(fault(kind, phase));
+        }
+        return new ClientConditions(spared.distance(), kind, List.copyOf(faults));
+    }
+
+    private ClientConditions.Fault fault(Misbehaviour kind, double phase) {
+        return switch (kind) {
+            case SLOW -> new ClientConditions.SlowReading(settings.number(Setting.READ_RATE));
+            case STALLED ->
+                new ClientConditions.Stall(settings.has(Setting.STALL_FOR) ? withinLoad(Setting.STALL_FOR) : load);
+            // Each drops at least once, however short the load.
+            case DROPPING ->
+                new ClientConditions.Cut(
+                        Duration.ofNanos(
+                                (long) (phase * withinLoad(Setting.DROP_EVERY).toNanos())),
+                        settings.time(Setting.DROP_EVERY));
+        };
+    }
+
+    private Duration withinLoad(Setting time) {
+        return Collections.min(List.of(settings.time(time), load));
+    }
+}
