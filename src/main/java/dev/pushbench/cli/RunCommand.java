@@ -87,12 +87,11 @@ final class RunCommand implements Callable<Integer> {
                         + (setting.choices().isEmpty() ? "" : " One of " + String.join(", ", setting.choices()) + ".")
                         + (setting.defaultValue() == null ? "" : " Default: " + setting.defaultValue() + ".");
                 OptionSpec option = setting.isFlag() ? flag(setting.key(), help) : option(setting.key(), "VALUE", help);
-                command.addOption(
-                        setting == Setting.TARGETS
-                                ? option.toBuilder()
-                                        .names("--target", "--targets")
-                                        .build()
-                                : option);
+                command.addOption(option.toBuilder()
+                        .names(setting.optionNames().stream()
+                                .map(name -> "--" + name)
+                                .toArray(String[]::new))
+                        .build());
             }
             return command;
         }

@@ -1,7 +1,7 @@
 package dev.pushbench.lab.analysis;
 
-import dev.pushbench.lab.plan.Conditions;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.SettingTrait;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -11,11 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a condition, such as TLS or distance, did to a contender: two cells that differ in nothing else. */
 public record Contrast(Cell base, Cell changed) {
-    private static final Pattern CONDITION = Pattern.compile(Stream.of(
-                    List.of(Setting.TLS, Setting.HTTP2, Setting.COMPRESSION),
-                    Conditions.SETTINGS,
-                    Conditions.DETAIL_OF.keySet())
-            .flatMap(settings -> settings.stream().map(Setting::key))
+    private static final Pattern CONDITION = Pattern.compile(Setting.with(SettingTrait.CONDITION)
+            .map(Setting::key)
             .collect(Collectors.joining("|", "(?<![^ ])(?:", ")=[^ ]+")));
 
     /** Each is set against the first of its kind in the plan. The steps of searches are not comparable so. */

@@ -5,14 +5,13 @@ import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.SettingTrait;
 import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.result.Distance;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The traffic of a warm-up: runs that take the same code paths, small and frequent, since compilers count calls. */
 final class WarmUpRuns {
@@ -64,9 +63,7 @@ final class WarmUpRuns {
     }
 
     private static RunSpec scaledDown(RunSpec run) {
-        Set<Setting> shapes = EnumSet.of(Setting.WAVE, Setting.HOLD, Setting.GROW_BY);
-        shapes.addAll(Conditions.SETTINGS);
-        Settings plain = run.settings().only(setting -> !shapes.contains(setting));
+        Settings plain = run.settings().only(setting -> !setting.is(SettingTrait.NOT_IN_WARM_UP));
         RunSpec small = new RunSpec(plain, "", 1, 1)
                 .with(Setting.SIZE, String.valueOf(Math.min(1024, plain.count(Setting.SIZE))))
                 .with(Setting.POLL_INTERVAL, "10ms");

@@ -2,29 +2,10 @@ package dev.pushbench.lab.plan;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.result.Distance;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The rules for distance, bad clients, storms and poll limits. What a run could not honour is refused. */
 public final class Conditions {
-    /** The settings that ask for distance, bad clients or a storm. */
-    public static final Set<Setting> SETTINGS = Set.of(
-            Setting.NETWORK,
-            Setting.ROUND_TRIP,
-            Setting.JITTER,
-            Setting.BANDWIDTH,
-            Setting.SLOW_CLIENTS,
-            Setting.STALLED_CLIENTS,
-            Setting.DROPPING_CLIENTS,
-            Setting.STORM_AT);
-
-    /** Settings that mean something only beside another. */
-    public static final Map<Setting, Setting> DETAIL_OF = Map.of(
-            Setting.READ_RATE, Setting.SLOW_CLIENTS,
-            Setting.STALL_FOR, Setting.STALLED_CLIENTS,
-            Setting.DROP_EVERY, Setting.DROPPING_CLIENTS);
-
     private Conditions() {}
 
     /** Whether the lab will cut connections. */

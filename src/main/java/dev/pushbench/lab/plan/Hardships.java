@@ -2,6 +2,8 @@ package dev.pushbench.lab.plan;
 
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The earlier name of {@link Conditions}.
@@ -10,8 +12,15 @@ import java.util.Set;
  */
 @Deprecated
 public final class Hardships {
-    public static final Set<Setting> SETTINGS = Conditions.SETTINGS;
-    public static final Map<Setting, Setting> DETAIL_OF = Conditions.DETAIL_OF;
+    public static final Set<Setting> SETTINGS = Stream.of(Setting.values())
+            .filter(setting ->
+                    setting.group == SettingGroup.CONDITIONS && setting.parent().isEmpty())
+            .collect(Collectors.toUnmodifiableSet());
+
+    public static final Map<Setting, Setting> DETAIL_OF = Stream.of(Setting.values())
+            .filter(setting -> setting.parent().isPresent())
+            .collect(Collectors.toUnmodifiableMap(
+                    setting -> setting, setting -> setting.parent().orElseThrow()));
 
     private Hardships() {}
 

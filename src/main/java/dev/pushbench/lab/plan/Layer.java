@@ -58,22 +58,24 @@ final class Layer {
 
     /** The same settings, with the files that they name taken from the plan file's folder. */
     Layer besides(Path planFile) {
-        Layer moved = overriddenBy(new Layer());
-        moved.entries.computeIfPresent(
-                Setting.TARGETS,
-                (setting, targets) -> new Entry(
-                        targets.values.stream()
-                                .map(target -> TargetNames.isFile(target) && planFile.getParent() != null
-                                        ? planFile.resolveSibling(TargetNames.pathOf(target))
-                                                .toString()
-                                        : target)
+        Layer moved = new Layer();
+        entries.forEach((setting, entry) -> moved.entries.put(
+                setting,
+                new Entry(
+                        entry.values.stream()
+                                .map(value -> besides(planFile, setting, value))
                                 .toList(),
-                        targets.origin));
-        moved.entries.computeIfPresent(Setting.CERTIFICATES, (setting, file) -> {
-            Path path = Options.path(setting.key(), file.values.get(0));
-            return new Entry(List.of(planFile.resolveSibling(path).toString()), file.origin);
-        });
+                        entry.origin)));
         return moved;
+    }
+
+    private static String besides(Path planFile, Setting setting, String value) {
+        boolean isFile = setting.syntax instanceof Syntax.TargetName
+                ? TargetNames.isFile(value) && planFile.getParent() != null
+                : setting.is(SettingTrait.PATH);
+        return isFile
+                ? planFile.resolveSibling(Options.path(setting.key(), value)).toString()
+                : value;
     }
 
     Map<Setting, Entry> entries() {

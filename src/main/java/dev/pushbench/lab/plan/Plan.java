@@ -4,9 +4,7 @@ import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.PlanInfo;
 import dev.pushbench.lab.result.Study;
 import dev.pushbench.lab.result.TargetInfo;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +44,7 @@ public record Plan(
                 fingerprint(),
                 quick,
                 settings.count(Setting.REPEATS),
-                settings.only(setting -> setting != Setting.NAME && setting != Setting.DESCRIPTION)
-                        .byKey(),
+                settings.only(setting -> !setting.is(SettingTrait.STORED_APART)).byKey(),
                 settings.objective(),
                 settings.has(Setting.AUDIENCE) ? settings.count(Setting.AUDIENCE) : null,
                 study,
@@ -56,10 +53,9 @@ public record Plan(
     }
 
     private String fingerprint() {
-        Set<Setting> cosmetic = EnumSet.of(Setting.NAME, Setting.DESCRIPTION, Setting.AUDIENCE, Setting.FAIL_ON);
         String terms = cells.stream()
                 .map(cell -> cell.settings()
-                        .only(setting -> !cosmetic.contains(setting))
+                        .only(setting -> !setting.is(SettingTrait.NOT_IN_FINGERPRINT))
                         .byKey()
                         .toString())
                 .collect(Collectors.joining("\n"));

@@ -108,7 +108,7 @@ record PlanFile(
 
     private static void requireOneValue(YamlFile yaml, Setting setting, Node value) {
         int count = yaml.items(value).size();
-        if (count != 1 && setting.scope == Setting.Scope.PLAN) {
+        if (count != 1 && !setting.isSwept()) {
             throw yaml.error(value, setting.key() + ": takes one value, not a list");
         }
         if (count == 0) {
@@ -155,7 +155,10 @@ record PlanFile(
     private static void addObjectivePart(YamlFile yaml, YamlFile.Field part, Layer layer) {
         Optional<Setting> allowance = Setting.named("objective." + part.key());
         if (allowance.isEmpty() && !part.key().matches("(?i)mean|median|max|p\\d.*")) {
-            throw yaml.unknownKey(part, List.of("p50", "p99", "mean", "max", "loss", "duplicates", "reordering"));
+            throw yaml.unknownKey(
+                    part,
+                    Stream.concat(Stream.of("p50", "p99", "mean", "max"), Setting.OBJECTIVE.subkeys().stream())
+                            .toList());
         }
         Setting setting = allowance.orElse(Setting.OBJECTIVE);
         String text = (allowance.isPresent() ? "" : part.key() + "=") + yaml.text(part.value());

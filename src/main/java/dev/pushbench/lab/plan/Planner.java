@@ -8,7 +8,6 @@ import dev.pushbench.rtc.Peer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -41,11 +40,6 @@ public final class Planner {
             "100ms",
             Setting.KEEP_SERVER,
             "true"));
-
-    private static final Set<Setting> NAMED_APART = EnumSet.of(
-            Setting.SCENARIO, Setting.TRANSPORTS, Setting.ENGINES, Setting.TARGETS, Setting.CLIENTS, Setting.SEARCH);
-    private static final Set<Setting> OF_OWN_SERVER =
-            EnumSet.of(Setting.ENGINES, Setting.RETENTION, Setting.SERVER_JVM, Setting.URL, Setting.CERTIFICATES);
 
     private Planner() {}
 
@@ -95,7 +89,7 @@ public final class Planner {
         requireDistinctNames(cells);
         keepOneSearchEach(cells);
         requireOneLifetime(cells.iterator().next());
-        Settings common = cells.iterator().next().only(setting -> setting.scope == Setting.Scope.PLAN);
+        Settings common = cells.iterator().next().only(setting -> !setting.isSwept());
         List<RunSpec> specs = withVariants(cells);
         specs.forEach(Planner::check);
         specs.forEach(Conditions::check);
@@ -132,16 +126,13 @@ public final class Planner {
                 .overriddenBy(written)
                 .entries());
         entries.keySet().removeIf(setting -> !ScenarioRegistry.reads(scenario, setting));
-        Conditions.DETAIL_OF.forEach((detail, main) -> {
-            if (!entries.containsKey(main)) {
-                entries.remove(detail);
-            }
-        });
+        entries.keySet()
+                .removeIf(setting -> !setting.parent().map(entries::containsKey).orElse(true));
         entries.put(Setting.SCENARIO, new Layer.Entry(List.of(scenario.name()), "scenario"));
         entries.putIfAbsent(Setting.SEARCH, new Layer.Entry(List.of("false"), "search"));
         entries.put(Setting.TARGETS, new Layer.Entry(List.of(target), "targets"));
         if (!target.equals(TargetNames.OWN)) {
-            entries.keySet().removeAll(OF_OWN_SERVER);
+            entries.keySet().removeIf(setting -> setting.is(SettingTrait.OWN_SERVER_ONLY));
         } else if (entries.containsKey(Setting.URL)) {
             dropServerSettings(written, entries);
         }
@@ -183,11 +174,11 @@ public final class Planner {
                         + (setting == Setting.TLS ? "; leave it out, and write https:// in url for TLS" : ""));
             }
         });
-        entries.keySet().removeIf(setting -> configuresServer(setting) || setting == Setting.FRESH_SERVER);
+        entries.keySet().removeIf(setting -> configuresServer(setting) || setting.is(SettingTrait.IGNORED_WITH_URL));
     }
 
     private static boolean configuresServer(Setting setting) {
-        return setting.scope == Setting.Scope.SERVER && setting != Setting.TARGETS;
+        return setting.group == SettingGroup.SERVER && setting != Setting.TARGETS;
     }
 
     private static void requireOneLifetime(Settings settings) {
@@ -236,20 +227,21 @@ public final class Planner {
                 .toList();
     }
 
-    /** A setting that only one kind of server has sets none of its runs apart from the others'. */
     private static Set<Setting> swept(List<Settings> cells) {
         return Stream.of(Setting.values())
-                .filter(setting -> !NAMED_APART.contains(setting))
-                .filter(setting -> cells.stream()
-                                .filter(cell -> cell.has(setting)
-                                        || !(OF_OWN_SERVER.contains(setting) || setting == Setting.FRESH_SERVER))
-                                .filter(cell -> !Conditions.DETAIL_OF.containsKey(setting)
-                                        || cell.has(requireNonNull(Conditions.DETAIL_OF.get(setting))))
-                                .map(cell -> cell.find(setting))
-                                .distinct()
-                                .count()
-                        > 1)
+                .filter(setting -> !setting.is(SettingTrait.NAMES_RUN) && distinctValues(setting, cells) > 1)
                 .collect(Collectors.toSet());
+    }
+
+    /** A run that could not have the setting does not differ in it from those that do. */
+    private static long distinctValues(Setting setting, List<Settings> cells) {
+        boolean ofSomeServers = setting.is(SettingTrait.OWN_SERVER_ONLY) || setting.is(SettingTrait.IGNORED_WITH_URL);
+        return cells.stream()
+                .filter(cell -> cell.has(setting) || !ofSomeServers)
+                .filter(cell -> setting.parent().map(cell::has).orElse(true))
+                .map(cell -> cell.find(setting))
+                .distinct()
+                .count();
     }
 
     private static void requireClientsOrSearch(Layer layer) {
@@ -278,9 +270,10 @@ public final class Planner {
     private static void requireUse(Layer options, Set<Settings> cells) {
         options.entries().forEach((setting, entry) -> {
             if (cells.stream().noneMatch(cell -> cell.has(setting))) {
-                Setting main = Conditions.DETAIL_OF.get(setting);
                 throw entry.error("it has no effect on these runs; leave it out, or "
-                        + (main == null ? "choose a scenario or target that reads it" : "set " + main.key() + " too"));
+                        + setting.parent()
+                                .map(parent -> "set " + parent.key() + " too")
+                                .orElse("choose a scenario or target that reads it"));
             }
         });
     }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -15,35 +14,31 @@ import java.util.stream.Stream;
  * that drift and position favour none. Runs that can share a server stay together.
  */
 final class RunOrder {
-    private static final Set<Setting> CONTENDER = Set.of(Setting.TARGETS, Setting.ENGINES, Setting.URL);
-    private static final Set<Setting> PLACED_APART =
-            Set.of(Setting.SCENARIO, Setting.CLIENTS, Setting.SEARCH, Setting.TRANSPORTS);
-
     /** Something that sets runs apart, and whether its values take turns. */
     private record Factor(Function<RunSpec, Object> value, boolean rotates) {}
 
+    // Sizes keep their order: a process rarely gives memory back, so a large run would show in a small one.
+    // A search's first size is no size of its own.
     private static final List<Factor> FACTORS = Stream.of(
-                    Stream.of(new Factor(run -> run.settings().only(CONTENDER::contains), true)),
-                    each(RunSpec::serverSettings, setting -> !CONTENDER.contains(setting)),
+                    together(SettingTrait.CHOOSES_SERVER),
+                    each(RunSpec::serverSettings, setting -> !setting.is(SettingTrait.CHOOSES_SERVER)),
                     Stream.of(
-                            new Factor(RunSpec::scenario, false),
-                            // Sizes keep their order: a process rarely gives memory back, so a large run would show in
-                            // a
-                            // small one. A search's first size is no size of its own.
+                            new Factor(run -> run.settings().text(Setting.SCENARIO), false),
                             new Factor(run -> run.isSearch() ? 0 : run.clients(), false)),
                     each(
                             RunSpec::settings,
-                            setting -> setting.scope == Setting.Scope.RUN
-                                    && !PLACED_APART.contains(setting)
-                                    && setting != Setting.CHANNEL),
-                    Stream.of(new Factor(
-                            run -> run.settings()
-                                    .only(setting -> setting == Setting.TRANSPORTS || setting == Setting.CHANNEL),
-                            true)))
+                            setting -> setting.isSwept()
+                                    && !setting.is(SettingTrait.NAMES_RUN)
+                                    && !setting.is(SettingTrait.CHOOSES_TRANSPORT)),
+                    together(SettingTrait.CHOOSES_TRANSPORT))
             .flatMap(factors -> factors)
             .toList();
 
     private RunOrder() {}
+
+    private static Stream<Factor> together(SettingTrait trait) {
+        return Stream.of(new Factor(run -> run.settings().only(setting -> setting.is(trait)), true));
+    }
 
     private static Stream<Factor> each(Function<RunSpec, Settings> source, Predicate<Setting> wanted) {
         return Stream.of(Setting.values())

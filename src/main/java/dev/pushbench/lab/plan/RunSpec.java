@@ -89,14 +89,11 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** Runs whose server settings are equal can share a server. */
     public Settings serverSettings() {
-        return settings.only(setting -> setting.scope == Setting.Scope.SERVER
-                || setting == Setting.URL
-                || setting == Setting.GATEWAY
-                || setting == Setting.HTTP2);
+        return settings.only(setting -> setting.is(SettingTrait.NEEDS_NEW_SERVER));
     }
 
     public Map<String, String> ownSettings() {
-        return settings.only(setting -> setting.scope != Setting.Scope.PLAN).byKey();
+        return settings.only(Setting::isSwept).byKey();
     }
 
     /** The sizes of the waves in which clients arrive; empty if they come at the connect rate. */

@@ -1,209 +1,219 @@
 package dev.pushbench.lab.plan;
 
+import static dev.pushbench.lab.plan.SettingGroup.CONDITIONS;
+import static dev.pushbench.lab.plan.SettingGroup.PHASES;
+import static dev.pushbench.lab.plan.SettingGroup.PLAN;
+import static dev.pushbench.lab.plan.SettingGroup.SERVER;
+import static dev.pushbench.lab.plan.SettingGroup.TRAFFIC;
+import static dev.pushbench.lab.plan.SettingGroup.TRANSPORT;
+import static dev.pushbench.lab.plan.SettingTrait.CHOOSES_SERVER;
+import static dev.pushbench.lab.plan.SettingTrait.CHOOSES_TRANSPORT;
+import static dev.pushbench.lab.plan.SettingTrait.CONDITION;
+import static dev.pushbench.lab.plan.SettingTrait.IGNORED_WITH_URL;
+import static dev.pushbench.lab.plan.SettingTrait.NAMES_RUN;
+import static dev.pushbench.lab.plan.SettingTrait.NEEDS_NEW_SERVER;
+import static dev.pushbench.lab.plan.SettingTrait.NEGOTIATED;
+import static dev.pushbench.lab.plan.SettingTrait.NOT_IN_FINGERPRINT;
+import static dev.pushbench.lab.plan.SettingTrait.NOT_IN_WARM_UP;
+import static dev.pushbench.lab.plan.SettingTrait.OWN_SERVER_ONLY;
+import static dev.pushbench.lab.plan.SettingTrait.PATH;
+import static dev.pushbench.lab.plan.SettingTrait.PER_CASE;
+import static dev.pushbench.lab.plan.SettingTrait.STORED_APART;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.rtc.Reliability;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-/** Every key of a plan. Each is also an option of the same name. */
+/**
+ * Every key of a plan, declared once. Each is also an option of the same name. Run ids and fingerprints list settings in
+ * this order, so a new one may go anywhere but none may move.
+ */
 public enum Setting {
-    SCENARIO(
-            Scope.RUN,
-            new Syntax.Choice(ScenarioRegistry.names(), Map.of()),
-            "broadcast, chat",
-            "The shape of the traffic."),
-    TRANSPORTS(Scope.RUN, transports(), "ws, sse, long-poll, poll", "How clients receive."),
-    ENGINES(Scope.SERVER, Syntax.Choice.of("cursor", "reactor", "servlet"), "cursor", "The server's delivery design."),
-    TARGETS(
-            Scope.SERVER,
-            new Syntax.TargetName(),
-            TargetNames.OWN,
-            "The servers to measure: pushbench, shipped targets by name, or target files."),
-    CLIENTS(
-            Scope.RUN,
-            count(0, Setting.MOST_CLIENTS),
-            "100",
-            "Subscribers; in iot, pairs of a publisher and a subscriber."),
-    RATE(Scope.RUN, rate("1/1h", "1000000/s"), null, "Messages a second from each publisher."),
-    SIZE(Scope.RUN, size("16B", "16MB"), null, "The size of a message."),
-    GROW_BY(Scope.RUN, size("0B", "1MB"), null, "How much larger each message is than its publisher's last."),
-    PAYLOAD(
-            Scope.RUN,
-            Syntax.Choice.of("filler", "json"),
-            null,
-            "What messages hold: random letters if not set, or JSON."),
-    TLS(
-            Scope.SERVER,
-            Syntax.FLAG,
-            null,
-            "Whether clients use https and wss; if not set, as the server's address says."),
-    HTTP2(Scope.RUN, Syntax.FLAG, null, "Whether SSE, polls and HTTP publishes go over HTTP/2; HTTP/1.1 if not set."),
-    COMPRESSION(
-            Scope.RUN,
-            new Syntax.Choice(labels(Wiring.Compression.values()), Map.of("false", "off", "no", "off", "none", "off")),
-            null,
-            "permessage-deflate on WebSockets: of each message by itself, or of the stream; off if not set."),
-    POLL_INTERVAL(Scope.RUN, time("1ms", "2m"), "500ms", "Time from one short poll to the next."),
-    POLL_LIMIT(
-            Scope.RUN, count(1, 10_000), null, "The most messages in a poll's reply; the server's 1,000 if not set."),
-    CHANNEL(
-            Scope.RUN,
-            new Syntax.Choice(labels(Reliability.values()), Map.of()),
-            null,
-            "What a WebRTC data channel promises; reliable if not set."),
-    HEADERS(Scope.RUN, Syntax.Choice.of("minimal", "browser"), "minimal", "The request headers that clients send."),
-    RECONNECT(Scope.RUN, Syntax.FLAG, "true", "Whether a client whose connection breaks comes back and resumes."),
-    RECONNECT_DELAY(
-            Scope.RUN,
-            time("10ms", "1m"),
-            "250ms",
-            "The longest wait before the first new attempt; it doubles with each of the next three."),
-    RETRY_PUBLISHES(
-            Scope.RUN,
-            Syntax.FLAG,
-            "false",
-            "Whether an unanswered HTTP publish is sent again, where the target has an idempotency header."),
-    NETWORK(
-            Scope.RUN,
-            new Syntax.Choice(labels(Network.values()), Map.of()),
-            null,
-            "A preset for round-trip, jitter and bandwidth."),
-    ROUND_TRIP(
-            Scope.RUN, time("0s", "2s"), null, "Delay added between each client and the server, half of it each way."),
-    JITTER(Scope.RUN, time("0s", "1s"), null, "The most by which a round trip is longer or shorter."),
-    BANDWIDTH(Scope.RUN, bandwidth(), null, "The cap for each client, in each direction."),
+    SCENARIO(TRAFFIC.of(new Syntax.Choice(ScenarioRegistry.names(), Map.of()), "The shape of the traffic.")
+            .byDefault("broadcast, chat")
+            .traits(NAMES_RUN)
+            .alias("scenarios")),
+    TRANSPORTS(TRANSPORT
+            .of(transports(), "How clients receive.")
+            .byDefault("ws, sse, long-poll, poll")
+            .traits(NAMES_RUN, CHOOSES_TRANSPORT)
+            .alias("transport")),
+    ENGINES(SERVER.of(Syntax.Choice.of("cursor", "reactor", "servlet"), "The server's delivery design.")
+            .byDefault("cursor")
+            .traits(NAMES_RUN, CHOOSES_SERVER, OWN_SERVER_ONLY)
+            .alias("engine")),
+    TARGETS(SERVER.of(
+                    new Syntax.TargetName(),
+                    "The servers to measure: pushbench, shipped targets by name, or target files.")
+            .byDefault(TargetNames.OWN)
+            .traits(NAMES_RUN, CHOOSES_SERVER)
+            .optionAlias("target")),
+    CLIENTS(TRAFFIC.of(count(0, Setting.MOST_CLIENTS), "Subscribers; in iot, pairs of a publisher and a subscriber.")
+            .byDefault("100")
+            .traits(NAMES_RUN)
+            .synonyms("users", "subscribers", "connections")),
+    RATE(TRAFFIC.of(rate("1/1h", "1000000/s"), "Messages a second from each publisher.")),
+    SIZE(TRAFFIC.of(size("16B", "16MB"), "The size of a message.")),
+    GROW_BY(TRAFFIC.of(size("0B", "1MB"), "How much larger each message is than its publisher's last.")
+            .traits(NOT_IN_WARM_UP)),
+    PAYLOAD(TRAFFIC.of(Syntax.Choice.of("filler", "json"), "What messages hold: random letters if not set, or JSON.")),
+    TLS(SERVER.of(Syntax.FLAG, "Whether clients use https and wss; if not set, as the server's address says.")
+            .traits(CONDITION, NEGOTIATED)
+            .synonyms("ssl", "https", "wss")),
+    HTTP2(TRANSPORT
+            .of(Syntax.FLAG, "Whether SSE, polls and HTTP publishes go over HTTP/2; HTTP/1.1 if not set.")
+            .traits(NEEDS_NEW_SERVER, CONDITION, NEGOTIATED)
+            .synonyms("h2", "h2c")),
+    COMPRESSION(TRANSPORT
+            .of(
+                    new Syntax.Choice(
+                            labels(Wiring.Compression.values()), Map.of("false", "off", "no", "off", "none", "off")),
+                    "permessage-deflate on WebSockets: of each message by itself, or of the stream; off if not set.")
+            .traits(CONDITION, NEGOTIATED)
+            .synonyms("compress", "deflate", "gzip")),
+    POLL_INTERVAL(TRANSPORT
+            .of(time("1ms", "2m"), "Time from one short poll to the next.")
+            .byDefault("500ms")),
+    POLL_LIMIT(TRANSPORT.of(count(1, 10_000), "The most messages in a poll's reply; the server's 1,000 if not set.")),
+    CHANNEL(TRANSPORT
+            .of(choice(Reliability.values()), "What a WebRTC data channel promises; reliable if not set.")
+            .traits(CHOOSES_TRANSPORT)),
+    HEADERS(TRANSPORT
+            .of(Syntax.Choice.of("minimal", "browser"), "The request headers that clients send.")
+            .byDefault("minimal")),
+    RECONNECT(TRANSPORT
+            .of(Syntax.FLAG, "Whether a client whose connection breaks comes back and resumes.")
+            .byDefault("true")),
+    RECONNECT_DELAY(TRANSPORT
+            .of(
+                    time("10ms", "1m"),
+                    "The longest wait before the first new attempt; it doubles with each of the next three.")
+            .byDefault("250ms")),
+    RETRY_PUBLISHES(TRANSPORT
+            .of(
+                    Syntax.FLAG,
+                    "Whether an unanswered HTTP publish is sent again, where the target has an idempotency header.")
+            .byDefault("false")),
+    NETWORK(CONDITIONS.of(choice(Network.values()), "A preset for round-trip, jitter and bandwidth.")),
+    ROUND_TRIP(CONDITIONS
+            .of(time("0s", "2s"), "Delay added between each client and the server, half of it each way.")
+            .synonyms("rtt", "latency", "delay")),
+    JITTER(CONDITIONS.of(time("0s", "1s"), "The most by which a round trip is longer or shorter.")),
+    BANDWIDTH(CONDITIONS.of(bandwidth(), "The cap for each client, in each direction.")),
     SLOW_CLIENTS(
-            Scope.RUN,
-            share("0%", "100%"),
-            null,
-            "The share of clients that read no faster than read-rate under load."),
-    READ_RATE(Scope.RUN, bandwidth(), "100kbit/s", "How fast a slow client reads."),
-    STALLED_CLIENTS(Scope.RUN, share("0%", "100%"), null, "The share of clients that freeze when the load starts."),
-    STALL_FOR(Scope.RUN, time("100ms", "24h"), null, "How long a stall lasts; the whole load if not set."),
-    DROPPING_CLIENTS(
-            Scope.RUN,
-            share("0%", "100%"),
-            null,
-            "The share of clients that lose their connection under load, and resume."),
-    DROP_EVERY(Scope.RUN, time("500ms", "1h"), "5s", "Time from one of a client's drops to the next."),
-    STORM_AT(Scope.RUN, time("0s", "24h"), null, "The time into the load at which all clients are cut off at once."),
-    PING(Scope.RUN, Syntax.FLAG, "false", "Whether one more client times a round trip every 50 ms."),
-    ROOM_SIZE(Scope.RUN, count(1, 10_000), "5", "Members of each room, in rooms."),
-    ANSWERS(Scope.RUN, Syntax.FLAG, "false", "Whether subscribers answer each message, in iot."),
-    GATEWAY(
-            Scope.RUN,
-            new Syntax.Choice(labels(GatewayMode.values()), Map.of()),
-            "forward",
-            "What stands between the peers, in gateway."),
-    CONNECT_RATE(Scope.RUN, rate("1/1m", "100000/s"), "1000/s", "New clients a second."),
-    WAVE(Scope.RUN, count(1, Setting.MOST_CLIENTS), null, "Clients that arrive at once, in connections."),
-    WAVE_EVERY(Scope.RUN, time("1s", "1h"), "10s", "Time from one wave to the next."),
-    WAVE_GROWTH(
-            Scope.RUN,
-            count(0, Setting.MOST_CLIENTS),
-            "0",
-            "Clients added to each wave; the last wave then has at most 'clients'."),
-    HOLD(Scope.RUN, time("100ms", "1h"), null, "How long a client stays, in connections; to the end if not set."),
-    DURATION(Scope.RUN, time("100ms", "24h"), "10s", "The load phase; in connections, what follows the last arrival."),
-    IDLE(Scope.RUN, time("0s", "1h"), "1500ms", "The silent phase before the load."),
-    DRAIN(Scope.RUN, time("100ms", "1h"), "30s", "The longest wait for late messages."),
-    AFTER(Scope.RUN, time("0s", "1h"), "500ms", "The silent phase after the load."),
-    GC_EVERY(
-            Scope.RUN,
-            time("0s", "1h"),
-            "0s",
-            "How often the server is asked to collect garbage under load; 0 is never."),
-    VITALS_EVERY(
-            Scope.RUN,
+            CONDITIONS.of(share("0%", "100%"), "The share of clients that read no faster than read-rate under load.")),
+    READ_RATE(CONDITIONS
+            .of(bandwidth(), "How fast a slow client reads.")
+            .byDefault("100kbit/s")
+            .detailOf(SLOW_CLIENTS)),
+    STALLED_CLIENTS(CONDITIONS.of(share("0%", "100%"), "The share of clients that freeze when the load starts.")),
+    STALL_FOR(CONDITIONS
+            .of(time("100ms", "24h"), "How long a stall lasts; the whole load if not set.")
+            .detailOf(STALLED_CLIENTS)),
+    DROPPING_CLIENTS(CONDITIONS.of(
+            share("0%", "100%"), "The share of clients that lose their connection under load, and resume.")),
+    DROP_EVERY(CONDITIONS
+            .of(time("500ms", "1h"), "Time from one of a client's drops to the next.")
+            .byDefault("5s")
+            .detailOf(DROPPING_CLIENTS)),
+    STORM_AT(CONDITIONS.of(time("0s", "24h"), "The time into the load at which all clients are cut off at once.")),
+    PING(TRAFFIC.of(Syntax.FLAG, "Whether one more client times a round trip every 50 ms.")
+            .byDefault("false")),
+    ROOM_SIZE(TRAFFIC.of(count(1, 10_000), "Members of each room, in rooms.").byDefault("5")),
+    ANSWERS(TRAFFIC.of(Syntax.FLAG, "Whether subscribers answer each message, in iot.")
+            .byDefault("false")),
+    GATEWAY(TRAFFIC.of(choice(GatewayMode.values()), "What stands between the peers, in gateway.")
+            .byDefault("forward")
+            .traits(NEEDS_NEW_SERVER)),
+    CONNECT_RATE(TRAFFIC.of(rate("1/1m", "100000/s"), "New clients a second.").byDefault("1000/s")),
+    WAVE(TRAFFIC.of(count(1, Setting.MOST_CLIENTS), "Clients that arrive at once, in connections.")
+            .traits(NOT_IN_WARM_UP)),
+    WAVE_EVERY(TRAFFIC.of(time("1s", "1h"), "Time from one wave to the next.").byDefault("10s")),
+    WAVE_GROWTH(TRAFFIC.of(
+                    count(0, Setting.MOST_CLIENTS),
+                    "Clients added to each wave; the last wave then has at most 'clients'.")
+            .byDefault("0")),
+    HOLD(TRAFFIC.of(time("100ms", "1h"), "How long a client stays, in connections; to the end if not set.")
+            .traits(NOT_IN_WARM_UP)),
+    DURATION(PHASES.of(time("100ms", "24h"), "The load phase; in connections, what follows the last arrival.")
+            .byDefault("10s")),
+    IDLE(PHASES.of(time("0s", "1h"), "The silent phase before the load.").byDefault("1500ms")),
+    DRAIN(PHASES.of(time("100ms", "1h"), "The longest wait for late messages.").byDefault("30s")),
+    AFTER(PHASES.of(time("0s", "1h"), "The silent phase after the load.").byDefault("500ms")),
+    GC_EVERY(PHASES.of(time("0s", "1h"), "How often the server is asked to collect garbage under load; 0 is never.")
+            .byDefault("0s")),
+    VITALS_EVERY(PHASES.of(
             time("250ms", "1h"),
-            null,
-            "How often the server's memory, threads, descriptors, lag and backlog are read under load."),
-    SERVER_CORES(Scope.SERVER, count(1, 1024), null, "Cores for the server; half of the machine's if not set."),
-    RETENTION(
-            Scope.SERVER,
-            new Syntax.Retention(),
-            null,
-            "History per topic, as a number of messages, a size or an age."),
-    SERVER_JVM(Scope.SERVER, new Syntax.Text(2000), "-Xmx1g", "Flags for the server's JVM."),
-    NAME(Scope.PLAN, new Syntax.Text(200), null, "The report's title."),
-    DESCRIPTION(Scope.PLAN, new Syntax.Text(2000), null, "What the plan is for."),
-    URL(
-            Scope.PLAN,
-            new Syntax.ServerUrl(),
-            null,
-            "A server that is already running, to measure in place of starting one."),
-    CERTIFICATES(
-            Scope.PLAN,
-            new Syntax.Text(2000),
-            null,
-            "A PEM file of the authorities to trust for an https url, in place of the JVM's."),
-    REPEATS(Scope.PLAN, count(1, 100), "1", "How often each run is made; intervals need two or more."),
-    SEED(
-            Scope.PLAN,
-            count(0, Integer.MAX_VALUE),
-            "1",
-            "Fixes the phases of polling clients, and which clients are bad."),
-    WARM_UP(Scope.PLAN, time("0s", "10m"), "40s", "The most unmeasured traffic before a server's first run."),
-    FRESH_SERVER(Scope.PLAN, Syntax.FLAG, "false", "Whether each run gets a new server, and not only each repeat."),
-    KEEP_SERVER(
-            Scope.PLAN,
-            Syntax.FLAG,
-            null,
-            "Whether a repeat may go on with the warm server of the one before; false if not set."),
-    OBJECTIVE(
-            Scope.PLAN, new Syntax.LatencyLimit(), "p99=1s", "The latency a run must meet: a percentile or the mean."),
-    OBJECTIVE_LOSS(Scope.PLAN, share("0%", "100%"), "0%", "The share of deliveries that may be lost."),
-    OBJECTIVE_DUPLICATES(Scope.PLAN, share("0%", "100%"), "0%", "The share of deliveries that may come twice."),
-    OBJECTIVE_REORDERING(Scope.PLAN, share("0%", "100%"), "0%", "The share of deliveries that may be out of order."),
-    FAIL_ON(
-            Scope.PLAN,
-            Syntax.Choice.of("delivery", "objective", "never"),
-            "delivery",
-            "What fails the build: a delivery fault, any verdict but pass, or nothing."),
-    SEARCH(
-            Scope.PLAN,
-            new Syntax.SearchRange(),
-            "false",
-            "Finds the most clients that meet the objective, within a range such as 500..20000."),
-    SEARCH_PRECISION(Scope.PLAN, share("1%", "100%"), "10%", "How close a search gets before it stops."),
-    AUDIENCE(Scope.PLAN, count(1, 1_000_000_000), null, "A number of clients to size servers for.");
+            "How often the server's memory, threads, descriptors, lag and backlog are read under load.")),
+    SERVER_CORES(SERVER.of(count(1, 1024), "Cores for the server; half of the machine's if not set.")),
+    RETENTION(SERVER.of(new Syntax.Retention(), "History per topic, as a number of messages, a size or an age.")
+            .traits(OWN_SERVER_ONLY)),
+    SERVER_JVM(SERVER.of(new Syntax.Text(2000), "Flags for the server's JVM.")
+            .byDefault("-Xmx1g")
+            .traits(OWN_SERVER_ONLY)),
+    NAME(PLAN.of(new Syntax.Text(200), "The report's title.").traits(NOT_IN_FINGERPRINT, STORED_APART)),
+    DESCRIPTION(PLAN.of(new Syntax.Text(2000), "What the plan is for.").traits(NOT_IN_FINGERPRINT, STORED_APART)),
+    URL(PLAN.of(new Syntax.ServerUrl(), "A server that is already running, to measure in place of starting one.")
+            .traits(CHOOSES_SERVER, NEEDS_NEW_SERVER, OWN_SERVER_ONLY)),
+    CERTIFICATES(PLAN.of(
+                    new Syntax.Text(2000),
+                    "A PEM file of the authorities to trust for an https url, in place of the JVM's.")
+            .traits(OWN_SERVER_ONLY, PATH)
+            .synonyms("ca", "cacert", "cafile", "truststore")),
+    REPEATS(PLAN.of(count(1, 100), "How often each run is made; intervals need two or more.")
+            .byDefault("1")
+            .alias("repeat")),
+    SEED(PLAN.of(count(0, Integer.MAX_VALUE), "Fixes the phases of polling clients, and which clients are bad.")
+            .byDefault("1")),
+    WARM_UP(PLAN.of(time("0s", "10m"), "The most unmeasured traffic before a server's first run.")
+            .byDefault("40s")),
+    FRESH_SERVER(PLAN.of(Syntax.FLAG, "Whether each run gets a new server, and not only each repeat.")
+            .byDefault("false")
+            .traits(IGNORED_WITH_URL)),
+    KEEP_SERVER(PLAN.of(
+            Syntax.FLAG, "Whether a repeat may go on with the warm server of the one before; false if not set.")),
+    OBJECTIVE(PLAN.of(new Syntax.LatencyLimit(), "The latency a run must meet: a percentile or the mean.")
+            .byDefault("p99=1s")),
+    OBJECTIVE_LOSS(PLAN.of(share("0%", "100%"), "The share of deliveries that may be lost.")
+            .byDefault("0%")),
+    OBJECTIVE_DUPLICATES(PLAN.of(share("0%", "100%"), "The share of deliveries that may come twice.")
+            .byDefault("0%")),
+    OBJECTIVE_REORDERING(PLAN.of(share("0%", "100%"), "The share of deliveries that may be out of order.")
+            .byDefault("0%")),
+    FAIL_ON(PLAN.of(
+                    Syntax.Choice.of("delivery", "objective", "never"),
+                    "What fails the build: a delivery fault, any verdict but pass, or nothing.")
+            .byDefault("delivery")
+            .traits(NOT_IN_FINGERPRINT)),
+    SEARCH(PLAN.of(
+                    new Syntax.SearchRange(),
+                    "Finds the most clients that meet the objective, within a range such as 500..20000.")
+            .byDefault("false")
+            .traits(NAMES_RUN, PER_CASE)),
+    SEARCH_PRECISION(PLAN.of(share("1%", "100%"), "How close a search gets before it stops.")
+            .byDefault("10%")),
+    AUDIENCE(PLAN.of(count(1, 1_000_000_000), "A number of clients to size servers for.")
+            .traits(NOT_IN_FINGERPRINT));
 
     static final int MOST_CLIENTS = 100_000;
 
-    private static final Map<String, String> FOLDED_ALIASES = Map.of(
-            "target",
-            "targets",
-            "scenarios",
-            "scenario",
-            "transport",
-            "transports",
-            "engine",
-            "engines",
-            "repeat",
-            "repeats");
-
-    /** A list of values for a setting of a run or of its server is swept. */
-    enum Scope {
-        RUN,
-        SERVER,
-        PLAN
-    }
-
-    final Scope scope;
+    final SettingGroup group;
 
     @SuppressWarnings("ImmutableEnumChecker") // Each syntax is a record of immutable values.
     final Syntax syntax;
 
-    private final @Nullable String fallback;
-    private final String help;
+    @SuppressWarnings("ImmutableEnumChecker") // Nothing changes it once the constant is made.
+    private final SettingDeclaration declared;
 
-    Setting(Scope scope, Syntax syntax, @Nullable String fallback, String help) {
-        this.scope = scope;
-        this.syntax = syntax;
-        this.fallback = fallback;
-        this.help = help;
+    Setting(SettingDeclaration declared) {
+        this.group = declared.group;
+        this.syntax = declared.syntax;
+        this.declared = declared;
     }
 
     public String key() {
@@ -212,11 +222,11 @@ public enum Setting {
 
     /** Null where the scenario decides, or where there is none. */
     public @Nullable String defaultValue() {
-        return fallback;
+        return declared.defaultValue;
     }
 
     public String help() {
-        return help;
+        return declared.help;
     }
 
     /** The names that it takes; empty for a flag, a number or a text. */
@@ -228,15 +238,60 @@ public enum Setting {
         return syntax.equals(Syntax.FLAG);
     }
 
+    @API(status = INTERNAL)
+    public boolean is(SettingTrait trait) {
+        return declared.traits.contains(trait);
+    }
+
+    /** In the order of their declaration. */
+    @API(status = INTERNAL)
+    public static Stream<Setting> with(SettingTrait trait) {
+        return Stream.of(values()).filter(setting -> setting.is(trait));
+    }
+
+    /** The names of its option in the command, the key last. */
+    @API(status = INTERNAL)
+    public List<String> optionNames() {
+        return Stream.concat(declared.optionAliases.stream(), Stream.of(key())).toList();
+    }
+
+    /** Whether a list of values for it makes a run of each. */
+    boolean isSwept() {
+        return group != PLAN;
+    }
+
     boolean mayDifferByCase() {
-        return scope != Scope.PLAN || this == SEARCH;
+        return isSwept() || is(PER_CASE);
+    }
+
+    /** The setting without which it means nothing. */
+    Optional<Setting> parent() {
+        return Optional.ofNullable(declared.parent);
     }
 
     static Optional<Setting> named(String name) {
-        String folded = FOLDED_ALIASES.getOrDefault(Spelling.fold(name), Spelling.fold(name));
+        String folded = Spelling.fold(name);
         return Stream.of(values())
-                .filter(setting -> Spelling.fold(setting.key()).equals(folded))
+                .filter(setting -> Stream.concat(Stream.of(setting.key()), setting.declared.aliases.stream())
+                        .map(Spelling::fold)
+                        .anyMatch(folded::equals))
                 .findFirst();
+    }
+
+    /** The setting that other tools know by this name. */
+    static Optional<Setting> withSynonym(String name) {
+        return Stream.of(values())
+                .filter(setting -> setting.declared.synonyms.contains(Spelling.fold(name)))
+                .findFirst();
+    }
+
+    /** The keys within a section, such as {@code loss} within {@code objective}. */
+    List<String> subkeys() {
+        String prefix = key() + ".";
+        return keys().stream()
+                .filter(key -> key.startsWith(prefix))
+                .map(key -> key.substring(prefix.length()))
+                .toList();
     }
 
     static List<String> keys() {
@@ -255,6 +310,10 @@ public enum Setting {
                         "polling", "poll",
                         "shortpoll", "poll",
                         "shortpolling", "poll"));
+    }
+
+    private static Syntax choice(Enum<?>[] constants) {
+        return new Syntax.Choice(labels(constants), Map.of());
     }
 
     private static List<String> labels(Enum<?>[] constants) {

@@ -2,23 +2,12 @@ package dev.pushbench.lab.plan;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 
 /** Matches names however they were typed, and suggests the nearest for a wrong one. */
 public final class Spelling {
     private static final int LONGEST_QUOTE = 60;
-
-    /** What other tools call things that have another name here. */
-    private static final Map<String, List<String>> ALSO_CALLED = Map.of(
-            "tls", List.of("ssl", "https", "wss"),
-            "http2", List.of("h2", "h2c"),
-            "certificates", List.of("ca", "cacert", "cafile", "truststore"),
-            "compression", List.of("compress", "deflate", "gzip"),
-            "round-trip", List.of("rtt", "latency", "delay"),
-            "clients", List.of("users", "subscribers", "connections"));
 
     private Spelling() {}
 
@@ -35,10 +24,9 @@ public final class Spelling {
     public static Optional<String> nearest(String name, Collection<String> known) {
         String folded = fold(name);
         int slips = folded.length() <= 4 ? 1 : folded.length() <= 9 ? 2 : 3;
-        return known.stream()
-                .filter(candidate ->
-                        ALSO_CALLED.getOrDefault(candidate, List.of()).contains(folded))
-                .findFirst()
+        return Setting.withSynonym(name)
+                .map(Setting::key)
+                .filter(known::contains)
                 .or(() -> known.stream()
                         .filter(candidate -> Math.abs(fold(candidate).length() - folded.length()) <= slips)
                         .min(Comparator.comparingInt(candidate -> distance(folded, fold(candidate))))

@@ -60,7 +60,7 @@ final class Sweep {
     }
 
     private static boolean isSingle(Setting setting) {
-        return setting.scope == Setting.Scope.PLAN || setting.syntax instanceof Syntax.Text;
+        return !setting.isSwept() || setting.syntax instanceof Syntax.Text;
     }
 
     private static List<String> read(Setting setting, String text, String separator) {

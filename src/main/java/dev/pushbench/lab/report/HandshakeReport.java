@@ -7,6 +7,7 @@ import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.SettingTrait;
 import dev.pushbench.lab.report.Block.Entry;
 import dev.pushbench.lab.report.Block.Row;
 import dev.pushbench.lab.report.Block.Table;
@@ -23,8 +24,6 @@ import java.util.stream.Stream;
 
 /** What was negotiated and what connecting cost, for runs that set or used TLS, HTTP/2 or compression. */
 final class HandshakeReport {
-    private static final List<String> SETTINGS =
-            List.of(Setting.TLS.key(), Setting.HTTP2.key(), Setting.COMPRESSION.key());
     private static final List<Metric> COSTS = List.of(Metric.TLS_HANDSHAKE, Metric.CONNECT_CPU, Metric.CONNECT_BYTES);
 
     private HandshakeReport() {}
@@ -83,7 +82,9 @@ final class HandshakeReport {
         if (!agreed.isEmpty()) {
             return Optional.of(agreed);
         }
-        boolean asked = SETTINGS.stream().anyMatch(repeats.get(0).settings()::containsKey);
+        boolean asked = Setting.with(SettingTrait.NEGOTIATED)
+                .map(Setting::key)
+                .anyMatch(repeats.get(0).settings()::containsKey);
         return asked && !all.isEmpty() ? Optional.of("plain") : Optional.empty();
     }
 }

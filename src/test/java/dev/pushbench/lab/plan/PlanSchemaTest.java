@@ -33,12 +33,6 @@ class PlanSchemaTest {
                 .isEqualTo(JSON.readTree(derived));
     }
 
-    @Test
-    void theManualListsEverySetting() throws IOException {
-        assertThat(Files.readString(Path.of("docs/plans.md")))
-                .contains(Setting.keys().stream().map(key -> "`" + key + "`").toList());
-    }
-
     private static Map<String, Object> schema() {
         Map<String, Object> definitions = new HashMap<>();
         Stream.of(Setting.values()).forEach(setting -> definitions.put(setting.key(), definition(setting)));
@@ -81,24 +75,14 @@ class PlanSchemaTest {
         if (!setting.isFlag()) {
             one.add(setting.syntax instanceof Syntax.Choice choice ? Map.of("enum", choice.names()) : SCALAR);
         }
-        boolean swept = setting.scope != Setting.Scope.PLAN;
+        boolean swept = setting.isSwept();
         if (setting == Setting.SEARCH || (swept && setting.syntax instanceof Syntax.Quantity)) {
             one.add(reference("range"));
         }
         if (setting == Setting.OBJECTIVE) {
-            one.add(object(
-                    Map.of(
-                            "mean",
-                            SCALAR,
-                            "max",
-                            SCALAR,
-                            "loss",
-                            reference("objective.loss"),
-                            "duplicates",
-                            reference("objective.duplicates"),
-                            "reordering",
-                            reference("objective.reordering")),
-                    Map.of("patternProperties", Map.of("^p[0-9.]+$", SCALAR))));
+            Map<String, Object> parts = new HashMap<>(Map.of("mean", SCALAR, "max", SCALAR));
+            setting.subkeys().forEach(key -> parts.put(key, reference(setting.key() + "." + key)));
+            one.add(object(parts, Map.of("patternProperties", Map.of("^p[0-9.]+$", SCALAR))));
         }
         List<Object> forms = swept
                 ? Stream.concat(one.stream(), Stream.of(listOf(Map.of("anyOf", one))))

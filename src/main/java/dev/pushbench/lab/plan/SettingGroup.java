@@ -1,0 +1,22 @@
+package dev.pushbench.lab.plan;
+
+/** The groups under which the manual lists the settings. A group's traits hold for all its settings. */
+enum SettingGroup {
+    TRAFFIC,
+    TRANSPORT,
+    CONDITIONS,
+    PHASES,
+    SERVER,
+
+    /** Its settings hold for all runs, and cannot be swept. */
+    PLAN;
+
+    SettingDeclaration of(Syntax syntax, String help) {
+        SettingDeclaration declaration = new SettingDeclaration(this, syntax, help);
+        return switch (this) {
+            case CONDITIONS -> declaration.traits(SettingTrait.CONDITION, SettingTrait.NOT_IN_WARM_UP);
+            case SERVER -> declaration.traits(SettingTrait.NEEDS_NEW_SERVER);
+            default -> declaration;
+        };
+    }
+}
