@@ -3,12 +3,14 @@ package dev.pushbench.lab.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Protocol.Outlets;
 import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +113,27 @@ public final class Clients {
     private Sender socket(
             Protocol.Socket socket, SocketOutlet outlet, Variables values, @Nullable Inbox inbox, Receipts receipts) {
         return new WebSocketClient(dialer, socket, values, inbox, new Outbox(dialer, outlet, values, receipts));
+    }
+
+    public Connection subscriber(
+            TransportTraits transport, String topic, Inbox inbox, Duration pollInterval, double phase) {
+        return subscriber(constant(transport), topic, inbox, pollInterval, phase);
+    }
+
+    public Optional<Sender> twoWay(TransportTraits transport, String topic, Inbox inbox, Receipts receipts) {
+        return twoWay(constant(transport), topic, inbox, receipts);
+    }
+
+    public Sender publisher(TransportTraits transport, String topic, Receipts receipts) {
+        return publisher(constant(transport), topic, receipts);
+    }
+
+    public Sender echo(TransportTraits transport, String topic, Inbox inbox, Receipts receipts) {
+        return echo(constant(transport), topic, inbox, receipts);
+    }
+
+    private static Transport constant(TransportTraits transport) {
+        return Transport.valueOf(transport.name().toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
     private Variables on(String topic) {

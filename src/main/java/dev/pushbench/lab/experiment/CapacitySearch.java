@@ -100,7 +100,7 @@ final class CapacitySearch {
         Miss end = requireNonNullElse(miss, ceiling);
         return new Capacity(
                 first.scenarioName(),
-                first.transport().label(),
+                first.transportTraits().name(),
                 first.target(),
                 best == null ? first.settings().find(Setting.ENGINES).orElse(null) : best.engine(),
                 first.variant(),

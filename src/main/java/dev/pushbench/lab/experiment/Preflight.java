@@ -2,11 +2,7 @@ package dev.pushbench.lab.experiment;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.Machine;
-import dev.pushbench.rtc.NativeLibrary;
-import dev.pushbench.rtc.RtcException;
-import dev.pushbench.rtc.Stack;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -86,9 +82,8 @@ record Preflight(long files, long ports, long heapBytes) {
         // The largest plans need more bytes than a long can count.
         double needed = (double) spec.subscribers() * spec.scale().heard() * Integer.BYTES
                 + (double) spec.sockets() * HEAP_BYTES_PER_CONNECTION;
-        if (spec.transport() == Transport.WEBRTC) {
-            needed += (double) spec.messages() * spec.audience() * Stack.RESIDUE_BYTES;
-        }
+        int residueBytes = spec.transportTraits().residueBytes();
+        needed += (double) spec.messages() * spec.audience() * residueBytes;
         return needed < heapBytes * 2.0 / 3
                 ? Optional.empty()
                 : Optional.of(String.format(
@@ -97,22 +92,13 @@ record Preflight(long files, long ports, long heapBytes) {
                         spec.title(),
                         (long) (needed / (1 << 20)),
                         (heapBytes * 2 / 3) >> 20,
-                        spec.transport() == Transport.WEBRTC ? ", rate or duration" : ""));
+                        residueBytes > 0 ? ", rate or duration" : ""));
     }
 
     Optional<String> obstacle(RunSpec spec) {
-        return socketObstacle(spec).or(() -> memoryObstacle(spec)).or(() -> webRtcObstacle(spec));
-    }
-
-    static Optional<String> webRtcObstacle(RunSpec spec) {
-        try {
-            if (spec.transport() == Transport.WEBRTC) {
-                NativeLibrary.require();
-            }
-            return Optional.empty();
-        } catch (RtcException unavailable) {
-            return Optional.ofNullable(unavailable.getMessage());
-        }
+        return socketObstacle(spec)
+                .or(() -> memoryObstacle(spec))
+                .or(() -> spec.transportTraits().obstacle());
     }
 
     private static String widerPorts() {

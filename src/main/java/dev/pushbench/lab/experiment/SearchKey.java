@@ -20,7 +20,7 @@ record SearchKey(String scenario, String variant, Contender contender, int repea
         Contender contender = new Contender(
                 first.target(),
                 first.settings().find(Setting.ENGINES).orElse(null),
-                first.transport().label());
+                first.transportTraits().name());
         return new SearchKey(first.scenarioName(), first.variant(), contender, first.repeat());
     }
 

@@ -6,7 +6,7 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.ScenarioTraits;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.TargetNames;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.TargetInfo;
@@ -14,6 +14,7 @@ import dev.pushbench.lab.target.SetUp;
 import dev.pushbench.lab.targetfile.Deployment;
 import dev.pushbench.lab.targetfile.Shelf;
 import dev.pushbench.lab.targetfile.Target;
+import dev.pushbench.lab.targetfile.TargetFile;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -81,7 +82,7 @@ final class TargetRegistry {
                         cell.variant(),
                         cell.target(),
                         cell.settings().find(Setting.ENGINES).orElse(null),
-                        cell.transport().label()))
+                        cell.transportTraits().name()))
                 .distinct()
                 .toList();
         List<TargetInfo> infos = targets.entrySet().stream()
@@ -91,10 +92,14 @@ final class TargetRegistry {
     }
 
     private static Optional<String> engineLack(String engine, RunSpec spec) {
-        if (!engine.equals("servlet")) {
-            return spec.transport() == Transport.SOCKJS
-                    ? Optional.of("the " + engine + " engine has no 'sockjs'; set engines to servlet")
-                    : Optional.empty();
+        TransportTraits transport = spec.transportTraits();
+        boolean servlet = engine.equals("servlet");
+        if (!TargetFile.ownProtocol(servlet).offers(transport)) {
+            return Optional.of("the " + engine + " engine has no '" + transport.name() + "'"
+                    + (TargetFile.ownProtocol(true).offers(transport) ? "; set engines to servlet" : ""));
+        }
+        if (!servlet) {
+            return Optional.empty();
         }
         Wiring wiring = spec.wiring();
         return Boolean.TRUE.equals(wiring.tls()) || wiring.http2() || wiring.compresses()
@@ -108,7 +113,7 @@ final class TargetRegistry {
 
     private Optional<String> obstacle(RunSpec spec) {
         return spec.wiring()
-                .misfit(spec.transport())
+                .misfit(spec.transportTraits())
                 .or(() -> spec.settings().find(Setting.ENGINES).flatMap(engine -> engineLack(engine, spec)))
                 .or(() -> of(spec).flatMap(target -> lack(target, spec)).map(lack -> "target " + spec.target() + lack));
     }
@@ -119,11 +124,13 @@ final class TargetRegistry {
             return Optional.of(tls ? " has no https url" : " has only an https url");
         }
         if (spec.scenarioTraits().carrier() == ScenarioTraits.Carrier.ECHO_ROUTE) {
-            return target.protocol().echoes(spec.transport()) ? Optional.empty() : Optional.of(" has no 'echo' for ws");
+            return target.protocol().echoes(spec.transportTraits())
+                    ? Optional.empty()
+                    : Optional.of(" has no 'echo' for " + spec.transportTraits().name());
         }
-        return target.protocol().offers(spec.transport())
+        return target.protocol().offers(spec.transportTraits())
                 ? Optional.empty()
-                : Optional.of(" has no '" + spec.transport().label() + "'");
+                : Optional.of(" has no '" + spec.transportTraits().name() + "'");
     }
 
     private static TargetInfo describe(String name, Target target) {

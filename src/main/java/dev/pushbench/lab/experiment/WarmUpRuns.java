@@ -24,7 +24,8 @@ final class WarmUpRuns {
     static List<RunSpec> of(List<RunSpec> runs, boolean encrypted) {
         Map<List<Object>, List<RunSpec>> kinds = new LinkedHashMap<>();
         for (RunSpec run : runs) {
-            List<Object> kind = List.of(scaledDown(run).scenarioName(), run.transport(), run.wiring(), run.sendsJson());
+            List<Object> kind =
+                    List.of(scaledDown(run).scenarioName(), run.transportTraits(), run.wiring(), run.sendsJson());
             kinds.computeIfAbsent(kind, unused -> new ArrayList<>()).add(run);
         }
         List<RunSpec> warmUps = new ArrayList<>();

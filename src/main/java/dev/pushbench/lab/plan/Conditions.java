@@ -1,6 +1,7 @@
 package dev.pushbench.lab.plan;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.result.Distance;
 import java.util.stream.Stream;
 
@@ -32,9 +33,9 @@ public final class Conditions {
         boolean onlyListen = spec.scenarioTraits().clientsOnlyListen(spec);
         refuseIf(
                 (bad > 0 || storm || !distance.equals(Distance.NONE))
-                        && !Transport.overTcp().contains(spec.transport()),
+                        && !spec.transportTraits().can(Capability.SHAPING),
                 spec,
-                "the lab cannot delay, slow or cut " + spec.transport().label() + "; choose other transports");
+                "the lab cannot delay, slow or cut " + spec.transportTraits().name() + "; choose other transports");
         refuseIf(
                 distance.jitterMs() > distance.roundTripMs(),
                 spec,

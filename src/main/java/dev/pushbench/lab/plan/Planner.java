@@ -3,8 +3,8 @@ package dev.pushbench.lab.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.result.ResultFile;
-import dev.pushbench.rtc.Peer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -163,7 +163,8 @@ public final class Planner {
         }
         combinations(entries)
                 .forEach(cell -> cells.add(cell.only(setting -> setting != Setting.CHANNEL
-                        || cell.text(Setting.TRANSPORTS).equals(Transport.WEBRTC.label()))));
+                        || TransportRegistry.named(cell.text(Setting.TRANSPORTS))
+                                .can(Capability.UNRELIABLE))));
         return (int) count;
     }
 
@@ -278,22 +279,8 @@ public final class Planner {
         });
     }
 
-    private static void checkDataChannels(RunSpec spec) {
-        if ((spec.largestMessage() + 1) * spec.scenarioTraits().copiesSent(spec) - 1 > Peer.LARGEST_MESSAGE) {
-            throw new LabException(spec.title() + ": a client can send 256KB at once on a data channel; lower size");
-        }
-        if (spec.settings()
-                .find(Setting.ENGINES)
-                .filter(engine -> !engine.equals("cursor"))
-                .isPresent()) {
-            throw new LabException(spec.title() + ": the engine has no part in WebRTC; run it with engines=cursor");
-        }
-    }
-
     private static void check(RunSpec spec) {
-        if (spec.transport() == Transport.WEBRTC) {
-            checkDataChannels(spec);
-        }
+        spec.transportTraits().check(spec);
         if (spec.settings().find(Setting.SERVER_JVM).orElse("").contains("pushbench.engine")) {
             throw new LabException("server-jvm: choose the engine with engines, so that the result names it");
         }

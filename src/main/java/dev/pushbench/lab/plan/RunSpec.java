@@ -36,6 +36,12 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.text(Setting.SCENARIO);
     }
 
+    public TransportTraits transportTraits() {
+        return TransportRegistry.named(settings.text(Setting.TRANSPORTS));
+    }
+
+    /** @deprecated It knows only the built-in transports. Use {@link #transportTraits}. */
+    @Deprecated
     public Transport transport() {
         return constant(Transport.class, Setting.TRANSPORTS);
     }
@@ -78,7 +84,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
                 .filter(name -> !name.equals(Setting.ENGINES.defaultValue()))
                 .orElse("");
         String target = settings.text(Setting.TARGETS).equals(TargetNames.OWN) ? "" : target() + "/";
-        return Stream.of(scenarioName(), target + transport().label(), engine, "x" + clients(), variant)
+        return Stream.of(scenarioName(), target + transportTraits().name(), engine, "x" + clients(), variant)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" "));
     }

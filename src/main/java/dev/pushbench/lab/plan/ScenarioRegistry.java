@@ -3,27 +3,16 @@ package dev.pushbench.lab.plan;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
-import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 
 /** The scenarios that {@code META-INF/services} lists under {@link ScenarioTraits}, in its order. */
 @API(status = INTERNAL)
 public final class ScenarioRegistry {
     private static final Map<String, ScenarioTraits> BY_NAME =
-            ServiceLoader.load(ScenarioTraits.class, ScenarioTraits.class.getClassLoader()).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .collect(Collectors.toMap(
-                            ScenarioTraits::name,
-                            scenario -> scenario,
-                            (one, other) -> {
-                                throw new LabException("two scenarios are registered as " + one.name());
-                            },
-                            LinkedHashMap::new));
+            Registrations.load(ScenarioTraits.class, ScenarioTraits::name);
 
     private ScenarioRegistry() {}
 

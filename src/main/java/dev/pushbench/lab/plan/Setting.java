@@ -39,7 +39,7 @@ public enum Setting {
             .traits(NAMES_RUN)
             .alias("scenarios")),
     TRANSPORTS(TRANSPORT
-            .of(transports(), "How clients receive.")
+            .of(TransportRegistry.syntax(), "How clients receive.")
             .byDefault("ws, sse, long-poll, poll")
             .traits(NAMES_RUN, CHOOSES_TRANSPORT)
             .alias("transport")),
@@ -296,20 +296,6 @@ public enum Setting {
 
     static List<String> keys() {
         return Stream.of(values()).map(Setting::key).toList();
-    }
-
-    private static Syntax transports() {
-        return new Syntax.Choice(
-                labels(Transport.values()),
-                Map.of(
-                        "websocket", "ws",
-                        "websockets", "ws",
-                        "serversentevents", "sse",
-                        "eventsource", "sse",
-                        "longpolling", "long-poll",
-                        "polling", "poll",
-                        "shortpoll", "poll",
-                        "shortpolling", "poll"));
     }
 
     private static Syntax choice(Enum<?>[] constants) {

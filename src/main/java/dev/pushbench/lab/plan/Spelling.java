@@ -1,9 +1,13 @@
 package dev.pushbench.lab.plan;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apiguardian.api.API;
 
 /** Matches names however they were typed, and suggests the nearest for a wrong one. */
 public final class Spelling {
@@ -63,5 +67,11 @@ public final class Spelling {
             }
         }
         return edits[a.length()][b.length()];
+    }
+
+    /** As in "a, b and c". */
+    @API(status = INTERNAL)
+    public static String list(List<String> names, String conjunction) {
+        return String.join(", ", names).replaceFirst(", (?=[^,]*$)", " " + conjunction + " ");
     }
 }

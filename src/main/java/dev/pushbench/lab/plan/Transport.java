@@ -1,8 +1,15 @@
 package dev.pushbench.lab.plan;
 
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.util.List;
 import java.util.stream.Stream;
 
+/**
+ * The built-in transports.
+ *
+ * @deprecated Transports are registered by name, so this list may lack some. Use {@link TransportRegistry}.
+ */
+@Deprecated
 public enum Transport {
     WS,
     SOCKJS,
@@ -11,18 +18,22 @@ public enum Transport {
     POLL,
     WEBRTC;
 
-    /** Those that a target file can describe, and whose bytes the lab can delay, slow or cut. */
     public static List<Transport> overTcp() {
-        return Stream.of(values()).filter(transport -> transport != WEBRTC).toList();
+        return Stream.of(values())
+                .filter(transport -> transport.traits().can(Capability.SHAPING))
+                .toList();
     }
 
-    /** Whether it runs on a WebSocket, on which its clients can publish too. */
+    public TransportTraits traits() {
+        return TransportRegistry.named(label());
+    }
+
     public boolean isSocket() {
-        return this == WS || this == SOCKJS;
+        return traits().can(Capability.SOCKET);
     }
 
     public boolean isPoll() {
-        return this == LONG_POLL || this == POLL;
+        return traits().can(Capability.POLLING);
     }
 
     public String label() {

@@ -1,9 +1,8 @@
 package dev.pushbench.lab.plan;
 
-import java.util.EnumSet;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Wiring(@Nullable Boolean tls, boolean http2, Compression compression) {
     public static final Wiring AS_ADDRESSED = new Wiring(null, false, Compression.OFF);
-
-    private static final Set<Transport> BY_HTTP = EnumSet.of(Transport.SSE, Transport.LONG_POLL, Transport.POLL);
 
     /** What permessage-deflate may refer to. */
     public enum Compression {
@@ -38,15 +35,25 @@ public record Wiring(@Nullable Boolean tls, boolean http2, Compression compressi
     }
 
     /** Why the transport cannot be run like this. */
-    public Optional<String> misfit(Transport transport) {
-        if (tls != null && transport == Transport.WEBRTC) {
-            return Optional.of("tls does not apply to webrtc, whose channels are always encrypted");
+    public Optional<String> misfit(TransportTraits transport) {
+        if (tls != null && !transport.can(Capability.TLS)) {
+            return Optional.of("tls does not apply to " + transport.name() + ", whose channels are always encrypted");
         }
-        if (http2 && !BY_HTTP.contains(transport)) {
-            return Optional.of("http2 applies only to sse, long-poll and poll");
+        if (http2 && !transport.can(Capability.HTTP2)) {
+            return Optional.of(onlyWith("http2", Capability.HTTP2));
         }
-        return compresses() && transport != Transport.WS
-                ? Optional.of("compression applies only to ws")
+        return compresses() && !transport.can(Capability.COMPRESSION)
+                ? Optional.of(onlyWith("compression", Capability.COMPRESSION))
                 : Optional.empty();
+    }
+
+    /** @deprecated use {@link #misfit(TransportTraits)} */
+    @Deprecated
+    public Optional<String> misfit(Transport transport) {
+        return misfit(transport.traits());
+    }
+
+    private static String onlyWith(String setting, Capability capability) {
+        return setting + " applies only to " + Spelling.list(TransportRegistry.namesWith(capability), "and");
     }
 }

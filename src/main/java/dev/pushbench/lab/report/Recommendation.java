@@ -9,26 +9,19 @@ import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Ranking;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.plan.ScenarioRegistry;
+import dev.pushbench.lab.plan.TransportRegistry;
+import dev.pushbench.lab.plan.TransportTraits;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What to use for each workload, by how much it wins, and how to choose in a tie. */
 final class Recommendation {
     private static final int MOST_WORKLOADS = 3;
     private static final int MOST_RIVALS = 5;
-
-    /** What speaks for a transport when the figures do not. */
-    private static final Map<String, String> SUITS = Map.of(
-            "ws", "if clients also send, since one connection then carries both directions",
-            "sse",
-                    "if clients mostly listen, since it is plain HTTP and browsers reconnect and resume it by themselves",
-            "long-poll", "only if a proxy on the way breaks or buffers open streams",
-            "poll", "only if the server cannot hold connections open",
-            "webrtc", "if clients must reach each other directly, or may skip late messages");
 
     private final Choice choice;
     private final Names names;
@@ -121,13 +114,18 @@ final class Recommendation {
                 .map(cell -> cell.contender().transport())
                 .distinct()
                 .toList();
-        if (transports.size() < best.size() || !SUITS.keySet().containsAll(transports)) {
+        if (transports.size() < best.size()
+                || transports.stream().anyMatch(transport -> advice(transport).isEmpty())) {
             return List.of("Take the one that is simplest for you to run, or add repeats to tell them apart.");
         }
         return best.stream()
-                .map(cell ->
-                        "Take " + name(cell) + " " + SUITS.get(cell.contender().transport()) + ".")
+                .map(cell -> "Take " + name(cell) + " "
+                        + advice(cell.contender().transport()).orElseThrow() + ".")
                 .toList();
+    }
+
+    private static Optional<String> advice(String transport) {
+        return TransportRegistry.find(transport).flatMap(TransportTraits::advice);
     }
 
     private static String label(Metric metric) {

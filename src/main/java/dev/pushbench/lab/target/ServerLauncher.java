@@ -6,7 +6,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
 import java.io.File;
@@ -64,7 +64,7 @@ public final class ServerLauncher {
     /** How soon a server that is made for these runs forgets an unused topic. */
     public static Duration topicExpiry(List<RunSpec> runs) {
         long longestPollSeconds = runs.stream()
-                .filter(run -> run.transport() == Transport.POLL)
+                .filter(run -> run.transportTraits().can(Capability.POLL_INTERVAL))
                 .mapToLong(run -> run.settings().time(Setting.POLL_INTERVAL).toSeconds())
                 .max()
                 .orElse(0);

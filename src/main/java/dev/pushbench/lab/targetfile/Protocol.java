@@ -3,8 +3,10 @@ package dev.pushbench.lab.targetfile;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportTraits;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -26,6 +28,16 @@ public record Protocol(
         Outlets publish,
         Outlets echo,
         @Nullable Pattern gap) {
+
+    public boolean offers(TransportTraits transport) {
+        return offers(
+                Transport.valueOf(transport.name().toUpperCase(Locale.ROOT).replace('-', '_')));
+    }
+
+    public boolean echoes(TransportTraits transport) {
+        return echoes(
+                Transport.valueOf(transport.name().toUpperCase(Locale.ROOT).replace('-', '_')));
+    }
 
     public boolean offers(Transport transport) {
         return switch (transport) {

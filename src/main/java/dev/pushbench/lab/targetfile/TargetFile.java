@@ -2,6 +2,7 @@ package dev.pushbench.lab.targetfile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.Digest;
 import dev.pushbench.lab.plan.TargetNames;
@@ -20,9 +21,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
@@ -46,6 +49,8 @@ public final class TargetFile {
             .toList();
     private static final Pattern ADDRESS =
             Pattern.compile("(?i)(?:http|ws)s?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?(?:/[^?#\\s]*)?");
+
+    private static final Map<Boolean, Protocol> OWN_PROTOCOLS = new ConcurrentHashMap<>();
 
     private TargetFile() {}
 
@@ -84,7 +89,7 @@ public final class TargetFile {
         Template host = host(yaml, top.get("url"), url);
         Map<String, Template> headers = vocabulary.pairs(top, "headers", Place.CLIENT);
         Protocol protocol =
-                top.has("protocol") ? ownProtocol(yaml, top, host) : new ProtocolReader(vocabulary, host).read(top);
+                top.has("protocol") ? namedProtocol(yaml, top) : new ProtocolReader(vocabulary, host).read(top);
         Deployment deployment = new DeploymentReader(vocabulary, folder).read(top);
         return new Target(
                 name,
@@ -121,16 +126,26 @@ public final class TargetFile {
         return Template.literal(address.group(1));
     }
 
-    private static Protocol ownProtocol(YamlFile yaml, Section top, Template host) {
+    private static Protocol namedProtocol(YamlFile yaml, Section top) {
         boolean servlet = SERVLET_PROTOCOL.equals(top.line("protocol"));
         if (!servlet && !TargetNames.OWN.equals(top.line("protocol"))) {
             throw yaml.error(
                     top.get("protocol"), "protocol: use 'pushbench' or 'pushbench-servlet'; STOMP goes under 'ws'");
         }
         ProtocolReader.KEYS.forEach(key -> top.oneOf("protocol", key));
+        return ownProtocol(servlet);
+    }
+
+    /** How clients talk to pushbench's own server, with its servlet engine or with any other. */
+    @API(status = INTERNAL)
+    public static Protocol ownProtocol(boolean servlet) {
+        return OWN_PROTOCOLS.computeIfAbsent(servlet, TargetFile::readOwnProtocol);
+    }
+
+    private static Protocol readOwnProtocol(boolean servlet) {
         String text = resource("pushbench.yaml") + (servlet ? resource("pushbench-servlet.yaml") : "");
         YamlFile own = new YamlFile("pushbench.yaml", text);
-        return new ProtocolReader(new Vocabulary(own, Map.of(), Users.NONE), host)
+        return new ProtocolReader(new Vocabulary(own, Map.of(), Users.NONE), Template.literal(""))
                 .read(new Section(own, own.root(), ProtocolReader.OWN_KEYS));
     }
 
