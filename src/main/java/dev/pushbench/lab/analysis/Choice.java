@@ -23,11 +23,9 @@ public record Choice(Ranking ranking, List<Metric> figures, List<Cell> best, Lis
         List<Cell> passed = ranking.finding() == Ranking.Finding.INCOMPLETE
                 ? List.of()
                 : ranking.ranked().stream().filter(Cell::passed).toList();
-        List<Metric> figures = Stream.of(
-                        latency,
-                        latency.key().equals(Metric.P50.key()) ? Metric.P99 : Metric.P50,
-                        Metric.CPU,
-                        Metric.BYTES)
+        List<Metric> figures = Stream.concat(
+                        Stream.of(latency, latency.key().equals(Metric.P50.key()) ? Metric.P99 : Metric.P50),
+                        Metric.in(View.RECOMMENDATION).stream())
                 .filter(metric -> ranking.ranked().stream().allMatch(cell -> isExact(cell.estimate(metric))))
                 .toList();
         List<Cell> fastest = passed.stream()

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.Change.Outcome;
-import dev.pushbench.lab.analysis.Tolerances.Gate;
+import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Fault;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
@@ -19,21 +20,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What changed from one result to another, beyond noise and beyond a tolerance. */
 public final class Comparison {
-    private record Fault(String kind, ToLongFunction<Delivery> count) {}
-
-    private static final List<Fault> FAULTS = List.of(
-            new Fault("lost", Delivery::lost),
-            new Fault("duplicated", Delivery::duplicated),
-            new Fault("reordered", Delivery::reordered),
-            new Fault("corrupted", Delivery::corrupted),
-            new Fault("misrouted", Delivery::misrouted));
-
     private final Analysis before;
     private final Analysis after;
     private final Tolerances tolerances;
@@ -137,15 +128,12 @@ public final class Comparison {
                     .ifPresent(run -> changes.add(new Change.Fact(
                             where, Outcome.WORSE, "a new run failed: " + String.join("; ", run.reasons()))));
         }
-        if (old.delivery().lost() > 0) {
-            compare(old, now, Gate.LOSS, Metric.LOSS);
-        }
-        compare(old, now, Gate.P50, Metric.P50);
-        compare(old, now, Gate.P99, Metric.P99);
-        compare(old, now, Gate.CPU, Metric.CPU);
-        boolean heaps = old.estimate(Metric.HEAP) != null && now.estimate(Metric.HEAP) != null;
-        compare(old, now, Gate.MEMORY, heaps ? Metric.HEAP : Metric.RESIDENT);
-        compare(old, now, Gate.BYTES, Metric.BYTES);
+        // A fault that the old result did not have was reported above, whatever its size.
+        Metric.ALL.stream()
+                .filter(metric -> metric.mattersIn(List.of(old)))
+                .sorted(Comparator.comparing(metric -> !metric.isFault()))
+                .forEach(metric ->
+                        metric.rule().ifPresent(rule -> compare(old, now, rule, metric.commonTo(List.of(old, now)))));
     }
 
     /** Invalid runs count here, as far as the generator cannot have caused what they show. */
@@ -153,10 +141,10 @@ public final class Comparison {
         Delivery before = old.valid().isEmpty() ? Delivery.sumOf(old.runs()) : charged(old);
         Delivery charged = charged(now);
         Delivery all = Delivery.sumOf(now.runs());
-        for (Fault fault : FAULTS) {
-            long certain = fault.count.applyAsLong(charged);
-            long count = certain > 0 ? certain : fault.count.applyAsLong(all);
-            if (count > 0 && fault.count.applyAsLong(before) == 0) {
+        for (Fault fault : Fault.values()) {
+            long certain = fault.count(charged);
+            long count = certain > 0 ? certain : fault.count(all);
+            if (count > 0 && fault.count(before) == 0) {
                 changes.add(new Change.Fact(
                         old.key(),
                         certain > 0 ? Outcome.WORSE : Outcome.UNCLEAR,
@@ -165,7 +153,7 @@ public final class Comparison {
                                 "%,d of %,d messages %s%s, and none before",
                                 count,
                                 all.expected(),
-                                fault.kind,
+                                fault.label(),
                                 certain > 0 ? "" : " while the generator was behind")));
             }
         }
@@ -193,11 +181,11 @@ public final class Comparison {
         return last.size() >= 4 && last.stream().allMatch(point -> point.deliveriesPerSecond() == 0);
     }
 
-    private void compare(Cell old, Cell now, Gate gate, Metric metric) {
+    private void compare(Cell old, Cell now, ComparisonRule rule, Metric metric) {
         Estimate was = old.estimate(metric);
         Estimate is = now.estimate(metric);
         if (was != null && is != null) {
-            judge(old.key(), gate, metric.label(), was, is)
+            judge(old.key(), rule, metric.label(), was, is)
                     .map(change -> discountUpperBounds(change, metric, was, is))
                     .ifPresent(changes::add);
         }
@@ -231,7 +219,7 @@ public final class Comparison {
                 if (now == null) {
                     onlyBefore.add(where);
                 } else {
-                    judge(where, Gate.CAPACITY, "capacity", old.clients(), now.clients())
+                    judge(where, ComparisonRule.CAPACITY, "capacity", old.clients(), now.clients())
                             .map(change -> discountLowerBounds(change, old, now))
                             .ifPresent(changes::add);
                 }
@@ -255,11 +243,12 @@ public final class Comparison {
         double precision = Double.parseDouble(after.result()
                         .plan()
                         .settings()
-                        .getOrDefault("search-precision", "0%")
+                        .getOrDefault(Setting.SEARCH_PRECISION.key(), "0%")
                         .replace("%", ""))
                 / 100;
         if (change.outcome() == Outcome.WORSE
-                && is * (1 + precision) >= was - requireNonNullElse(tolerances.allowance(Gate.CAPACITY, was), 0.0)) {
+                && is * (1 + precision)
+                        >= was - requireNonNullElse(tolerances.allowance(ComparisonRule.CAPACITY, was), 0.0)) {
             return new Change.Fact(
                     change.where(),
                     Outcome.UNCLEAR,
@@ -278,14 +267,14 @@ public final class Comparison {
         return change;
     }
 
-    private Optional<Change> judge(Cell.Key where, Gate gate, String label, Estimate was, Estimate is) {
-        Double allowance = tolerances.allowance(gate, was.mean());
+    private Optional<Change> judge(Cell.Key where, ComparisonRule rule, String label, Estimate was, Estimate is) {
+        Double allowance = tolerances.allowance(rule, was.mean());
         // An old percentile among lost messages is no baseline; the loss itself is compared.
         if (allowance == null || Double.isInfinite(was.mean())) {
             return Optional.empty();
         }
-        Estimate.Interval harm = gate == Gate.CAPACITY ? was.minus(is) : is.minus(was);
-        double measured = gate == Gate.CAPACITY ? was.mean() - is.mean() : is.mean() - was.mean();
+        Estimate.Interval harm = rule.higherIsBetter() ? was.minus(is) : is.minus(was);
+        double measured = rule.higherIsBetter() ? was.mean() - is.mean() : is.mean() - was.mean();
         Outcome outcome;
         if (measured > allowance) {
             outcome = harm != null && harm.low() > allowance ? Outcome.WORSE : Outcome.UNCLEAR;
@@ -295,6 +284,6 @@ public final class Comparison {
             outcome = harm.high() < -allowance ? Outcome.BETTER : Outcome.WITHIN;
         }
         return Optional.of(
-                new Change.Figure(where, outcome, label, gate.unit, was.mean(), is.mean(), is.minus(was), allowance));
+                new Change.Figure(where, outcome, label, rule.unit(), was.mean(), is.mean(), is.minus(was), allowance));
     }
 }

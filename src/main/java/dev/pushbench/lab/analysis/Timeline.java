@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,28 +16,33 @@ import org.jspecify.annotations.Nullable;
 public final class Timeline {
     private Timeline() {}
 
+    /** A metric as the samples of a run give it. */
+    @SuppressWarnings("ImmutableEnumChecker") // Neither a metric nor a reader changes.
     public enum Signal {
-        P50("p50_ms", "p50 latency", Unit.MILLISECONDS),
-        P99("p99_ms", "p99 latency", Unit.MILLISECONDS),
-        CPU("cpu_cores", "Server CPU", Unit.CORES),
-        RESIDENT("resident_mb", "Resident memory", Unit.MEGABYTES),
-        DELIVERIES("deliveries_per_s", "Deliveries", Unit.PER_SECOND),
-        CONNECTIONS("connections", "Connections", Unit.COUNT),
-        OUTBOUND("out_mbit_s", "Traffic out", Unit.MEGABITS_PER_SECOND),
-        INBOUND("in_mbit_s", "Traffic in", Unit.MEGABITS_PER_SECOND);
+        P50(Metric.P50, "p50 latency", Sample::p50Ms),
+        P99(Metric.P99, "p99 latency", Sample::p99Ms),
+        CPU(Metric.CPU, "Server CPU", Sample::cpuCores),
+        RESIDENT(
+                Metric.RESIDENT,
+                "Resident memory",
+                sample -> sample.residentBytes() == null ? null : sample.residentBytes() / 1e6),
+        DELIVERIES(Metric.THROUGHPUT, "Deliveries", Sample::deliveriesPerSecond),
+        CONNECTIONS(Metric.CONNECTIONS, "Connections", sample -> (double) sample.connections()),
+        OUTBOUND(Metric.OUTBOUND, "Traffic out", sample -> sample.bytesToClientsPerSecond() * 8 / 1e6),
+        INBOUND(Metric.INBOUND, "Traffic in", sample -> sample.bytesFromClientsPerSecond() * 8 / 1e6);
 
-        private final String key;
+        private final Metric metric;
         private final String label;
-        private final Unit unit;
+        private final Function<Sample, @Nullable Double> reader;
 
-        Signal(String key, String label, Unit unit) {
-            this.key = key;
+        Signal(Metric metric, String label, Function<Sample, @Nullable Double> reader) {
+            this.metric = metric;
             this.label = label;
-            this.unit = unit;
+            this.reader = reader;
         }
 
         public String key() {
-            return key;
+            return metric.key();
         }
 
         public String label() {
@@ -44,21 +50,12 @@ public final class Timeline {
         }
 
         public Unit unit() {
-            return unit;
+            return metric.unit();
         }
 
         @Nullable
         Double of(Sample sample) {
-            return switch (this) {
-                case P50 -> sample.p50Ms();
-                case P99 -> sample.p99Ms();
-                case CPU -> sample.cpuCores();
-                case RESIDENT -> sample.residentBytes() == null ? null : Double.valueOf(sample.residentBytes() / 1e6);
-                case DELIVERIES -> Double.valueOf(sample.deliveriesPerSecond());
-                case CONNECTIONS -> Double.valueOf(sample.connections());
-                case OUTBOUND -> Double.valueOf(sample.bytesToClientsPerSecond() * 8 / 1e6);
-                case INBOUND -> Double.valueOf(sample.bytesFromClientsPerSecond() * 8 / 1e6);
-            };
+            return reader.apply(sample);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.pushbench.lab.analysis;
 
 import dev.pushbench.lab.LabException;
-import java.util.EnumMap;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,30 +15,14 @@ import org.jspecify.annotations.Nullable;
 public final class Tolerances {
     private static final Pattern TERM = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(.*)");
 
-    private final Map<Gate, Tolerance> allowed = new EnumMap<>(Gate.class);
+    private static final List<ComparisonRule> RULES = Stream.concat(
+                    Metric.ALL.stream()
+                            .sorted(Comparator.comparing(Metric::isFault))
+                            .flatMap(metric -> metric.rule().stream()),
+                    Stream.of(ComparisonRule.CAPACITY))
+            .toList();
 
-    /** The figures that a comparison looks at. */
-    enum Gate {
-        P50(Unit.MILLISECONDS, "10%+1ms"),
-        P99(Unit.MILLISECONDS, "25%+5ms"),
-        CPU(Unit.CORES, "25%+0.02cores"),
-        MEMORY(Unit.MEGABYTES, "25%+5MB"),
-        BYTES(Unit.BYTES, "10%"),
-        LOSS(Unit.PERCENT, "25%"),
-        CAPACITY(Unit.CLIENTS, "15%");
-
-        final Unit unit;
-        private final String standard;
-
-        Gate(Unit unit, String standard) {
-            this.unit = unit;
-            this.standard = standard;
-        }
-
-        String key() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
+    private final Map<ComparisonRule, Tolerance> allowed = new HashMap<>();
 
     private record Tolerance(double share, double amount) {}
 
@@ -47,34 +31,32 @@ public final class Tolerances {
         for (String setting :
                 Stream.concat(defaults().stream(), settings.stream()).toList()) {
             String[] parts = setting.replace(" ", "").split("=", 2);
-            Gate gate = Stream.of(Gate.values())
-                    .filter(known -> parts.length == 2 && known.key().equalsIgnoreCase(parts[0]))
+            ComparisonRule rule = RULES.stream()
+                    .filter(known -> parts.length == 2 && known.name().equalsIgnoreCase(parts[0]))
                     .findFirst()
                     .orElseThrow(
                             () -> new LabException("tolerance '" + setting + "' must read like p99=20%, for one of "
-                                    + Stream.of(Gate.values()).map(Gate::key).collect(Collectors.joining(", "))));
+                                    + RULES.stream().map(ComparisonRule::name).collect(Collectors.joining(", "))));
             if (parts[1].equalsIgnoreCase("off")) {
-                allowed.remove(gate);
+                allowed.remove(rule);
             } else {
-                allowed.put(gate, parse(gate, parts[1]));
+                allowed.put(rule, parse(rule, parts[1]));
             }
         }
     }
 
     public static List<String> defaults() {
-        return Stream.of(Gate.values())
-                .map(gate -> gate.key() + "=" + gate.standard)
-                .toList();
+        return RULES.stream().map(rule -> rule.name() + "=" + rule.tolerance()).toList();
     }
 
     /** In the figure's unit; null if the figure is not compared. */
     @Nullable
-    Double allowance(Gate gate, double before) {
-        Tolerance tolerance = allowed.get(gate);
+    Double allowance(ComparisonRule rule, double before) {
+        Tolerance tolerance = allowed.get(rule);
         return tolerance == null ? null : tolerance.share() * before + tolerance.amount();
     }
 
-    private static Tolerance parse(Gate gate, String text) {
+    private static Tolerance parse(ComparisonRule rule, String text) {
         double share = 0;
         double amount = 0;
         for (String term : text.split("\\+", -1)) {
@@ -82,11 +64,13 @@ public final class Tolerances {
             String unit = parts.matches() ? parts.group(2) : "";
             if (unit.equals("%")) {
                 share += Double.parseDouble(parts.group(1)) / 100;
-            } else if (unit.equalsIgnoreCase(gate.unit.symbol())) {
+            } else if (unit.equalsIgnoreCase(rule.unit().symbol())) {
                 amount += Double.parseDouble(parts.group(1));
             } else {
-                throw new LabException("tolerance '" + text + "' for " + gate.key() + " must be a share such as 20%"
-                        + (gate == Gate.LOSS ? "" : ", an amount such as 2" + gate.unit.symbol() + ", both joined by +")
+                throw new LabException("tolerance '" + text + "' for " + rule.name() + " must be a share such as 20%"
+                        + (rule.unit() == Unit.PERCENT
+                                ? ""
+                                : ", an amount such as 2" + rule.unit().symbol() + ", both joined by +")
                         + ", or off");
             }
         }

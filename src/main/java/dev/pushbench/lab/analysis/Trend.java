@@ -2,10 +2,10 @@ package dev.pushbench.lab.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Vitals;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,9 +24,8 @@ public record Trend(Vital vital, double early, double late, double perHour) {
     private static final int FEWEST_READINGS = 6;
     private static final double LEVEL_SHARE = 0.05;
 
-    /** The resources that can leak, each with a step too small to mean anything. */
-    private static final Map<Vital, Double> NOISE =
-            Map.of(Vital.LIVE_HEAP, 1.0, Vital.DIRECT, 1.0, Vital.THREADS, 2.0, Vital.DESCRIPTORS, 5.0);
+    private static final List<Vital> CAN_LEAK =
+            Stream.of(Vital.values()).filter(vital -> vital.noise != null).toList();
 
     /** Empty unless the run had garbage collected as it went, and has enough readings. */
     public static List<Trend> of(RunResult run) {
@@ -35,8 +34,7 @@ public record Trend(Vital vital, double early, double late, double perHour) {
         }
 
         double load = run.seconds("load");
-        return Stream.of(Vital.values())
-                .filter(NOISE::containsKey)
+        return CAN_LEAK.stream()
                 .flatMap(vital -> of(vital, vital.readings(run), load).stream())
                 .toList();
     }
@@ -47,8 +45,7 @@ public record Trend(Vital vital, double early, double late, double perHour) {
             return false;
         }
         List<Vital> found = of(run).stream().map(Trend::vital).toList();
-        return found.isEmpty()
-                || NOISE.keySet().stream().anyMatch(vital -> !found.contains(vital) && isReported(vital, run));
+        return found.isEmpty() || CAN_LEAK.stream().anyMatch(vital -> !found.contains(vital) && isReported(vital, run));
     }
 
     /** A load that is shorter than gc-every has no reading of the live heap, even from a server that gives it. */
@@ -57,7 +54,7 @@ public record Trend(Vital vital, double early, double late, double perHour) {
     }
 
     private static boolean isWanted(RunResult run) {
-        return !run.settings().getOrDefault("gc-every", "0s").equals("0s");
+        return !run.settings().getOrDefault(Setting.GC_EVERY.key(), "0s").equals("0s");
     }
 
     static Optional<Trend> of(Vital vital, List<Vitals> readings, double loadSeconds) {
@@ -82,6 +79,6 @@ public record Trend(Vital vital, double early, double late, double perHour) {
     }
 
     public boolean rising() {
-        return late - early > Math.max(LEVEL_SHARE * early, requireNonNull(NOISE.get(vital)));
+        return late - early > Math.max(LEVEL_SHARE * early, requireNonNull(vital.noise));
     }
 }

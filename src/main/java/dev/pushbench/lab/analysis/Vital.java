@@ -7,30 +7,55 @@ import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Vitals;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One figure of a server's vitals. */
+@SuppressWarnings("ImmutableEnumChecker") // A reader holds no state.
 public enum Vital {
-    PUBLISHER_BACKLOG("publisher_backlog", "messages waiting to be published", Unit.COUNT),
-    SERVER_BACKLOG("server_backlog", "messages waiting in the server, per client", Unit.COUNT),
-    LOOP_LAG("event_loop_lag_ms", "event-loop lag", Unit.MILLISECONDS),
-    HEAP("heap_in_use_mb", "heap in use", Unit.MEGABYTES),
-    LIVE_HEAP("heap_after_gc_mb", "heap after GC", Unit.MEGABYTES),
-    DIRECT("direct_mb", "direct memory", Unit.MEGABYTES),
-    THREADS("threads", "threads", Unit.COUNT),
-    DESCRIPTORS("descriptors", "descriptors", Unit.COUNT);
+    PUBLISHER_BACKLOG(
+            "publisher_backlog", "messages waiting to be published", Unit.COUNT, Vitals::publisherBacklog, true, null),
+    SERVER_BACKLOG(
+            "server_backlog",
+            "messages waiting in the server, per client",
+            Unit.COUNT,
+            Vitals::serverBacklog,
+            true,
+            null),
+    LOOP_LAG("event_loop_lag_ms", "event-loop lag", Unit.MILLISECONDS, Vitals::eventLoopLagMs, true, null),
+    HEAP("heap_in_use_mb", "heap in use", Unit.MEGABYTES, Vitals::heapBytes, true, null),
+    LIVE_HEAP("heap_after_gc_mb", "heap after GC", Unit.MEGABYTES, Vitals::liveHeapBytes, false, 1.0),
+    DIRECT("direct_mb", "direct memory", Unit.MEGABYTES, Vitals::directBytes, true, 1.0),
+    THREADS("threads", "threads", Unit.COUNT, Vitals::threads, false, 2.0),
+    DESCRIPTORS("descriptors", "descriptors", Unit.COUNT, Vitals::descriptors, false, 5.0);
 
     /** Those that show an overload. */
-    public static final List<Vital> OF_OVERLOAD = List.of(PUBLISHER_BACKLOG, SERVER_BACKLOG, LOOP_LAG, HEAP, DIRECT);
+    public static final List<Vital> OF_OVERLOAD =
+            Stream.of(values()).filter(vital -> vital.showsOverload).toList();
+
+    /** For a resource that can leak, a step too small to mean anything. */
+    final @Nullable Double noise;
 
     private final String key;
     private final String label;
     private final Unit unit;
+    private final Function<Vitals, @Nullable Double> reader;
+    private final boolean showsOverload;
 
-    Vital(String key, String label, Unit unit) {
+    Vital(
+            String key,
+            String label,
+            Unit unit,
+            Function<Vitals, @Nullable Double> reader,
+            boolean showsOverload,
+            @Nullable Double noise) {
         this.key = key;
         this.label = label;
         this.unit = unit;
+        this.reader = reader;
+        this.showsOverload = showsOverload;
+        this.noise = noise;
     }
 
     public String key() {
@@ -46,16 +71,7 @@ public enum Vital {
     }
 
     public @Nullable Double of(Vitals vitals) {
-        Double value = switch (this) {
-            case PUBLISHER_BACKLOG -> vitals.publisherBacklog();
-            case SERVER_BACKLOG -> vitals.serverBacklog();
-            case LOOP_LAG -> vitals.eventLoopLagMs();
-            case HEAP -> vitals.heapBytes();
-            case LIVE_HEAP -> vitals.liveHeapBytes();
-            case DIRECT -> vitals.directBytes();
-            case THREADS -> vitals.threads();
-            case DESCRIPTORS -> vitals.descriptors();
-        };
+        Double value = reader.apply(vitals);
         return value != null && unit == Unit.MEGABYTES ? Double.valueOf(value / 1e6) : value;
     }
 

@@ -8,6 +8,7 @@ import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Timeline;
 import dev.pushbench.lab.analysis.Timeline.Signal;
 import dev.pushbench.lab.analysis.Unit;
+import dev.pushbench.lab.analysis.View;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.RunResult;
 import java.util.ArrayList;
@@ -38,18 +39,8 @@ final class Charts {
         Metric typical = analysis.latency().label().equals("p50") ? Metric.P99 : Metric.P50;
         Stream<Chart> latencies = Stream.of(analysis.latency(), typical)
                 .map(metric -> chart(sweep, metric, "Latency, " + metric.label()));
-        boolean lossy = sweep.cells().stream().anyMatch(cell -> cell.delivery().lost() > 0);
-        Stream<Chart> others = Stream.of(
-                        Metric.LOSS,
-                        Metric.CPU,
-                        Metric.RESIDENT,
-                        Metric.HEAP,
-                        Metric.BYTES,
-                        Metric.ANSWER,
-                        Metric.LOAD_PING,
-                        Metric.THROUGHPUT,
-                        Metric.BATCH)
-                .filter(metric -> lossy || !metric.equals(Metric.LOSS))
+        Stream<Chart> others = Metric.in(View.CHARTS).stream()
+                .filter(metric -> metric.mattersIn(sweep.cells()))
                 .map(metric -> chart(sweep, metric, Text.capital(metric.label())));
         return Stream.concat(latencies, others)
                 .filter(chart -> !chart.isEmpty())

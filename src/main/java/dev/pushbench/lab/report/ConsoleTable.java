@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.analysis.Metric;
+import dev.pushbench.lab.analysis.View;
 import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Latency;
@@ -34,40 +35,28 @@ public final class ConsoleTable {
     private static final int MOST_NOTES = 12;
 
     private record Column(String name, String unit, Function<List<RunResult>, String> cell) {
-        static Column of(String name, String unit, Metric metric) {
-            return new Column(name, unit, runs -> {
+        static Column of(Metric metric) {
+            return new Column(metric.heading().get(0), metric.heading().get(1), runs -> {
                 Estimate estimate = metric.over(runs);
                 return estimate == null ? ABSENT : (estimate.atMost() ? Text.AT_MOST : "") + figure(estimate.value());
             });
         }
     }
 
-    private static final List<Column> FIGURES = List.of(
-            new Column("clients", "", runs -> Text.count(runs.get(0).clients())),
-            Column.of("p50", "ms", Metric.P50),
-            Column.of("p99", "ms", Metric.P99),
-            Column.of("max", "ms", Metric.MAX),
-            Column.of("deliveries", "a second", Metric.THROUGHPUT),
-            new Column("lost", "", runs -> sum(runs, Delivery::lost)),
-            new Column("dup", "", runs -> sum(runs, Delivery::duplicated)),
-            new Column("reord", "", runs -> sum(runs, Delivery::reordered)),
-            Column.of("CPU", "cores", Metric.CPU),
-            Column.of("CPU us/", "delivery", Metric.CPU_PER_DELIVERY),
-            Column.of("msgs/", "write", Metric.BATCH),
-            Column.of("heap", "MB", Metric.HEAP),
-            Column.of("RSS", "MB", Metric.RESIDENT),
-            Column.of("bytes/", "delivery", Metric.BYTES),
-            new Column(
-                    "TCP",
-                    "conns",
-                    runs -> runs.stream()
-                            .map(RunResult::wire)
-                            .filter(Objects::nonNull)
-                            .map(Wire::connections)
-                            .max(Integer::compare)
-                            .map(Text::count)
-                            .orElse(ABSENT)),
-            new Column("verdict", "", ConsoleTable::verdict));
+    private static final List<Column> FIGURES = Stream.of(
+                    Stream.of(new Column(
+                            "clients", "", runs -> Text.count(runs.get(0).clients()))),
+                    Metric.in(View.CONSOLE_DELIVERY).stream().map(Column::of),
+                    Stream.of(
+                            new Column("lost", "", runs -> sum(runs, Delivery::lost)),
+                            new Column("dup", "", runs -> sum(runs, Delivery::duplicated)),
+                            new Column("reord", "", runs -> sum(runs, Delivery::reordered))),
+                    Metric.in(View.CONSOLE_COST).stream().map(Column::of),
+                    Stream.of(
+                            new Column("TCP", "conns", ConsoleTable::mostConnections),
+                            new Column("verdict", "", ConsoleTable::verdict)))
+            .flatMap(columns -> columns)
+            .toList();
 
     private ConsoleTable() {}
 
@@ -192,6 +181,16 @@ public final class ConsoleTable {
                 .filter(Objects::nonNull)
                 .reduce(Delivery::plus)
                 .map(all -> Text.count(count.applyAsLong(all)))
+                .orElse(ABSENT);
+    }
+
+    private static String mostConnections(List<RunResult> runs) {
+        return runs.stream()
+                .map(RunResult::wire)
+                .filter(Objects::nonNull)
+                .map(Wire::connections)
+                .max(Integer::compare)
+                .map(Text::count)
                 .orElse(ABSENT);
     }
 

@@ -3,6 +3,7 @@ package dev.pushbench.lab.report;
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Contrast;
 import dev.pushbench.lab.analysis.Metric;
+import dev.pushbench.lab.analysis.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 /** What each swept condition did to each contender, as multiples of its figures without it. */
 final class ContrastReport {
     private static final int CONSOLE_LINES = 12;
-    private static final List<Metric> FIGURES = List.of(Metric.P99, Metric.CPU_PER_DELIVERY, Metric.BYTES);
+    private static final List<Metric> FIGURES = Metric.in(View.CONTRAST);
 
     private ContrastReport() {}
 

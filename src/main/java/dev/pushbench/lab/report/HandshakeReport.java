@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Metric;
+import dev.pushbench.lab.analysis.View;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.SettingTrait;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 
 /** What was negotiated and what connecting cost, for runs that set or used TLS, HTTP/2 or compression. */
 final class HandshakeReport {
-    private static final List<Metric> COSTS = List.of(Metric.TLS_HANDSHAKE, Metric.CONNECT_CPU, Metric.CONNECT_BYTES);
+    private static final List<Metric> COSTS = Metric.in(View.HANDSHAKES);
 
     private HandshakeReport() {}
 

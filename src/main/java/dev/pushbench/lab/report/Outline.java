@@ -6,6 +6,7 @@ import dev.pushbench.lab.analysis.Headroom;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Ranking;
 import dev.pushbench.lab.analysis.Sizing;
+import dev.pushbench.lab.analysis.View;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.report.Block.Bullets;
 import dev.pushbench.lab.report.Block.Figures;
@@ -125,9 +126,9 @@ final class Outline {
 
     private List<Block> figures() {
         List<Block> blocks = new ArrayList<>();
-        List<Metric> others = Metric.ALL.stream()
-                .filter(metric -> !Tables.MAIN.contains(metric))
-                .toList();
+        List<Metric> main = Metric.in(View.MAIN_TABLE);
+        List<Metric> others =
+                Metric.ALL.stream().filter(metric -> !main.contains(metric)).toList();
         for (Sweep sweep : Sweep.of(analysis, names)) {
             if (Metric.ALL.stream().noneMatch(metric -> Analysis.has(sweep.cells(), metric))) {
                 continue;
@@ -141,7 +142,7 @@ final class Outline {
                             new Fold(
                                     "Main figures",
                                     sweep.cells().size() <= OPEN_ROWS,
-                                    List.of(tables.figures(sweep, Tables.MAIN))),
+                                    List.of(tables.figures(sweep, main))),
                             new Fold("Other figures", false, List.of(tables.figures(sweep, others))))));
         }
         blocks.addAll(HandshakeReport.blocks(analysis, names));

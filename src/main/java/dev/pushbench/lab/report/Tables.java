@@ -6,6 +6,7 @@ import dev.pushbench.lab.analysis.Headroom;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Ranking;
 import dev.pushbench.lab.analysis.Sizing;
+import dev.pushbench.lab.analysis.View;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.report.Block.Entry;
 import dev.pushbench.lab.report.Block.Row;
@@ -24,16 +25,6 @@ import java.util.stream.Stream;
 
 /** The report's tables. */
 final class Tables {
-    static final List<Metric> MAIN = List.of(
-            Metric.P50,
-            Metric.P99,
-            Metric.MAX,
-            Metric.THROUGHPUT,
-            Metric.LOSS,
-            Metric.CPU,
-            Metric.RESIDENT,
-            Metric.BYTES);
-
     private final Names names;
 
     Tables(Names names) {
@@ -44,12 +35,10 @@ final class Tables {
         List<Cell> cells = Stream.of(ranking.ranked(), ranking.faulty(), ranking.unjudged())
                 .flatMap(List::stream)
                 .toList();
-        // A JVM's resident memory mostly reflects its flags.
-        Metric memory =
-                cells.stream().allMatch(cell -> cell.estimate(Metric.HEAP) != null) ? Metric.HEAP : Metric.RESIDENT;
         List<Metric> metrics = Stream.concat(
                         Stream.of(ranking.metric()),
-                        Stream.of(Metric.P99, Metric.LOSS, Metric.CPU, memory, Metric.BYTES)
+                        Metric.in(View.RANKING).stream()
+                                .map(metric -> metric.commonTo(cells))
                                 .filter(metric ->
                                         !metric.key().equals(ranking.metric().key())))
                 .filter(metric -> Analysis.has(cells, metric))

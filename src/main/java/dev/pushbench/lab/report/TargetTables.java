@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Workload;
+import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.report.Block.Entry;
 import dev.pushbench.lab.report.Block.Row;
@@ -34,7 +35,7 @@ final class TargetTables {
         List<Row> rows = new ArrayList<>();
         String retention = result.runs().stream()
                 .filter(run -> run.target().equals(TargetNames.OWN))
-                .map(run -> run.settings().getOrDefault("retention", "its default limits"))
+                .map(run -> run.settings().getOrDefault(Setting.RETENTION.key(), "its default limits"))
                 .distinct()
                 .collect(Collectors.joining(" or "));
         if (!retention.isEmpty()) {

@@ -1,10 +1,10 @@
 package dev.pushbench.lab.result;
 
 import dev.pushbench.rtc.Reliability;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -45,18 +45,18 @@ public record Objective(String statistic, double limitMs, double loss, double du
 
     /** What the audit shows beyond what is allowed; empty if nothing. */
     public List<String> faults(Delivery delivery) {
-        List<String> faults = new ArrayList<>();
-        addExcess(faults, delivery.lost(), loss * delivery.expected(), "lost");
-        addExcess(faults, delivery.duplicated(), duplicates * delivery.expected(), "duplicated");
-        addExcess(faults, delivery.reordered(), reordering * delivery.expected(), "reordered");
-        addExcess(faults, delivery.corrupted(), 0, "corrupted");
-        addExcess(faults, delivery.misrouted(), 0, "misrouted");
-        return faults;
+        return Stream.of(Fault.values())
+                .filter(fault -> fault.count(delivery) > allowedShare(fault) * delivery.expected())
+                .map(fault -> String.format(Locale.ROOT, "%,d %s", fault.count(delivery), fault.label()))
+                .toList();
     }
 
-    private static void addExcess(List<String> faults, long count, double allowed, String kind) {
-        if (count > allowed) {
-            faults.add(String.format(Locale.ROOT, "%,d %s", count, kind));
-        }
+    private double allowedShare(Fault fault) {
+        return switch (fault) {
+            case LOST -> loss;
+            case DUPLICATED -> duplicates;
+            case REORDERED -> reordering;
+            case CORRUPTED, MISROUTED -> 0;
+        };
     }
 }
