@@ -55,6 +55,8 @@
         <exclude>com.github.oshi:*</exclude>
         <exclude>net.java.dev.jna:*</exclude>
         <exclude>org.apache.commons:commons-math3</exclude>
+        <exclude>org.apache.commons:commons-text</exclude>
+        <exclude>org.apache.commons:commons-lang3</exclude>
         <exclude>com.samskivert:jmustache</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>de.siegmar:fastcsv</exclude>
@@ -85,6 +87,8 @@
         <include>com.github.oshi:*</include>
         <include>net.java.dev.jna:*-jpms</include>
         <include>org.apache.commons:commons-math3</include>
+        <include>org.apache.commons:commons-text</include>
+        <include>org.apache.commons:commons-lang3</include>
         <include>com.samskivert:jmustache</include>
         <include>info.picocli:picocli</include>
         <include>de.siegmar:fastcsv</include>

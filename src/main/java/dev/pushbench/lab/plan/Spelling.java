@@ -7,11 +7,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
+import org.apache.commons.text.similarity.EditDistance;
 import org.apiguardian.api.API;
 
 /** Matches names however they were typed, and suggests the nearest for a wrong one. */
 public final class Spelling {
     private static final int LONGEST_QUOTE = 60;
+
+    /** Swapping neighbours counts as one edit. */
+    private static final EditDistance<Integer> EDITS = new DamerauLevenshteinDistance();
 
     private Spelling() {}
 
@@ -33,8 +38,8 @@ public final class Spelling {
                 .filter(known::contains)
                 .or(() -> known.stream()
                         .filter(candidate -> Math.abs(fold(candidate).length() - folded.length()) <= slips)
-                        .min(Comparator.comparingInt(candidate -> distance(folded, fold(candidate))))
-                        .filter(candidate -> distance(folded, fold(candidate)) <= slips));
+                        .min(Comparator.comparingInt(candidate -> EDITS.apply(folded, fold(candidate))))
+                        .filter(candidate -> EDITS.apply(folded, fold(candidate)) <= slips));
     }
 
     /** The end of a message about a wrong name: the nearest one, or else all of them. */
@@ -48,25 +53,6 @@ public final class Spelling {
     public static String quote(String text) {
         String line = text.replaceAll("\\p{Cc}", " ");
         return "'" + (line.length() > LONGEST_QUOTE ? line.substring(0, LONGEST_QUOTE) + "..." : line) + "'";
-    }
-
-    /** Edits between two words, where swapping neighbours counts as one. */
-    private static int distance(String a, String b) {
-        int[][] edits = new int[a.length() + 1][b.length() + 1];
-        for (int i = 0; i <= a.length(); i++) {
-            for (int j = 0; j <= b.length(); j++) {
-                if (i == 0 || j == 0) {
-                    edits[i][j] = i + j;
-                    continue;
-                }
-                int replace = edits[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-                edits[i][j] = Math.min(replace, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-                if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
-                    edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
-                }
-            }
-        }
-        return edits[a.length()][b.length()];
     }
 
     /** As in "a, b and c". */

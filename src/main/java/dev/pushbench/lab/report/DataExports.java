@@ -12,6 +12,7 @@ import dev.pushbench.lab.analysis.Vital;
 import dev.pushbench.lab.result.Contender;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Doubt;
+import dev.pushbench.lab.result.Fault;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
@@ -20,65 +21,88 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.io.Writer;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.HistogramLogWriter;
+import org.jspecify.annotations.Nullable;
 
 /** The figures of a result in forms that other programs read. */
 final class DataExports {
     private static final int TIME_STEPS = 2000;
-    private static final List<Count> AUDIT = List.of(
-            new Count("expected", Delivery::expected),
-            new Count("received", Delivery::received),
-            new Count("lost", Delivery::lost),
-            new Count("duplicated", Delivery::duplicated),
-            new Count("reordered", Delivery::reordered),
-            new Count("corrupted", Delivery::corrupted),
-            new Count("misrouted", Delivery::misrouted));
 
-    private record Count(String key, ToLongFunction<Delivery> of) {}
+    /** In runs.csv other columns follow these, and a release has fixed their places. Later metrics come last. */
+    private static final int EARLY_METRICS = Metric.ALL.indexOf(Metric.CONNECT_BYTES) + 1;
+
+    private static final List<Column> RUN_COLUMNS = Stream.of(
+                    Stream.of(
+                            new Column("repeat", RunResult::repeat),
+                            new Column("verdict", run -> run.verdict().label()),
+                            new Column("stressed", RunResult::stressed),
+                            Column.audit("expected", Delivery::expected),
+                            Column.audit("received", Delivery::received)),
+                    Stream.of(Fault.values()).map(fault -> Column.audit(fault.label(), fault::count)),
+                    Metric.ALL.stream().limit(EARLY_METRICS).map(Column::of),
+                    Stream.of(
+                            new Column(
+                                    "generator_cpu_cores",
+                                    run -> generator(run)
+                                            .map(GeneratorLoad::cpuCores)
+                                            .orElse(null)),
+                            new Column(
+                                    "generator_lateness_p99_ms",
+                                    run -> generator(run)
+                                            .map(GeneratorLoad::latenessMs)
+                                            .map(Latency::p99)
+                                            .orElse(null)),
+                            new Column("reasons", run -> String.join("; ", Tables.reasons(run))),
+                            new Column("doubts", DataExports::doubts)),
+                    Metric.ALL.stream().skip(EARLY_METRICS).map(Column::of))
+            .flatMap(columns -> columns)
+            .toList();
+
+    private record Column(String key, Function<RunResult, @Nullable Object> value) {
+        static Column of(Metric metric) {
+            return new Column(metric.key(), metric::of);
+        }
+
+        static Column audit(String key, ToLongFunction<Delivery> count) {
+            return new Column(key, run -> run.delivery() == null ? null : count.applyAsLong(run.delivery()));
+        }
+    }
 
     private DataExports() {}
 
     /** One row for each run, the invalid ones too. */
     static void runs(List<Cell> cells, Writer out) {
-        Csv csv = heading(out).texts("repeat", "verdict", "stressed");
-        AUDIT.forEach(count -> csv.text(count.key()));
-        Metric.ALL.forEach(metric -> csv.text(metric.key()));
-        csv.texts("generator_cpu_cores", "generator_lateness_p99_ms", "reasons", "doubts")
-                .endRow();
+        Csv csv = heading(out);
+        RUN_COLUMNS.forEach(column -> csv.add(column.key()));
+        csv.endRow();
         for (Cell cell : cells) {
             for (RunResult run : cell.runs()) {
-                identify(csv, cell)
-                        .number(run.repeat())
-                        .text(run.verdict().label())
-                        .text(Objects.toString(run.stressed(), ""));
-                Delivery delivery = run.delivery();
-                AUDIT.forEach(
-                        count -> csv.number(delivery == null ? null : count.of().applyAsLong(delivery)));
-                Metric.ALL.forEach(metric -> csv.number(metric.of(run)));
-                Optional<GeneratorLoad> generator = Optional.ofNullable(run.generator());
-                csv.number(generator.map(GeneratorLoad::cpuCores).orElse(null))
-                        .number(generator
-                                .map(GeneratorLoad::latenessMs)
-                                .map(Latency::p99)
-                                .orElse(null))
-                        .text(String.join("; ", Tables.reasons(run)))
-                        .text(requireNonNullElse(run.doubts(), List.<Doubt>of()).stream()
-                                .map(Doubt::label)
-                                .collect(Collectors.joining(" ")))
-                        .endRow();
+                identify(csv, cell);
+                RUN_COLUMNS.forEach(column -> csv.add(column.value().apply(run)));
+                csv.endRow();
             }
         }
+    }
+
+    private static Optional<GeneratorLoad> generator(RunResult run) {
+        return Optional.ofNullable(run.generator());
+    }
+
+    private static String doubts(RunResult run) {
+        return requireNonNullElse(run.doubts(), List.<Doubt>of()).stream()
+                .map(Doubt::label)
+                .collect(Collectors.joining(" "));
     }
 
     /** One row for each figure of each cell. */
     static void summary(List<Cell> cells, Writer out) {
         Csv csv = heading(out);
-        csv.texts("figure", "repeats", "value", "mean", "sd", "low", "high", "at_most")
+        csv.headings("figure", "repeats", "value", "mean", "sd", "low", "high", "at_most")
                 .endRow();
         for (Cell cell : cells) {
             for (Metric metric : Metric.ALL) {
@@ -86,14 +110,14 @@ final class DataExports {
                 if (estimate != null) {
                     Estimate.Interval interval = estimate.interval();
                     identify(csv, cell)
-                            .text(metric.key())
-                            .number(estimate.repeats())
-                            .number(estimate.value())
-                            .number(estimate.mean())
-                            .number(estimate.deviation())
-                            .number(interval == null ? null : interval.low())
-                            .number(interval == null ? null : interval.high())
-                            .text(String.valueOf(estimate.atMost()))
+                            .add(metric.key())
+                            .add(estimate.repeats())
+                            .add(estimate.value())
+                            .add(estimate.mean())
+                            .add(estimate.deviation())
+                            .add(interval == null ? null : interval.low())
+                            .add(interval == null ? null : interval.high())
+                            .add(estimate.atMost())
                             .endRow();
                 }
             }
@@ -102,16 +126,16 @@ final class DataExports {
 
     /** One row for each step in time of each cell. */
     static void timeline(List<Cell> cells, Writer out) {
-        Csv csv = heading(out).texts("seconds", "repeats");
-        Stream.of(Signal.values()).forEach(signal -> csv.texts(signal.key() + "_mean", signal.key() + "_sd"));
+        Csv csv = heading(out).headings("seconds", "repeats");
+        Stream.of(Signal.values()).forEach(signal -> csv.headings(signal.key() + "_mean", signal.key() + "_sd"));
         csv.endRow();
         for (Cell cell : cells) {
             for (Timeline.Step step : Timeline.of(cell.valid(), TIME_STEPS)) {
-                identify(csv, cell).number(step.at()).number(step.repeats().size());
+                identify(csv, cell).add(step.at()).add(step.repeats().size());
                 for (Signal signal : Signal.values()) {
                     Estimate estimate = Estimate.of(step.values(signal));
-                    csv.number(estimate == null ? null : estimate.mean())
-                            .number(estimate == null ? null : estimate.deviation());
+                    csv.add(estimate == null ? null : estimate.mean())
+                            .add(estimate == null ? null : estimate.deviation());
                 }
                 csv.endRow();
             }
@@ -120,14 +144,14 @@ final class DataExports {
 
     /** One row for each reading of each valid run. */
     static void vitals(List<Cell> cells, Writer out) {
-        Csv csv = heading(out).texts("repeat", "seconds");
-        Stream.of(Vital.values()).forEach(vital -> csv.text(vital.key()));
+        Csv csv = heading(out).headings("repeat", "seconds");
+        Stream.of(Vital.values()).forEach(vital -> csv.add(vital.key()));
         csv.endRow();
         for (Cell cell : cells) {
             for (RunResult run : cell.valid()) {
                 for (Vitals vitals : requireNonNullElse(run.vitals(), List.<Vitals>of())) {
-                    identify(csv, cell).number(run.repeat()).number(vitals.at());
-                    Stream.of(Vital.values()).forEach(vital -> csv.number(vital.of(vitals)));
+                    identify(csv, cell).add(run.repeat()).add(vitals.at());
+                    Stream.of(Vital.values()).forEach(vital -> csv.add(vital.of(vitals)));
                     csv.endRow();
                 }
             }
@@ -159,16 +183,16 @@ final class DataExports {
     }
 
     private static Csv heading(Writer out) {
-        return new Csv(out).texts("scenario", "variant", "target", "engine", "transport", "clients");
+        return new Csv(out).headings("scenario", "variant", "target", "engine", "transport", "clients");
     }
 
     private static Csv identify(Csv csv, Cell cell) {
         Contender contender = cell.contender();
-        return csv.text(cell.workload().scenario())
-                .text(cell.workload().variant())
-                .text(contender.target())
-                .text(contender.engine())
-                .text(contender.transport())
-                .number(cell.clients());
+        return csv.add(cell.workload().scenario())
+                .add(cell.workload().variant())
+                .add(contender.target())
+                .add(contender.engine())
+                .add(contender.transport())
+                .add(cell.clients());
     }
 }
