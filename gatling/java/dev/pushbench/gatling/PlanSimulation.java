@@ -5,6 +5,7 @@ import static io.gatling.javaapi.core.CoreDsl.details;
 import static io.gatling.javaapi.core.CoreDsl.scenario;
 
 import dev.pushbench.lab.experiment.Experiment;
+import dev.pushbench.lab.plan.RunSpec;
 import io.gatling.javaapi.core.ChainBuilder;
 import io.gatling.javaapi.core.CoreDsl;
 import io.gatling.javaapi.core.PopulationBuilder;
@@ -19,7 +20,9 @@ public final class PlanSimulation extends Simulation {
     private final Experiment experiment = Launch.openExperiment();
 
     public PlanSimulation() {
-        List<Scenarios> runs = experiment.batch().stream()
+        // The topology of a run that is too large may itself not fit in memory.
+        List<RunSpec> batch = experiment.fitsThisMachine() ? experiment.batch() : List.of();
+        List<Scenarios> runs = batch.stream()
                 .map(spec -> new Scenarios(spec, new PushProtocol(experiment, spec)))
                 .toList();
         // Gatling takes a second to start a stage, so each run's stage ends by preparing the next.
@@ -38,7 +41,7 @@ public final class PlanSimulation extends Simulation {
     }
 
     private ChainBuilder audit() {
-        Step enterFindings = Step.silent((session, log) -> PushProtocol.conduct(() -> Launch.complete(experiment)
+        Step enterFindings = Step.silent((session, log) -> PushProtocol.onPhaseThread(() -> Launch.complete(experiment)
                 .forEach(finding -> log.add(
                         AUDIT,
                         0,

@@ -30,8 +30,8 @@ final class PushProtocol {
     private static final CompletableFuture<Void> NOTHING_TO_DO = CompletableFuture.completedFuture(null);
 
     /** Phases block, which Gatling's threads must not. */
-    private static final Executor CONDUCTOR = Executors.newSingleThreadExecutor(work -> {
-        Thread thread = new Thread(work, "lab-conductor");
+    private static final Executor PHASE_THREAD = Executors.newSingleThreadExecutor(work -> {
+        Thread thread = new Thread(work, "lab-phases");
         thread.setDaemon(true);
         return thread;
     });
@@ -54,17 +54,17 @@ final class PushProtocol {
 
     /** Gets the server ready, and the clients. */
     ChainBuilder begin() {
-        return exec(Step.silent((session, log) -> conduct(() -> run = experiment.begin(spec, observer))));
+        return exec(Step.silent((session, log) -> onPhaseThread(() -> run = experiment.begin(spec, observer))));
     }
 
     ChainBuilder perform(List<Phase> phases) {
         return exec(Step.silent(
-                (session, log) -> conduct(() -> run.ifPresent(current -> phases.forEach(current::perform)))));
+                (session, log) -> onPhaseThread(() -> run.ifPresent(current -> phases.forEach(current::perform)))));
     }
 
     /** Settles the ledgers, saves the run's result and enters its sample in Gatling's report. */
     ChainBuilder audit() {
-        return exec(Step.silent((session, log) -> conduct(() -> {
+        return exec(Step.silent((session, log) -> onPhaseThread(() -> {
             run.map(Run::finish).ifPresent(experiment::record);
             enter(log, "publish", observer.publishes());
             enter(log, "delivery", observer.deliveries());
@@ -78,26 +78,18 @@ final class PushProtocol {
 
     /** Waits until the run's members have left, and forgets the run. */
     ChainBuilder release() {
-        return exec(Step.silent((session, log) -> conduct(() -> {
+        return exec(Step.silent((session, log) -> onPhaseThread(() -> {
             run.ifPresent(current -> departures.acquireUninterruptibly(
                     current.clients().size() + current.sources().size()));
             run = Optional.empty();
         })));
     }
 
-    /** Makes each virtual user the next of the run's clients. */
-    ChainBuilder asClient() {
-        return as(Run::clients);
-    }
-
-    ChainBuilder asSource() {
-        return as(Run::sources);
-    }
-
-    private ChainBuilder as(Function<Run, List<Member>> group) {
+    /** Makes each virtual user the next member of the group with that name. */
+    ChainBuilder asMemberOf(String group) {
         AtomicInteger taken = new AtomicInteger();
         return exec(session -> run.map(
-                        current -> session.set(MEMBER, group.apply(current).get(taken.getAndIncrement())))
+                        current -> session.set(MEMBER, current.group(group).get(taken.getAndIncrement())))
                 .orElse(session));
     }
 
@@ -138,7 +130,7 @@ final class PushProtocol {
                 : CompletableFuture.failedFuture(new LabException("there was no server"));
     }
 
-    static CompletableFuture<Void> conduct(Runnable work) {
-        return CompletableFuture.runAsync(work, CONDUCTOR);
+    static CompletableFuture<Void> onPhaseThread(Runnable work) {
+        return CompletableFuture.runAsync(work, PHASE_THREAD);
     }
 }

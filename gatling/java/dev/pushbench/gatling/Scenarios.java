@@ -7,10 +7,13 @@ import static io.gatling.javaapi.core.CoreDsl.scenario;
 
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
-import dev.pushbench.lab.run.Run;
+import dev.pushbench.lab.run.Phase;
+import dev.pushbench.lab.workload.Group;
+import dev.pushbench.lab.workload.Topology;
 import io.gatling.javaapi.core.ChainBuilder;
 import io.gatling.javaapi.core.OpenInjectionStep;
 import io.gatling.javaapi.core.PopulationBuilder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,66 +32,57 @@ final class Scenarios {
 
     /** What comes before any of its clients. */
     ChainBuilder preparation() {
-        return push.begin().exec(push.perform(Run.phasesBeforeClients(spec.scenario())));
+        return push.begin()
+                .exec(push.perform(Phase.beforeClients(spec.scenarioTraits().arrivesUnderLoad())));
     }
 
     /** The user that leads through the phases goes on to {@code next} once the others have left. */
     List<PopulationBuilder> users(ChainBuilder next) {
-        List<PopulationBuilder> users = new ArrayList<>(
-                switch (spec.scenario()) {
-                    case BROADCAST -> List.of(backend(), many("subscribers", listener(), arrivals()));
-                    case IOT ->
-                        List.of(
-                                many("devices", speaker(push.asSource()), arrivals()),
-                                many("subscribers", listener(), arrivals()));
-                    case GATEWAY ->
-                        List.of(
-                                many("senders", speaker(push.asClient()), arrivals()),
-                                many(
-                                        "receivers",
-                                        speaker(push.asSource()),
-                                        List.of(atOnceUsers(spec.gateway().receivers(spec.clients())))));
-                    case CHAT, ROOMS, MESH, ECHO, CONNECTIONS ->
-                        List.of(many("clients", speaker(push.asClient()), arrivals()));
-                });
+        // Only its sizes are kept, so that a long plan holds one topology at a time.
+        Topology topology = Topology.of(spec);
+        List<PopulationBuilder> users = new ArrayList<>();
+        topology.groups().forEach(group -> users.add(many(group.name(), actions(group), arrivals(group))));
         if (spec.settings().flag(Setting.PING)) {
             users.add(one("ping", List.of(push.pingThroughout())));
         }
-        users.add(
-                one("phases", List.of(push.perform(Run.phases(spec.scenario())), push.audit(), push.release(), next)));
+        users.add(one(
+                "phases",
+                List.of(
+                        push.perform(Phase.besideClients(topology.startsEmpty())),
+                        push.audit(),
+                        push.release(),
+                        next)));
         return users;
     }
 
-    private PopulationBuilder backend() {
-        return one(
-                "backend",
-                List.of(push.asSource(), push.connect(), push.publishOnSchedule(), push.listen(), push.leave()));
+    private List<ChainBuilder> actions(Group group) {
+        List<ChainBuilder> actions = new ArrayList<>(
+                List.of(push.asMemberOf(group.name()), push.connect(), push.publishOnSchedule(), push.listen()));
+        if (group.role() != Group.Role.BACKEND) {
+            actions.add(push.checkCompleteness());
+        }
+        actions.add(push.leave());
+        return actions;
     }
 
-    private List<ChainBuilder> listener() {
-        return List.of(push.asClient(), push.connect(), push.listen(), push.checkCompleteness(), push.leave());
-    }
-
-    private List<ChainBuilder> speaker(ChainBuilder role) {
-        return List.of(
-                role, push.connect(), push.publishOnSchedule(), push.listen(), push.checkCompleteness(), push.leave());
-    }
-
-    private List<OpenInjectionStep> arrivals() {
+    private static List<OpenInjectionStep> arrivals(Group group) {
+        List<Integer> waves = group.arrivals().waves();
+        Duration span = group.arrivals().span();
         List<OpenInjectionStep> steps = new ArrayList<>();
-        for (int wave : spec.waves()) {
+        for (int wave : waves) {
             if (!steps.isEmpty()) {
-                steps.add(nothingFor(spec.settings().time(Setting.WAVE_EVERY)));
+                steps.add(nothingFor(span.dividedBy(waves.size() - 1)));
             }
             steps.add(atOnceUsers(wave));
         }
         if (steps.isEmpty()) {
+            int size = group.participants().size();
             // Gatling ramps over whole seconds.
-            long seconds = (long) Math.ceil(spec.arrivalTime().toMillis() / 1000.0);
+            long seconds = (long) Math.ceil(span.toMillis() / 1000.0);
             steps.add(
-                    spec.clients() <= SMALL_CROWD && spec.arrivalTime().toMillis() <= SMALL_CROWD
-                            ? atOnceUsers(spec.clients())
-                            : rampUsers(spec.clients()).during(Math.max(1, seconds)));
+                    span.isZero() || (size <= SMALL_CROWD && span.toMillis() <= SMALL_CROWD)
+                            ? atOnceUsers(size)
+                            : rampUsers(size).during(Math.max(1, seconds)));
         }
         return steps;
     }

@@ -1,10 +1,14 @@
 package dev.pushbench;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.pushbench.lab.plan.RunSpec;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -13,6 +17,8 @@ class ArchitectureTest {
             .withImportOption(
                     location -> !location.contains("/test-classes/") || location.contains("/dev/pushbench/gatling/"))
             .importPackages("dev.pushbench");
+
+    private static final String RELEASED_SCENARIOS = "dev.pushbench.lab.plan.Scenario";
 
     private static void forbid(String from, String... to) {
         noClasses()
@@ -47,6 +53,26 @@ class ArchitectureTest {
     void theLogAndTheInstrumentKnowNoSockets() {
         forbid("dev.pushbench.server.topic..", "org.springframework..", "io.netty.channel..", "reactor..");
         forbid("dev.pushbench.lab.measure..", "io.netty..");
+    }
+
+    @Test
+    void nothingAsksWhichScenarioItIs() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.pushbench.lab.workload.scenario")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.pushbench.lab.workload.scenario")
+                .check(PRODUCT);
+        // The released list of scenarios stays only for the methods that take or give it.
+        noClasses()
+                .that()
+                .doNotHaveFullyQualifiedName(RELEASED_SCENARIOS)
+                .should()
+                .accessFieldWhere(target(owner(name(RELEASED_SCENARIOS))))
+                .orShould()
+                .callMethod(RunSpec.class, "scenario")
+                .check(PRODUCT);
     }
 
     @Test

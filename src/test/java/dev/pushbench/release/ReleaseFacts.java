@@ -21,7 +21,9 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.springframework.asm.ClassReader;
+import org.springframework.asm.ClassVisitor;
 import org.springframework.asm.ClassWriter;
+import org.springframework.asm.MethodVisitor;
 import org.springframework.asm.Opcodes;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -111,7 +113,7 @@ public final class ReleaseFacts {
                     ClassReader reader = new ClassReader(Files.readAllBytes(file));
                     if ((reader.getAccess() & Opcodes.ACC_PUBLIC) != 0) {
                         ClassWriter signatures = new ClassWriter(0);
-                        reader.accept(signatures, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+                        reader.accept(new VisibleMembers(signatures), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
                         JarEntry entry = new JarEntry(reader.getClassName() + ".class");
                         entry.setTime(0);
                         out.putNextEntry(entry);
@@ -119,6 +121,20 @@ public final class ReleaseFacts {
                     }
                 }
             }
+        }
+    }
+
+    /** Leaves out the constructors and methods that only their own package can call. */
+    private static final class VisibleMembers extends ClassVisitor {
+        VisibleMembers(ClassVisitor next) {
+            super(Opcodes.ASM9, next);
+        }
+
+        @Override
+        public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
+            return (access & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) == 0
+                    ? null
+                    : super.visitMethod(access, name, type, generic, thrown);
         }
     }
 

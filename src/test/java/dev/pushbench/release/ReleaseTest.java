@@ -12,6 +12,8 @@ import japicmp.model.JApiClass;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,12 +55,16 @@ class ReleaseTest {
         Path current = scratch.resolve("api.jar");
         ReleaseFacts.writeSignatures(
                 List.of(Path.of("target/classes"), Path.of("target/test-classes/dev/pushbench/gatling")), current);
+        Path released = scratch.resolve("released.jar");
+        try (FileSystem jar = FileSystems.newFileSystem(release.resolve("api.jar"))) {
+            ReleaseFacts.writeSignatures(List.of(jar.getPath("/")), released);
+        }
         JarArchiveComparatorOptions settings = new JarArchiveComparatorOptions();
         settings.getClassPathEntries()
                 .addAll(List.of(System.getProperty("java.class.path").split(File.pathSeparator)));
         List<JApiClass> classes = new JarArchiveComparator(settings)
                 .compare(
-                        new JApiCmpArchive(release.resolve("api.jar").toFile(), "released"),
+                        new JApiCmpArchive(released.toFile(), "released"),
                         new JApiCmpArchive(current.toFile(), "current"));
         List<JApiClass> broken = new ArrayList<>(classes.stream()
                 .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())

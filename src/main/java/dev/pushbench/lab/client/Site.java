@@ -39,8 +39,7 @@ public final class Site {
     /** The clients act as a page that was served from the target's url. */
     final String pageOrigin;
 
-    private final String run =
-            "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    private final String run;
     private final String host;
     private final Map<String, HostAddresses> addresses = new HashMap<>();
     private final Map<Boolean, SslContext> tlsByHttp2 = new HashMap<>();
@@ -52,6 +51,16 @@ public final class Site {
     }
 
     Site(Target target, Variables variables, Terms terms, InputBudget budget) {
+        this(
+                target,
+                variables,
+                terms,
+                budget,
+                "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()));
+    }
+
+    private Site(Target target, Variables variables, Terms terms, InputBudget budget, String run) {
+        this.run = run;
         URI base = Addresses.base(target, variables);
         this.host = Addresses.host(base);
         this.pageOrigin = Addresses.origin(base);
@@ -59,6 +68,12 @@ public final class Site {
         this.target = target;
         this.variables = variables.with(Variables.RUN, run);
         this.terms = terms;
+    }
+
+    /** It has the same topics, and its own record of what was negotiated. */
+    @API(status = API.Status.INTERNAL)
+    public Site forAnotherShard() {
+        return new Site(target, variables, terms, budget, run);
     }
 
     public String topic(int number) {

@@ -2,6 +2,7 @@ package dev.pushbench.lab.experiment;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Notices;
@@ -28,6 +29,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A plan being carried out. A simulation takes its {@link #batch}, and begins and records each run through it. */
@@ -121,6 +123,13 @@ public final class Experiment {
     /** The runs for this JVM to make. A search has none, since each of its steps gets a JVM. */
     public List<RunSpec> batch() {
         return batch;
+    }
+
+    /** If not, {@link #start} says why. */
+    @API(status = INTERNAL)
+    public boolean fitsThisMachine() {
+        Preflight machine = Preflight.ofThisMachine();
+        return plan.cells().stream().allMatch(cell -> machine.obstacle(cell).isEmpty());
     }
 
     /** Gets the first server ready, or runs the whole of a search. A failure is stored in the result too. */

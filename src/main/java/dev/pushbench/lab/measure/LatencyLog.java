@@ -1,9 +1,12 @@
 package dev.pushbench.lab.measure;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.SingleWriterRecorder;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Collects times into a histogram of microseconds. Each writing thread has its own recorder, so none contend. */
@@ -25,21 +28,32 @@ public final class LatencyLog {
     }
 
     /** The middle and the tail of a stretch of time, in milliseconds. */
-    public record Stretch(double p50, double p99) {}
+    public record Stretch(double p50, double p99) {
+        /** Null if there are no times. */
+        public static @Nullable Stretch of(Histogram micros) {
+            return micros.getTotalCount() == 0
+                    ? null
+                    : new Stretch(micros.getValueAtPercentile(50) / 1000.0, micros.getValueAtPercentile(99) / 1000.0);
+        }
+    }
 
     /** The writer of the thread that {@code owner} stands for. */
     public Writer writer(Object owner) {
         return writers.computeIfAbsent(owner, unused -> new Writer());
     }
 
-    /** What was recorded since the last call; null if nothing. */
-    public synchronized @Nullable Stretch nextStretch() {
+    /** What was recorded since the last call, or that of {@link #takeRecent}; null if nothing. */
+    public @Nullable Stretch nextStretch() {
+        return Stretch.of(takeRecent());
+    }
+
+    /** What was recorded since the last call. */
+    @API(status = INTERNAL)
+    public synchronized Histogram takeRecent() {
         collect();
-        Stretch stretch = recent.getTotalCount() == 0
-                ? null
-                : new Stretch(recent.getValueAtPercentile(50) / 1000.0, recent.getValueAtPercentile(99) / 1000.0);
+        Histogram taken = recent.copy();
         recent.reset();
-        return stretch;
+        return taken;
     }
 
     /** A copy of everything so far. */

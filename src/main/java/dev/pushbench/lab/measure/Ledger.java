@@ -1,21 +1,31 @@
 package dev.pushbench.lab.measure;
 
 import dev.pushbench.lab.result.Delivery;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one subscriber has seen of each publisher on its topic: a high-water mark, and ranges for the exceptions.
- * Publishers count from 0. One thread at a time may use it.
+ * Publishers count from 0. It may start late and end early; see {@link #oweOnly}. One thread at a time may use it.
  */
 public final class Ledger {
     /** The count of a gap notice that gives none. */
     public static final long UNCOUNTED = -1;
 
+    /** A client sends one message again no more often than this. */
+    private static final int MOST_EXCUSED_COPIES = 8;
+
     private final int[] next;
-    private final Map<Integer, Holes> holes = new HashMap<>();
+
+    /** By publisher, if the subscriber was not there throughout. */
+    private @Nullable Ranges @Nullable [] owed;
+
+    private final Map<Integer, Anomalies> anomalies = new HashMap<>();
 
     /** Publishers not heard from since a gap notice, whose next hole that notice explains. */
     private final BitSet behindGap = new BitSet(0);
@@ -27,7 +37,8 @@ public final class Ledger {
     private long corrupted;
     private long misrouted;
 
-    private record Holes(Ranges missing, Ranges announced) {}
+    /** The first of the copies holds the messages that came twice or more, the second those that came thrice, and so on. */
+    private record Anomalies(Ranges missing, Ranges announced, List<Ranges> copies) {}
 
     public Ledger(int publishers) {
         next = new int[publishers];
@@ -49,7 +60,7 @@ public final class Ledger {
     private boolean arriveIrregularly(int publisher, int sequence) {
         if (sequence >= next[publisher]) {
             if (sequence > next[publisher]) {
-                Holes own = holes.computeIfAbsent(publisher, unused -> new Holes(new Ranges(), new Ranges()));
+                Anomalies own = anomaliesOf(publisher);
                 own.missing.add(next[publisher], sequence);
                 if (behindGap.get(publisher)) {
                     own.announced.add(next[publisher], sequence);
@@ -57,14 +68,63 @@ public final class Ledger {
             }
             behindGap.clear(publisher);
             next[publisher] = sequence + 1;
-        } else if (holes.containsKey(publisher) && holes.get(publisher).missing.remove(sequence)) {
+        } else if (anomalies.containsKey(publisher)
+                && anomalies.get(publisher).missing.remove(sequence)) {
             reordered++;
         } else {
             duplicated++;
+            noteCopy(anomaliesOf(publisher).copies, sequence);
             return false;
         }
         received++;
         return true;
+    }
+
+    private Anomalies anomaliesOf(int publisher) {
+        return anomalies.computeIfAbsent(
+                publisher, unused -> new Anomalies(new Ranges(), new Ranges(), new ArrayList<>(0)));
+    }
+
+    private static void noteCopy(List<Ranges> copies, int sequence) {
+        for (Ranges layer : copies) {
+            if (!layer.contains(sequence)) {
+                layer.add(sequence);
+                return;
+            }
+        }
+        if (copies.size() < MOST_EXCUSED_COPIES) {
+            copies.add(Ranges.of(sequence, sequence + 1));
+        }
+    }
+
+    /** Takes the copies of messages that the lab itself sent again off the duplicates. It is told them by publisher. */
+    public void excuseCopies(IntFunction<Ranges> resent) {
+        anomalies.forEach((publisher, own) -> {
+            own.copies.forEach(layer ->
+                    duplicated -= layer.intersect(resent.apply(publisher)).size());
+            own.copies.clear();
+        });
+    }
+
+    /** Of this publisher's messages, only those from one number up to another must come. Others may, and then count. */
+    public void oweOnly(int publisher, int from, int to) {
+        if (owed == null) {
+            owed = new Ranges[next.length];
+        }
+        owed[publisher] = Ranges.of(from, to);
+    }
+
+    /** How many of these messages, listed by publisher, fall within what it is owed. */
+    public long countOwed(List<Ranges> messages) {
+        long count = 0;
+        for (int publisher = 0; publisher < next.length; publisher++) {
+            Ranges window = owed == null ? null : owed[publisher];
+            count += (window == null
+                            ? messages.get(publisher)
+                            : messages.get(publisher).intersect(window))
+                    .size();
+        }
+        return count;
     }
 
     /** One more than the highest sequence number seen. */
@@ -73,7 +133,7 @@ public final class Ledger {
     }
 
     public boolean has(int publisher, int sequence) {
-        Holes own = holes.get(publisher);
+        Anomalies own = anomalies.get(publisher);
         return sequence < next[publisher] && (own == null || !own.missing.contains(sequence));
     }
 
@@ -89,7 +149,7 @@ public final class Ledger {
     }
 
     Ranges seen(int publisher) {
-        Holes own = holes.get(publisher);
+        Anomalies own = anomalies.get(publisher);
         Ranges upToMark = Ranges.of(0, next[publisher]);
         return own == null ? upToMark : upToMark.minus(own.missing);
     }
@@ -101,14 +161,17 @@ public final class Ledger {
         long announced = 0;
         long pending = 0;
         for (int publisher = 0; publisher < next.length; publisher++) {
-            Ranges due = expected.get(publisher);
+            Ranges window = owed == null ? null : owed[publisher];
+            Ranges due = window == null
+                    ? expected.get(publisher)
+                    : expected.get(publisher).intersect(window).plus(seen(publisher));
             total += due.size();
             if (behindGap.get(publisher)) {
                 announced += due.countFrom(next[publisher]);
             } else {
                 pending += due.countFrom(next[publisher]);
             }
-            Holes own = holes.isEmpty() ? null : holes.get(publisher);
+            Anomalies own = anomalies.isEmpty() ? null : anomalies.get(publisher);
             if (own != null) {
                 Ranges lost = own.missing.intersect(due);
                 long silent = lost.minus(own.announced).size();

@@ -1,13 +1,17 @@
 package dev.pushbench.lab.measure;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.result.Publishes;
 import java.util.List;
+import org.apiguardian.api.API;
 
 /** What became of one publisher's messages. One thread at a time may use it. */
 public final class PublishLog {
     private final Ranges sent = new Ranges();
     private final Ranges acknowledged = new Ranges();
     private final Ranges refused = new Ranges();
+    private final Ranges resent = new Ranges();
     private Ranges carried = new Ranges();
 
     public void sent(int sequence) {
@@ -32,18 +36,28 @@ public final class PublishLog {
         carried = new Ranges();
     }
 
+    /** It went out once more, with nothing to tell the server that it is the same message. */
+    public void resent(int sequence) {
+        resent.add(sequence);
+    }
+
+    /** With all that reached anyone in the audience, which knows the publisher by that index. */
+    @API(status = INTERNAL)
+    public PublishOutcome outcome(int publisher, List<Ledger> audience) {
+        return new PublishOutcome(sent, expected(publisher, audience), refused, resent);
+    }
+
     /** The messages that every subscriber must have: those the server took, and those that reached anyone. */
     public Ranges expected(int publisher, List<Ledger> audience) {
         Ranges expected = acknowledged.plus(carried);
-        for (int i = 0; i < audience.size() && expected.size() < sent.size(); i++) {
+        // An empty log stands for a publisher elsewhere, of which only the audience knows anything.
+        for (int i = 0; i < audience.size() && (sent.isEmpty() || expected.size() < sent.size()); i++) {
             expected = expected.plus(audience.get(i).seen(publisher));
         }
         return expected;
     }
 
     public Publishes summary(int scheduled, Ranges expected) {
-        long refusals = refused.minus(expected).size();
-        return new Publishes(
-                scheduled, expected.size(), refusals, sent.minus(expected).size() - refusals, scheduled - sent.size());
+        return new PublishOutcome(sent, expected, refused, resent).summary(scheduled);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pushbench.lab.measure;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 
 /** A set of sequence numbers, kept as sorted ranges so that an unbroken run of any length takes two ints. */
@@ -13,6 +15,20 @@ public final class Ranges {
         Ranges ranges = new Ranges();
         ranges.add(from, to);
         return ranges;
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Ranges ofBounds(int[] bounds) {
+        Ranges ranges = new Ranges();
+        for (int i = 0; i + 1 < bounds.length; i += 2) {
+            ranges.add(bounds[i], bounds[i + 1]);
+        }
+        return ranges;
+    }
+
+    @JsonValue
+    int[] bounds() {
+        return Arrays.copyOf(bounds, length);
     }
 
     public void add(int value) {

@@ -1,15 +1,12 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.plan.Conditions;
-import dev.pushbench.lab.plan.Network;
-import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.target.Server;
 import java.time.Duration;
 
 /** The wait for late messages. It goes on while they keep coming, and at least as long as the slowest one took. */
 final class Drain {
     private static final Duration CHECK = Duration.ofMillis(20);
-    private static final int FULL_REPLY_BYTES = 1 << 20;
 
     /** This much silence means that nothing more will come. */
     private static final Duration SILENCE = Duration.ofSeconds(3);
@@ -17,43 +14,39 @@ final class Drain {
     /** After this much, the cost is read in case nothing more does. */
     private static final Duration LULL = Duration.ofMillis(250);
 
-    private final Stage stage;
-    private final Cast cast;
+    private final Timing timing;
+    private final ShardGroup shards;
     private final Server server;
     private final Timeline timeline;
     private final Runnable readCost;
-    private final Duration pollWait;
     private long seen;
     private boolean costRead;
 
     /** {@code readCost} takes the readings that are too slow for every check. Its last call stands. */
-    Drain(Stage stage, Cast cast, Server server, Timeline timeline, Runnable readCost) {
-        this.stage = stage;
-        this.cast = cast;
+    Drain(Timing timing, ShardGroup shards, Server server, Timeline timeline, Runnable readCost) {
+        this.timing = timing;
+        this.shards = shards;
         this.server = server;
         this.timeline = timeline;
         this.readCost = readCost;
-        this.pollWait = Conductor.pollWait(stage.spec);
     }
 
-    void perform() {
+    /** It ends early once so many deliveries have arrived. */
+    void perform(long all) {
         Timeline.Reading from = timeline.span(Phase.LOAD).orElseThrow().to();
         note(from);
-        long all = cast.topics.stream().mapToLong(Topic::scheduledDeliveries).sum();
-        Waits.Patience limit =
-                new Waits.Patience(stage.spec.settings().time(Setting.DRAIN).plus(pollWait));
+        Waits.Patience limit = new Waits.Patience(timing.drain().plus(timing.pollWait()));
         for (boolean progress = true; seen < all && progress; ) {
-            long retries = stage.recoveries.retries.count();
-            progress = (awaitArrival(limit) || stage.recoveries.retries.count() > retries || awaitsReconnects())
-                    && !limit.isOver();
+            long retries = retries();
+            progress = (awaitArrival(limit) || retries() > retries || awaitsReconnects()) && !limit.isOver();
         }
-        if (Conditions.cuts(stage.spec) && !stage.spec.transport().isPoll()) {
-            // A client that was cut at the last moment may lack nothing, and must still come back.
+        if (timing.cuts() && !timing.polls()) {
+            // A client that was cut at the last moment may lack nothing, and must still reconnect.
             while (awaitsReconnects() && !limit.isOver()) {
                 Waits.pause(CHECK);
             }
         }
-        stage.drained = true;
+        shards.endDrain();
         noteArrivals();
         timeline.record(Phase.DRAIN, from);
         if (!costRead) {
@@ -65,16 +58,15 @@ final class Drain {
     private boolean awaitArrival(Waits.Patience limit) {
         Waits.pause(CHECK);
         Waits.Patience lull = new Waits.Patience(LULL);
-        Waits.Patience silence = new Waits.Patience(SILENCE.plus(pollWait)
-                .plus(longestTransfer())
-                .plusNanos(stage.latency.total().getMaxValue() * 1000));
+        Waits.Patience silence = new Waits.Patience(
+                SILENCE.plus(timing.pollWait()).plus(timing.longestTransfer()).plus(shards.longestLatency()));
         while (!noteArrivals()) {
             if (silence.isOver() || limit.isOver()) {
                 // It is the server's silence only if the loops have read what there is, and the first call may just
                 // wake them.
-                stage.loops.catchUp();
+                shards.each(Shard::catchUp);
                 Waits.pause(CHECK);
-                stage.loops.catchUp();
+                shards.each(Shard::catchUp);
                 return noteArrivals();
             }
             if (!costRead && lull.isOver()) {
@@ -87,7 +79,7 @@ final class Drain {
     }
 
     private boolean noteArrivals() {
-        if (stage.received.sum() == seen) {
+        if (shards.progress().received() == seen) {
             return false;
         }
         note(timeline.read());
@@ -100,16 +92,11 @@ final class Drain {
         costRead = false;
     }
 
-    /** Under a bandwidth cap, the time for which one message or a poll's reply can be on its way. */
-    private Duration longestTransfer() {
-        Double cap = Network.distance(stage.spec.settings()).bitsPerSecond();
-        long bytes = stage.spec.largestMessage() + (stage.spec.transport().isPoll() ? FULL_REPLY_BYTES : 0);
-        return cap == null ? Duration.ZERO : Duration.ofMillis((long) (bytes * 8000 / cap));
+    private long retries() {
+        return shards.progress().breaks().retries().count();
     }
 
     private boolean awaitsReconnects() {
-        return stage.spec.settings().flag(Setting.RECONNECT)
-                && stage.recoveries.awaitsAnyone()
-                && server.exit() == null;
+        return timing.reconnects() && shards.progress().breaks().awaitsAnyone() && server.exit() == null;
     }
 }

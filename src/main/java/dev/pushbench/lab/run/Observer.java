@@ -1,6 +1,7 @@
 package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.shard.EventListener;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -20,6 +21,18 @@ public final class Observer {
 
     private final Kind publishes;
     private final Kind deliveries;
+
+    final EventListener listener = new EventListener() {
+        @Override
+        public void published(long nanosSinceDue, @Nullable String failure) {
+            publishes.offer(nanosSinceDue, failure);
+        }
+
+        @Override
+        public void delivered(long nanosSinceDue) {
+            deliveries.offer(nanosSinceDue, null);
+        }
+    };
 
     /**
      * Something that took {@code nanos} from when it was due, and ended at {@code nanoTime}.
@@ -71,14 +84,6 @@ public final class Observer {
     /** Keeps about 2,000 of each kind. */
     public static Observer of(RunSpec spec) {
         return new Observer(spec.messages() / WANTED, spec.messages() * spec.audience() / WANTED);
-    }
-
-    void published(long nanosSinceDue, @Nullable String failure) {
-        publishes.offer(nanosSinceDue, failure);
-    }
-
-    void delivered(long nanosSinceDue) {
-        deliveries.offer(nanosSinceDue, null);
     }
 
     public Kind publishes() {

@@ -6,18 +6,21 @@ import dev.pushbench.lab.client.LastMile;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Setbacks;
+import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.Schedule;
-import dev.pushbench.lab.plan.Network;
+import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.result.Distance;
 import dev.pushbench.lab.result.Latency;
+import dev.pushbench.lab.workload.Topology;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,8 @@ public final class Pinger {
 
     private static final int SIZE = 16;
 
-    private final Stage stage;
+    private final BooleanSupplier drained;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final EventLoop loop;
     private final Sender sender;
     private final Payloads payloads = new Payloads(0, SIZE, 0, SIZE);
@@ -40,6 +44,7 @@ public final class Pinger {
     private int due;
     private int sent;
     private boolean routeMissing;
+    private volatile boolean sealed;
 
     private static final class Window {
         final Histogram micros = new Histogram(3);
@@ -51,16 +56,24 @@ public final class Pinger {
         }
     }
 
-    Pinger(Stage stage, int number, String topic, @Nullable LastMile lastMile) {
-        this.stage = stage;
-        this.loop = stage.loops.next();
+    /** It is numbered after the topology's participants, and its topic after their topics. */
+    Pinger(
+            Site site,
+            EventLoop loop,
+            Topology topology,
+            TransportTraits transport,
+            Distance distance,
+            BooleanSupplier drained) {
+        this.loop = loop;
+        this.drained = drained;
         // An HTTP ping waits for the one before, so at a distance they would queue up.
-        Distance distance = Network.distance(stage.spec.settings());
         double intervalMillis = INTERVAL_MILLIS + 2 * (distance.roundTripMs() + distance.jitterMs());
         this.schedule = Schedule.steady(1000 / intervalMillis, 0, Duration.ofDays(7));
         Echoes echoes = new Echoes();
-        this.sender = new Clients(stage.site, number, loop, new Traffic(), Setbacks.IGNORED, lastMile)
-                .echo(stage.spec.transport(), topic, echoes, echoes);
+        LastMile lastMile = distance.equals(Distance.NONE) ? null : new LastMile(distance, false);
+        int number = (int) topology.participants().count() + 1;
+        this.sender = new Clients(site, number, loop, new Traffic(), Setbacks.IGNORED, lastMile)
+                .echo(transport, site.topic(topology.topics().size()), echoes, echoes);
     }
 
     /** Pings until the run ends. A server with no echo route just gives no figures. */
@@ -69,11 +82,11 @@ public final class Pinger {
             schedule.startAt(System.nanoTime());
             tick();
         }));
-        return stage.audited.thenRunAsync(sender::close, loop);
+        return ended.thenRunAsync(sender::close, loop);
     }
 
     private void tick() {
-        if (stage.drained || routeMissing) {
+        if (drained.getAsBoolean() || routeMissing) {
             return;
         }
         due++;
@@ -95,7 +108,15 @@ public final class Pinger {
         });
     }
 
-    /** Only once the stage is sealed. */
+    void seal() {
+        sealed = true;
+    }
+
+    void end() {
+        ended.complete(null);
+    }
+
+    /** Only once it is sealed and its loop has caught up. */
     @Nullable
     Latency roundTrips(Phase phase) {
         Window window = windows.get(phase);
@@ -109,7 +130,7 @@ public final class Pinger {
     private final class Echoes implements Inbox, Receipts, Payloads.Finder {
         @Override
         public int receive(byte[] bytes, int from, int to) {
-            return stage.sealed ? 0 : payloads.scan(bytes, from, to, this);
+            return sealed ? 0 : payloads.scan(bytes, from, to, this);
         }
 
         @Override

@@ -1,6 +1,5 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.result.RunResult;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -10,8 +9,8 @@ public final class PlainDriver {
     private PlainDriver() {}
 
     public static RunResult drive(Run run) {
-        Scenario scenario = run.spec().scenario();
-        Run.phasesBeforeClients(scenario).forEach(run::perform);
+        boolean startsEmpty = run.topology().startsEmpty();
+        Phase.beforeClients(startsEmpty).forEach(run::perform);
         Stream<CompletableFuture<Void>> members = Stream.concat(run.clients().stream(), run.sources().stream())
                 .map(member -> member.connect()
                         .exceptionally(countedByTheRun -> null)
@@ -20,7 +19,7 @@ public final class PlainDriver {
                         .thenCompose(next -> member.leave()));
         CompletableFuture<?>[] everyone =
                 Stream.concat(members, run.pinger().map(Pinger::ping).stream()).toArray(CompletableFuture<?>[]::new);
-        Run.phases(scenario).forEach(run::perform);
+        Phase.besideClients(startsEmpty).forEach(run::perform);
         RunResult result = run.finish();
         CompletableFuture.allOf(everyone).join();
         return result;

@@ -1,25 +1,38 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.client.Agreements;
+import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Distance;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Handshakes;
-import dev.pushbench.lab.result.Latency;
+import dev.pushbench.lab.result.Hardship;
 import dev.pushbench.lab.result.Publishes;
+import dev.pushbench.lab.result.Recovery;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.result.Wire;
+import dev.pushbench.lab.shard.Audit;
+import dev.pushbench.lab.shard.Breaks;
+import dev.pushbench.lab.shard.Failures;
+import dev.pushbench.lab.shard.Progress;
+import dev.pushbench.lab.shard.ShardResult;
+import dev.pushbench.lab.shard.Times;
+import dev.pushbench.lab.workload.ClientConditions;
+import dev.pushbench.lab.workload.Route;
+import dev.pushbench.lab.workload.Topology;
 import dev.pushbench.rtc.Packets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import org.HdrHistogram.Histogram;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a run gathered into its stored result. */
@@ -30,15 +43,15 @@ public final class Results {
     /** A generator that heard nothing for this long was not behind with its reading. */
     private static final Duration CLEAR_SILENCE = Duration.ofSeconds(1);
 
-    private final Stage stage;
-    private final Cast cast;
+    private final RunSpec spec;
+    private final Topology topology;
     private final Timeline timeline;
     private final ServerWatch watch;
     private final @Nullable Pinger pinger;
 
-    Results(Stage stage, Cast cast, Timeline timeline, ServerWatch watch, @Nullable Pinger pinger) {
-        this.stage = stage;
-        this.cast = cast;
+    Results(RunSpec spec, Topology topology, Timeline timeline, ServerWatch watch, @Nullable Pinger pinger) {
+        this.spec = spec;
+        this.topology = topology;
         this.timeline = timeline;
         this.watch = watch;
         this.pinger = pinger;
@@ -49,7 +62,7 @@ public final class Results {
         return new RunResult(
                 spec.id(),
                 spec.scenarioName(),
-                spec.transport().label(),
+                spec.transportTraits().name(),
                 spec.target(),
                 spec.settings().find(Setting.ENGINES).orElse(null),
                 spec.clients(),
@@ -79,39 +92,39 @@ public final class Results {
                 null);
     }
 
-    RunResult measured(Histogram loopLag, long generatorHeapBytes) {
-        RunSpec spec = stage.spec;
-        Topic.Audit messages = audit(false);
-        Topic.Audit answers = audit(true);
-        Topic.Audit all = messages.plus(answers);
+    RunResult measured(ShardResult measured, int threads, long generatorHeapBytes) {
+        Audit messages = measured.messages();
+        Audit answers = measured.answers();
+        Delivery delivery = messages.delivery().plus(answers.delivery());
         Timeline.Span load = timeline.span(Phase.LOAD).orElseThrow();
-        Histogram latency = stage.latency.total();
-        Histogram netLatency = stage.netLatency.total();
-        List<BadClients> bad = cast.ordeals.badClients();
-        long received = all.delivery().received()
+        ShardResult.Generator generator = measured.generator();
+        Breaks breaks = measured.totals().breaks();
+        List<BadClients> bad = badClients(measured.misbehaving());
+        long received = delivery.received()
                 + bad.stream().mapToLong(group -> group.delivery().received()).sum();
         ServerCost cost = watch.cost(timeline, received);
-        Judge.Ruling ruling = Judge.rule(
+        Duration pollWait = topology.pollWait();
+        VerdictEvaluator.Ruling ruling = VerdictEvaluator.rule(
                 spec.settings().objective(),
-                new Judge.Evidence(
-                        all.delivery(),
+                new VerdictEvaluator.Evidence(
+                        delivery,
                         bad,
-                        troubles(messages, answers, cost),
+                        troubles(measured, delivery, cost),
                         cost.exit() != null,
-                        stage.disconnects.count() == 0
-                                && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(Conductor.pollWait(spec))) >= 0,
-                        latency,
-                        netLatency,
+                        measured.totals().disconnects().count() == 0
+                                && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
+                        messages.latency().micros(),
+                        generator.netLatency().micros(),
                         timeline.seriesUnderLoad(),
-                        Conductor.pollWait(spec)));
-        Optional<String> shortage = stage.site.memoryShortage();
-        if (shortage.isPresent() && cost.exit() == null) {
-            ruling = ruling.invalid(shortage.get() + "; give it more memory, or fewer clients or smaller messages");
+                        pollWait));
+        if (generator.memoryShortage() != null && cost.exit() == null) {
+            ruling = ruling.invalid(
+                    generator.memoryShortage() + "; give it more memory, or fewer clients or smaller messages");
         }
         return new RunResult(
                 spec.id(),
                 spec.scenarioName(),
-                spec.transport().label(),
+                spec.transportTraits().name(),
                 spec.target(),
                 spec.settings().find(Setting.ENGINES).or(watch::engine).orElse(null),
                 spec.clients(),
@@ -122,41 +135,58 @@ public final class Results {
                 ruling.reasons(),
                 null,
                 ruling.stressed(),
-                all.delivery(),
-                all.publishes(),
+                delivery,
+                messages.publishes().plus(answers.publishes()),
                 timeline.steady().orElse(load).perSecond(Timeline.Reading::received),
-                Latency.of(latency, messages.neverArrived()),
-                Latency.of(stage.answerLatency.total(), answers.neverArrived()),
-                Latency.of(stage.connectTime.total(), stage.connectFailures.count()),
-                handshakes(),
+                messages.latency().latency(),
+                answers.latency().latency(),
+                measured.connecting().connect().latency(),
+                handshakes(measured.connecting()),
                 pinger == null ? null : pinger.roundTrips(Phase.IDLE),
                 pinger == null ? null : pinger.roundTrips(Phase.LOAD),
-                wire(received),
-                stage.recoveries.summary(),
-                cast.ordeals.summary(),
+                wire(measured, received),
+                new Recovery(
+                        breaks.all().count(),
+                        breaks.reconnects(),
+                        breaks.retries().count(),
+                        measured.connecting().reconnect().latency()),
+                hardship(bad, messages.catchUp()),
                 cost,
                 new GeneratorLoad(
-                        stage.loops.all().size(),
+                        threads,
                         Figures.round(load.perSecond(Timeline.Reading::ownCpuNanos) / 1e9),
-                        Latency.of(stage.lateness.total(), 0),
-                        Latency.of(loopLag, 0),
+                        generator.lateness().latency(),
+                        generator.loopLag().latency(),
                         generatorHeapBytes,
-                        Latency.of(netLatency, 0)),
+                        generator.netLatency().latency()),
                 timeline.phases(),
                 timeline.series(),
                 watch.vitals.series(),
                 ruling.doubts().isEmpty() ? null : ruling.doubts());
     }
 
-    private Topic.Audit audit(boolean answers) {
-        return cast.topics.stream()
-                .filter(topic -> topic.answers == answers)
-                .map(Topic::audit)
-                .reduce(Topic.Audit.NONE, Topic.Audit::plus);
+    private static List<BadClients> badClients(Map<Misbehaviour, Audit> audits) {
+        List<BadClients> all = new ArrayList<>();
+        new TreeMap<>(audits)
+                .forEach((kind, audit) -> all.add(new BadClients(
+                        kind.label(),
+                        audit.subscribers(),
+                        audit.delivery(),
+                        audit.latency().latency(),
+                        audit.catchUp().latency())));
+        return all;
     }
 
-    private Handshakes handshakes() {
-        Agreements agreed = stage.site.agreements();
+    /** Null if the clients were spared. */
+    private @Nullable Hardship hardship(List<BadClients> bad, Times afterStorm) {
+        Distance distance = Network.distance(spec.settings());
+        boolean near = distance.equals(Distance.NONE);
+        return near && !topology.hasFault(ClientConditions.Fault.class)
+                ? null
+                : new Hardship(near ? null : distance, bad, afterStorm.latency());
+    }
+
+    private Handshakes handshakes(ShardResult.Connecting connecting) {
         Optional<Timeline.Span> connect = timeline.span(Phase.CONNECT);
         // Clients may start before the phase's clock does, so each cost is over the connections that it covers.
         Double cpuMicros = connect.filter(
@@ -169,16 +199,16 @@ public final class Results {
         Double bytes = connect.map(span -> span.to().traffic())
                 .map(all -> Figures.ratio((double) (all.bytesIn() + all.bytesOut()), (double) all.opened(), 1))
                 .orElse(null);
-        return new Handshakes(agreed.negotiated(), Latency.of(agreed.tlsMicros(), 0), cpuMicros, bytes);
+        return new Handshakes(connecting.negotiated(), connecting.tls().latency(), cpuMicros, bytes);
     }
 
-    private Wire wire(long received) {
+    private Wire wire(ShardResult measured, long received) {
         Timeline.Span span = timeline.loadAndDrain();
-        Packets overhead = stage.channelOverhead.total();
+        Packets overhead = measured.channelOverhead();
         long bytesIn = span.growth(reading -> reading.traffic().bytesIn()) + overhead.bytesIn();
         long bytesOut = span.growth(reading -> reading.traffic().bytesOut()) + overhead.bytesOut();
         // Where clients send straight to each other, what one sends is what another receives.
-        boolean direct = stage.spec.scenario().isPeerToPeer() && !stage.spec.hasGateway();
+        boolean direct = topology.hasRoute(Route.Direct.class);
         return new Wire(
                 bytesIn,
                 bytesOut,
@@ -186,7 +216,7 @@ public final class Results {
                 span.growth(reading -> reading.traffic().reads()) + overhead.packetsIn(),
                 span.to().traffic().mostOpen(),
                 span.to().traffic().opened(),
-                stage.disconnects.count(),
+                measured.totals().disconnects().count(),
                 timeline.steady().map(Results::steady).orElse(null));
     }
 
@@ -198,42 +228,41 @@ public final class Results {
                 span.growth(reading -> reading.traffic().reads()));
     }
 
-    private List<String> troubles(Topic.Audit messages, Topic.Audit answers, ServerCost cost) {
+    private List<String> troubles(ShardResult measured, Delivery delivery, ServerCost cost) {
         List<String> troubles = new ArrayList<>();
         if (cost.exit() != null) {
             troubles.add("the server " + cost.exit());
         }
-
-        Publishes publishes = messages.plus(answers).publishes();
+        Progress totals = measured.totals();
+        Publishes answers = measured.answers().publishes();
+        Publishes publishes = measured.messages().publishes().plus(answers);
         // A message that was lost is never answered, which is no fault of its own.
         long notTaken = publishes.scheduled()
                 - publishes.accepted()
-                - Math.min(answers.publishes().unsent(), messages.neverArrived());
-        add(
-                troubles,
-                notTaken,
-                "publishes were not accepted",
-                stage.publishFailures.count() > 0 ? stage.publishFailures : stage.recoveries.retries);
-        add(troubles, stage.connectFailures.count(), "clients could not connect", stage.connectFailures);
-        if (stage.spec.scenario().isPeerToPeer()) {
-            add(troubles, stage.disconnects.count(), "data channels broke", stage.disconnects);
+                - Math.min(answers.unsent(), measured.messages().latency().missing());
+        Failures why = totals.publishFailures().count() > 0
+                ? totals.publishFailures()
+                : totals.breaks().retries();
+        add(troubles, new Failures(notTaken, why.firstCause()), "publishes were not accepted");
+        add(troubles, totals.connectFailures(), "clients could not connect");
+        if (topology.hasRoute(Route.Direct.class) || topology.hasRoute(Route.Gateway.class)) {
+            add(troubles, totals.disconnects(), "data channels broke");
         } else {
-            Delivery delivery = messages.plus(answers).delivery();
             boolean missing = delivery.pending() > 0
-                    && !stage.spec.settings().objective().faults(delivery).isEmpty();
-            stage.recoveries.trouble(stage.spec.transport().isPoll(), missing).ifPresent(troubles::add);
+                    && !spec.settings().objective().faults(delivery).isEmpty();
+            totals.breaks().trouble(topology.polls(), missing).ifPresent(troubles::add);
         }
         return troubles;
     }
 
-    private static void add(List<String> troubles, long count, String what, Stage.Mishaps mishaps) {
-        if (count > 0) {
+    private static void add(List<String> troubles, Failures failures, String what) {
+        if (failures.count() > 0) {
             troubles.add(String.format(
                     Locale.ROOT,
                     "%,d %s%s",
-                    count,
+                    failures.count(),
                     what,
-                    mishaps.firstCause().map(cause -> ": " + cause).orElse("")));
+                    failures.cause().map(cause -> ": " + cause).orElse("")));
         }
     }
 }

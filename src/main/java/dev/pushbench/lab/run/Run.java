@@ -1,17 +1,32 @@
 package dev.pushbench.lab.run;
 
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.client.Terms;
+import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
+import dev.pushbench.lab.plan.ScenarioRegistry;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.target.Server;
-import java.util.Collections;
+import dev.pushbench.lab.workload.Group;
+import dev.pushbench.lab.workload.Topology;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,65 +34,122 @@ import org.jspecify.annotations.Nullable;
  * #phases} in order and then calls {@link #finish}.
  */
 public final class Run {
-    private final Stage stage;
+    private final RunSpec spec;
     private final Server server;
-    private final Cast cast;
+    private final Topology topology;
+    private final ShardGroup shards;
+    private final Map<String, List<Member>> members = new HashMap<>();
     private final @Nullable Pinger pinger;
     private final Timeline timeline;
-    private final ServerWatch watch;
-    private final LoopLag loopLag;
-    private final Conductor conductor;
+    private final PhaseController controller;
+    private final Results results;
+    private final int threads;
     private final boolean measured;
     private @Nullable String error;
 
-    private Run(RunSpec spec, Server server, Loops loops, Observer observer, boolean measured) {
+    Run(
+            RunSpec spec,
+            Topology topology,
+            int shardCount,
+            Server server,
+            Loops loops,
+            Observer observer,
+            boolean measured) {
         Site site = new Site(server.target(), server.variables(), Terms.of(spec.settings()));
-        this.stage = new Stage(spec, site, loops, observer);
+        Payloads payloads = new Payloads(
+                ThreadLocalRandom.current().nextLong(),
+                spec.settings().count(Setting.SIZE),
+                spec.growBy(),
+                (int) spec.largestMessage(),
+                spec.sendsJson());
+        List<Shard> parts = new ArrayList<>();
+        for (Topology slice : topology.slices(shardCount)) {
+            parts.add(new Shard(
+                    slice, parts.isEmpty() ? site : site.forAnotherShard(), payloads, loops, observer.listener));
+        }
+        this.spec = spec;
         this.server = server;
+        this.topology = topology;
+        this.threads = loops.all().size();
         this.measured = measured;
-        this.cast = new Cast(stage);
-        this.pinger = spec.settings().flag(Setting.PING) && site.protocol().echoes(spec.transport())
-                ? new Pinger(stage, cast.everyone().size() + 1, site.topic(cast.topics.size()), cast.ordeals.lastMile())
+        this.shards = new ShardGroup(parts);
+        Objective flawless = Objective.FLAWLESS.over(spec.settings().channel());
+        for (Group group : topology.groups()) {
+            members.put(
+                    group.name(),
+                    group.participants().stream()
+                            .map(participant -> new Member(shards.user(participant.number()), flawless))
+                            .toList());
+        }
+        this.pinger = spec.settings().flag(Setting.PING) && site.protocol().echoes(spec.transportTraits())
+                ? new Pinger(
+                        site,
+                        loops.next(),
+                        topology,
+                        spec.transportTraits(),
+                        Network.distance(spec.settings()),
+                        shards::isDrained)
                 : null;
-        this.timeline = new Timeline(stage, server);
-        this.watch = new ServerWatch(server, new VitalsWatch(stage, cast, server));
-        this.loopLag = new LoopLag(stage);
-        this.conductor = new Conductor(stage, cast, server, timeline, watch, loopLag, measured);
+        this.timeline = new Timeline(shards, server, spec.expectedTime());
+        Duration vitalsEvery =
+                spec.settings().has(Setting.VITALS_EVERY) ? spec.settings().time(Setting.VITALS_EVERY) : null;
+        ServerWatch watch = new ServerWatch(server, new VitalsWatch(vitalsEvery, topology, shards, server));
+        Timing timing = Timing.of(spec, topology);
+        this.controller = new PhaseController(timing, topology, shards, server, timeline, watch, measured);
+        this.results = new Results(spec, topology, timeline, watch, pinger);
         timeline.start();
     }
 
     public static Run measured(RunSpec spec, Server server, Loops loops, Observer observer) {
-        return new Run(spec, server, loops, observer, true);
+        return new Run(spec, Topology.of(spec), 1, server, loops, observer, true);
     }
 
     /** A run that only makes traffic: it neither reads Actuator nor collects garbage. */
     public static Run unmeasured(RunSpec spec, Server server, Loops loops) {
-        return new Run(spec, server, loops, Observer.NONE, false);
+        return new Run(spec, Topology.of(spec), 1, server, loops, Observer.NONE, false);
     }
 
-    /** The phases that come before any client arrives. */
+    /** @deprecated Use {@link Phase#beforeClients}, which knows every registered scenario. */
+    @Deprecated
     public static List<Phase> phasesBeforeClients(Scenario scenario) {
-        return scenario == Scenario.CONNECTIONS ? List.of(Phase.IDLE) : List.of();
+        return Phase.beforeClients(ScenarioRegistry.named(scenario.label()).arrivesUnderLoad());
     }
 
-    /** The phases that go on beside the clients. */
+    /** @deprecated Use {@link Phase#besideClients}, which knows every registered scenario. */
+    @Deprecated
     public static List<Phase> phases(Scenario scenario) {
-        return scenario == Scenario.CONNECTIONS
-                ? List.of(Phase.LOAD, Phase.DRAIN, Phase.AFTER)
-                : List.of(Phase.values());
+        return Phase.besideClients(ScenarioRegistry.named(scenario.label()).arrivesUnderLoad());
     }
 
     public RunSpec spec() {
-        return stage.spec;
+        return spec;
     }
 
+    Topology topology() {
+        return topology;
+    }
+
+    /** Those that the plan counts. */
     public List<Member> clients() {
-        return Collections.unmodifiableList(cast.clients);
+        return members(true);
     }
 
-    /** The members that are there to publish. */
+    /** The others, such as a backend that is there to publish. */
     public List<Member> sources() {
-        return Collections.unmodifiableList(cast.sources);
+        return members(false);
+    }
+
+    private List<Member> members(boolean clients) {
+        return topology.groups().stream()
+                .filter(group -> (group.role() == Group.Role.CLIENT) == clients)
+                .flatMap(group -> group(group.name()).stream())
+                .toList();
+    }
+
+    /** The members of the topology's group with that name. */
+    @API(status = INTERNAL)
+    public List<Member> group(String name) {
+        return requireNonNull(members.get(name));
     }
 
     public Optional<Pinger> pinger() {
@@ -91,11 +163,11 @@ public final class Run {
         }
         try {
             tellPinger(Phase.WARM_UP);
-            conductor.prepare(phase);
+            controller.prepare(phase);
             tellPinger(phase);
-            conductor.perform(phase);
+            controller.perform(phase);
             tellPinger(Phase.WARM_UP);
-            conductor.conclude(phase);
+            controller.conclude(phase);
         } catch (LabException e) {
             error = LabException.describe(e);
         }
@@ -103,27 +175,25 @@ public final class Run {
 
     /** Pings between phases, while Actuator is read, go to a phase that is not reported. */
     private void tellPinger(Phase phase) {
-        if (pinger != null) {
-            pinger.enter(phase);
-        }
+        pinger().ifPresent(present -> present.enter(phase));
     }
 
     /** Settles the ledgers and lets the members go. */
     public RunResult finish() {
-        stage.drained = true;
-        stage.sealed = error == null;
-        stage.loops.catchUp();
+        shards.endDrain();
+        pinger().ifPresent(Pinger::seal);
+        shards.each(Shard::seal);
         timeline.close();
         try {
             if (error != null) {
                 String exit = server.exit();
-                return Results.unmeasured(stage.spec, exit == null ? error : "the server " + exit);
+                return Results.unmeasured(spec, exit == null ? error : "the server " + exit);
             }
             long heapBytes = measured ? OwnProcess.collectGarbage() : 0;
-            return new Results(stage, cast, timeline, watch, pinger).measured(loopLag.micros(), heapBytes);
+            return results.measured(shards.audit(), threads, heapBytes);
         } finally {
-            stage.loadStart.completeExceptionally(new LabException("the run was given up"));
-            stage.audited.complete(null);
+            shards.each(Shard::end);
+            pinger().ifPresent(Pinger::end);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Sample;
+import dev.pushbench.lab.shard.Progress;
 import dev.pushbench.lab.target.ProcessTree;
 import dev.pushbench.lab.target.Server;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -25,7 +26,7 @@ final class Timeline implements AutoCloseable {
     private static final long SHORTEST_STEP_MILLIS = 250;
     private static final int POINTS = 400;
 
-    private final Stage stage;
+    private final ShardGroup shards;
     private final Server server;
     private final long stepNanos;
     private final ScheduledExecutorService sampler =
@@ -78,11 +79,10 @@ final class Timeline implements AutoCloseable {
         }
     }
 
-    Timeline(Stage stage, Server server) {
-        this.stage = stage;
+    Timeline(ShardGroup shards, Server server, Duration expectedTime) {
+        this.shards = shards;
         this.server = server;
-        this.stepNanos = Math.max(
-                SHORTEST_STEP_MILLIS * 1_000_000, stage.spec.expectedTime().toNanos() / POINTS);
+        this.stepNanos = Math.max(SHORTEST_STEP_MILLIS * 1_000_000, expectedTime.toNanos() / POINTS);
         this.origin = read();
         this.lastPoint = origin;
         this.lastArrival = origin;
@@ -94,11 +94,12 @@ final class Timeline implements AutoCloseable {
 
     synchronized Reading read() {
         ProcessTree.Usage usage = server.usage();
-        if (usage != null && stage.loadStart.isDone()) {
+        if (usage != null && shards.loadStart.isDone()) {
             mostResidentBytes = Math.max(mostResidentBytes, usage.residentBytes());
         }
-        return new Reading(
-                System.nanoTime(), stage.received.sum(), stage.traffic.counts(), usage, OwnProcess.cpuNanos());
+        long now = System.nanoTime();
+        Progress progress = shards.progress();
+        return new Reading(now, progress.received(), progress.traffic(), usage, OwnProcess.cpuNanos());
     }
 
     /** Ends a phase now. */
@@ -112,7 +113,7 @@ final class Timeline implements AutoCloseable {
             return;
         }
         Span step = new Span(lastPoint, now);
-        LatencyLog.Stretch latency = stage.latency.nextStretch();
+        LatencyLog.Stretch latency = LatencyLog.Stretch.of(shards.recentLatency());
         series.add(new Sample(
                 secondsAt(now),
                 now.traffic.open(),

@@ -1,11 +1,15 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.plan.Setting;
+import static java.util.Objects.requireNonNull;
+
 import dev.pushbench.lab.result.Vitals;
 import dev.pushbench.lab.target.Actuator;
 import dev.pushbench.lab.target.Meters;
 import dev.pushbench.lab.target.ProcessTree;
 import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.workload.Route;
+import dev.pushbench.lab.workload.Topology;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -18,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class VitalsWatch {
     private static final String UPTIME = "process_uptime_seconds";
 
-    private final Stage stage;
-    private final Cast cast;
+    private final @Nullable Duration interval;
+    private final Topology topology;
+    private final ShardGroup shards;
     private final Server server;
     private final List<Vitals> series = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable Double> liveHeapBytes = new AtomicReference<>();
@@ -39,15 +44,17 @@ final class VitalsWatch {
         }
     }
 
-    VitalsWatch(Stage stage, Cast cast, Server server) {
-        this.stage = stage;
-        this.cast = cast;
+    /** With no interval it reads nothing. */
+    VitalsWatch(@Nullable Duration interval, Topology topology, ShardGroup shards, Server server) {
+        this.interval = interval;
+        this.topology = topology;
+        this.shards = shards;
         this.server = server;
     }
 
     /** Takes the reading that counters are measured from, and goes on by itself once the load starts. */
     void beforeLoad() {
-        if (!stage.spec.settings().has(Setting.VITALS_EVERY)) {
+        if (interval == null) {
             return;
         }
         first = scrape();
@@ -55,7 +62,7 @@ final class VitalsWatch {
         bootNanos = first.answeredNanos;
         Thread reader = new Thread(this::keepReading, "lab-vitals");
         reader.setDaemon(true);
-        stage.loadStart.thenRun(reader::start);
+        shards.loadStart.thenRun(reader::start);
     }
 
     void collected(Actuator.Memory memory) {
@@ -65,18 +72,18 @@ final class VitalsWatch {
     /** Null unless the plan asked. */
     @Nullable
     List<Vitals> series() {
-        return stage.spec.settings().has(Setting.VITALS_EVERY) ? List.copyOf(series) : null;
+        return interval != null ? List.copyOf(series) : null;
     }
 
     private void keepReading() {
-        long start = stage.loadStart.join();
-        long every = stage.spec.settings().time(Setting.VITALS_EVERY).toNanos();
+        long start = shards.loadStart.join();
+        long every = requireNonNull(interval).toNanos();
         takenAt(first);
         while (true) {
             // Half a step off the beat, so that a reading does not wait for a collection on the same beat.
             long sinceBeat = Math.floorMod(System.nanoTime() - start - every / 2, every);
             Waits.until(System.nanoTime() + every - sinceBeat);
-            if (stage.drained) {
+            if (shards.isDrained()) {
                 return;
             }
             Scrape now = scrape();
@@ -112,17 +119,11 @@ final class VitalsWatch {
 
     private Vitals vitals(Scrape now, long start) {
         long takenAt = takenAt(now);
-        boolean logged =
-                !stage.spec.scenario().usesEchoRoute() && !stage.spec.scenario().isPeerToPeer();
+        boolean logged = topology.hasRoute(Route.Topics.class);
         Double published = logged ? growth(first, now, "pushbench_messages_published_total") : null;
         Double delivered = growth(first, now, "pushbench_messages_delivered_total");
-        double due = cast.topics.stream()
-                .mapToLong(topic -> topic.messagesDueBy(takenAt))
-                .sum();
-        double audience = (double) cast.topics.stream()
-                        .mapToLong(Topic::scheduledDeliveries)
-                        .sum()
-                / cast.topics.stream().mapToLong(Topic::scheduledMessages).sum();
+        double due = (double) topology.messagesDueBy(takenAt - start);
+        double audience = (double) topology.deliveries() / (double) topology.messages();
         ProcessTree.Usage usage = server.usage();
         return new Vitals(
                 Math.round((takenAt - start) / 1e6) / 1000.0,

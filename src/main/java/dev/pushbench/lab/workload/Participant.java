@@ -2,7 +2,7 @@ package dev.pushbench.lab.workload;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportTraits;
 import java.time.Duration;
 import java.util.List;
 import org.apiguardian.api.API;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @API(status = INTERNAL)
 public record Participant(
         int number,
-        Transport transport,
+        TransportTraits transport,
         Route route,
         @Nullable Publication publication,
         List<Subscription> subscriptions,

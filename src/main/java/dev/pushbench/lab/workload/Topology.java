@@ -4,7 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -60,13 +60,13 @@ public record Topology(Duration load, boolean startsEmpty, List<Topic> topics, L
     }
 
     public boolean polls() {
-        return participants().anyMatch(participant -> participant.transport().isPoll());
+        return participants().anyMatch(participant -> participant.transport().can(Capability.POLLING));
     }
 
     /** The longest that a message waits for a poll. */
     public Duration pollWait() {
         return participants()
-                .filter(participant -> participant.transport() == Transport.POLL)
+                .filter(participant -> participant.transport().can(Capability.POLL_INTERVAL))
                 .flatMap(participant -> participant.subscriptions().stream())
                 .map(Participant.Subscription::pollInterval)
                 .max(Comparator.naturalOrder())

@@ -6,7 +6,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportTraits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 @API(status = INTERNAL)
 public final class TopologyBuilder {
     private final RunSpec spec;
-    private final Transport runTransport;
+    private final TransportTraits runTransport;
     private final Duration pollInterval;
     private final long seed;
     private final SplittableRandom pollPhases;
@@ -31,7 +31,7 @@ public final class TopologyBuilder {
     TopologyBuilder(RunSpec spec) {
         Settings settings = spec.settings();
         this.spec = spec;
-        this.runTransport = spec.transport();
+        this.runTransport = spec.transportTraits();
         this.pollInterval = settings.has(Setting.POLL_INTERVAL) ? settings.time(Setting.POLL_INTERVAL) : Duration.ZERO;
         this.seed = ((long) settings.count(Setting.SEED) << 16) + spec.repeat();
         this.pollPhases = new SplittableRandom(seed);
@@ -122,7 +122,7 @@ public final class TopologyBuilder {
 
     public final class ParticipantBuilder {
         private final List<Participant.Subscription> subscriptions = new ArrayList<>();
-        private Transport transport = runTransport;
+        private TransportTraits transport = runTransport;
         private Supplier<Route> route = () -> Route.TOPICS;
         private Participant.@Nullable Publication publication;
         private Participant.Presence presence = Participant.Presence.THROUGHOUT;
@@ -142,7 +142,7 @@ public final class TopologyBuilder {
             return this;
         }
 
-        public ParticipantBuilder over(Transport other) {
+        public ParticipantBuilder over(TransportTraits other) {
             transport = other;
             return this;
         }

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class LedgerTest {
@@ -49,6 +50,62 @@ class LedgerTest {
                         skipped,
                         0,
                         lost - skipped));
+    }
+
+    @Property(seed = "5", tries = 500)
+    void startingLateAndEndingEarlyAgreesWithAPlainModel(
+            @ForAll List<@IntRange(max = MESSAGES - 1) Integer> arrivals,
+            @ForAll Set<@IntRange(max = MESSAGES - 1) Integer> refused,
+            @ForAll @IntRange(max = MESSAGES) int from,
+            @ForAll @IntRange(max = MESSAGES) int to) {
+        Ledger ledger = new Ledger(1);
+        arrivals.forEach(sequence -> ledger.arrive(0, sequence, true));
+        ledger.oweOnly(0, from, to);
+        Set<Integer> seen = Set.copyOf(arrivals);
+        Ranges accepted = new Ranges();
+        IntStream.range(0, MESSAGES)
+                .filter(n -> seen.contains(n) || !refused.contains(n))
+                .forEach(accepted::add);
+        List<Integer> lost = IntStream.range(from, to)
+                .filter(n -> !seen.contains(n) && !refused.contains(n))
+                .boxed()
+                .toList();
+        long pending = lost.stream()
+                .filter(n -> seen.stream().allMatch(other -> other < n))
+                .count();
+
+        Delivery delivery = ledger.audit(List.of(accepted));
+
+        assertThat(delivery)
+                .isEqualTo(new Delivery(
+                        seen.size() + lost.size(),
+                        seen.size(),
+                        lost.size(),
+                        arrivals.size() - seen.size(),
+                        delivery.reordered(),
+                        0,
+                        0,
+                        lost.size() - pending,
+                        0,
+                        pending));
+        assertThat(ledger.countOwed(List.of(Ranges.of(0, MESSAGES)))).isEqualTo(Math.max(0, to - from));
+    }
+
+    @Property(seed = "7", tries = 300)
+    void onlyCopiesOfWhatTheLabSentAgainAreExcused(
+            @ForAll @Size(max = 9) List<@IntRange(max = 4) Integer> arrivals,
+            @ForAll Set<@IntRange(max = 4) Integer> sentAgain) {
+        Ledger ledger = new Ledger(1);
+        arrivals.forEach(sequence -> ledger.arrive(0, sequence, true));
+        Ranges resent = new Ranges();
+        sentAgain.forEach(resent::add);
+        List<Integer> others =
+                arrivals.stream().filter(n -> !sentAgain.contains(n)).toList();
+
+        ledger.excuseCopies(publisher -> resent);
+
+        assertThat(ledger.audit(List.of(Ranges.of(0, 5))).duplicated())
+                .isEqualTo(others.size() - Set.copyOf(others).size());
     }
 
     @Test

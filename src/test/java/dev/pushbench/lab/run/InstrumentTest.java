@@ -5,18 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Publishes;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,10 +37,20 @@ class InstrumentTest {
     }
 
     private static RunResult measure(ScriptedServer.Script script, String... options) {
+        return measure(1, script, options);
+    }
+
+    private static RunResult measure(int shards, ScriptedServer.Script script, String... options) {
+        RunSpec spec = Specs.run(options);
         try (ScriptedServer server = new ScriptedServer(script)) {
-            return PlainDriver.drive(
-                    Run.measured(Specs.run(options), Server.reach(server.url(), null), LOOPS, Observer.NONE));
+            return PlainDriver.drive(new Run(
+                    spec, Topology.of(spec), shards, Server.reach(server.url(), null), LOOPS, Observer.NONE, true));
         }
+    }
+
+    static Stream<Arguments> transportsAndShards() {
+        return Specs.basicTransports().stream()
+                .flatMap(transport -> Stream.of(Arguments.of(transport, 1), Arguments.of(transport, 3)));
     }
 
     private static void faithful(int n, ScriptedServer.Feed feed) {
@@ -44,9 +58,10 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
-    void countsEveryKindOfFaultExactly(Transport transport) {
+    @MethodSource("transportsAndShards")
+    void countsEveryKindOfFaultExactly(Transport transport, int shards) {
         RunResult run = measure(
+                shards,
                 (n, feed) -> {
                     switch (n) {
                         case 5, 6, 17, 12, 30, 49 -> {}
@@ -119,9 +134,10 @@ class InstrumentTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
-    void countsMessagesFromAnotherTopic(Transport transport) {
+    @MethodSource("transportsAndShards")
+    void countsMessagesFromAnotherTopic(Transport transport, int shards) {
         RunResult run = measure(
+                shards,
                 (n, feed) -> {
                     if (n == 2) {
                         feed.misroute(n);
@@ -135,9 +151,11 @@ class InstrumentTest {
         assertThat(run.reasons()).containsExactly("4 misrouted");
     }
 
-    @Test
-    void aRefusedPublishIsCountedAndNotExpected() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aRefusedPublishIsCountedAndNotExpected(int shards) {
         RunResult run = measure(
+                shards,
                 (n, feed) -> {
                     if (n == 3 || n == 4) {
                         feed.refuse();
@@ -172,9 +190,11 @@ class InstrumentTest {
         assertThat(run.wire().bytesToClients()).isBetween(5L * (2 + 22 + 50), 5L * (2 + 23 + 50));
     }
 
-    @Test
-    void answersAreAuditedAndTimedFromTheMessageTheyAnswer() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void answersAreAuditedAndTimedFromTheMessageTheyAnswer(int shards) {
         RunResult run = measure(
+                shards,
                 (n, feed) -> feed.deliverAfter(Duration.ofMillis(200), n),
                 BROADCAST,
                 "scenario=iot answers=true transports=sse rate=4");

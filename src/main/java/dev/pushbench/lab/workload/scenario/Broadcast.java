@@ -4,7 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.ScenarioDefinition;
 import dev.pushbench.lab.workload.Topic;
@@ -27,7 +27,7 @@ public final class Broadcast implements ScenarioDefinition {
         Topic news = topology.topic(List.of(topology.steady(0)));
         topology.group("backend", Group.Role.BACKEND, Group.Arrivals.AT_ONCE)
                 .add()
-                .over(Transport.WS)
+                .over(TransportRegistry.defaultSocket())
                 .publishes(news, 0);
         TopologyBuilder.GroupBuilder subscribers = topology.group("subscribers", Group.Role.CLIENT);
         for (int i = 0; i < spec.clients(); i++) {
@@ -57,8 +57,11 @@ public final class Broadcast implements ScenarioDefinition {
 
     @Override
     public Map<Setting, String> warmUp(RunSpec spec) {
-        boolean costly = spec.transport() == Transport.LONG_POLL || spec.transport() == Transport.WEBRTC;
-        return Map.of(Setting.CLIENTS, "10", Setting.RATE, costly ? "200" : "1000");
+        return Map.of(
+                Setting.CLIENTS,
+                "10",
+                Setting.RATE,
+                String.valueOf(spec.transportTraits().warmUpRate()));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.Pace;
 import dev.pushbench.lab.workload.Participant;
@@ -39,7 +40,11 @@ public final class Connections implements ScenarioDefinition {
 
     @Override
     public Map<Setting, String> defaults() {
-        return Map.of(Setting.SIZE, "16B", Setting.TRANSPORTS, "ws");
+        return Map.of(
+                Setting.SIZE,
+                "16B",
+                Setting.TRANSPORTS,
+                TransportRegistry.defaultSocket().name());
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.Route;
 import dev.pushbench.lab.workload.ScenarioDefinition;
@@ -33,7 +34,13 @@ public final class Echo implements ScenarioDefinition {
 
     @Override
     public Map<Setting, String> defaults() {
-        return Map.of(Setting.RATE, "1/s", Setting.SIZE, "2KB", Setting.TRANSPORTS, "ws");
+        return Map.of(
+                Setting.RATE,
+                "1/s",
+                Setting.SIZE,
+                "2KB",
+                Setting.TRANSPORTS,
+                TransportRegistry.defaultSocket().name());
     }
 
     @Override

@@ -4,6 +4,8 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.TransportRegistry;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.ScenarioDefinition;
 import dev.pushbench.lab.workload.Topic;
@@ -40,7 +42,15 @@ public final class Mesh implements ScenarioDefinition {
 
     @Override
     public Map<Setting, String> defaults() {
-        return Map.of(Setting.RATE, "4/s", Setting.SIZE, "100B", Setting.TRANSPORTS, "webrtc", Setting.CLIENTS, "10");
+        return Map.of(
+                Setting.RATE,
+                "4/s",
+                Setting.SIZE,
+                "100B",
+                Setting.TRANSPORTS,
+                TransportRegistry.namesWith(Capability.PEER_TO_PEER).get(0),
+                Setting.CLIENTS,
+                "10");
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.ScenarioDefinition;
 import dev.pushbench.lab.workload.Topic;
@@ -58,7 +59,8 @@ public final class Rooms implements ScenarioDefinition {
     }
 
     static Scale scale(RunSpec spec, int roomSize) {
-        long socketsEach = spec.transport().isSocket() || spec.settings().flag(Setting.HTTP2) ? 1 : 2;
+        long socketsEach =
+                spec.transportTraits().can(Capability.SOCKET) || spec.settings().flag(Setting.HTTP2) ? 1 : 2;
         return new Scale(spec.clients(), roomSize, roomSize, spec.clients() * socketsEach);
     }
 

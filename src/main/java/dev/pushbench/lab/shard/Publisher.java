@@ -1,4 +1,4 @@
-package dev.pushbench.lab.run;
+package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
@@ -21,9 +21,12 @@ final class Publisher implements Receipts {
     final int id;
     final Schedule schedule;
     final PublishLog log = new PublishLog();
-    final LateSends lateSends = new LateSends();
+    final LocalTopic topic;
 
-    private final Stage stage;
+    private final LateSends lateSends;
+    private final Payloads payloads;
+    private final RunState state;
+    private final Statistics statistics;
     private final EventLoop loop;
     private final LatencyLog.Writer lateness;
     private final Ranges waiting = new Ranges();
@@ -32,12 +35,17 @@ final class Publisher implements Receipts {
     private int nextDue;
     private long ableNanos;
 
-    Publisher(Stage stage, EventLoop loop, int id, Schedule schedule) {
-        this.stage = stage;
+    /** It is the topic's publisher with that index. */
+    Publisher(LocalTopic topic, int index, EventLoop loop, Payloads payloads, RunState state, Statistics statistics) {
+        this.topic = topic;
+        this.id = topic.definition.firstPublisher() + index;
+        this.schedule = topic.schedules[index];
+        this.lateSends = topic.lateSends[index];
         this.loop = loop;
-        this.id = id;
-        this.schedule = schedule;
-        this.lateness = stage.lateness.writer(loop);
+        this.payloads = payloads;
+        this.state = state;
+        this.statistics = statistics;
+        this.lateness = statistics.lateness.writer(loop);
     }
 
     Sender sendThrough(Sender sender) {
@@ -70,7 +78,7 @@ final class Publisher implements Receipts {
             lateSends.add(first, nextDue - 1, schedule.dueAt(first) + late, late);
         }
         senderReady();
-        if (nextDue == schedule.count() || stage.drained) {
+        if (nextDue == schedule.count() || state.drained) {
             scheduleEnded.complete(null);
         } else {
             loop.schedule(this::takeUpDue, schedule.dueAt(nextDue) - System.nanoTime(), TimeUnit.NANOSECONDS);
@@ -91,7 +99,7 @@ final class Publisher implements Receipts {
     void probe() {
         loop.execute(() -> {
             if (sender != null && sender.isReady()) {
-                sender.send(stage.payloads.make(Payloads.PROBE, 0), PROBE_TICKET);
+                sender.send(payloads.make(Payloads.PROBE, 0), PROBE_TICKET);
                 sender.flush();
             }
         });
@@ -99,13 +107,13 @@ final class Publisher implements Receipts {
 
     @Override
     public void senderReady() {
-        if (sender == null || waiting.isEmpty() || stage.drained) {
+        if (sender == null || waiting.isEmpty() || state.drained) {
             return;
         }
         while (!waiting.isEmpty() && sender.isReady()) {
             int sequence = waiting.removeFirst();
             log.sent(sequence);
-            sender.send(stage.payloads.make(id, sequence), sequence);
+            sender.send(payloads.make(id, sequence), sequence);
         }
         sender.flush();
     }
@@ -132,27 +140,29 @@ final class Publisher implements Receipts {
 
     @Override
     public void resent(int ticket) {
-        stage.recoveries.resent(id, ticket);
+        if (!state.sealed) {
+            log.resent(ticket);
+        }
     }
 
     @Override
     public void senderBroke(String cause) {
-        if (!stage.sealed) {
+        if (!state.sealed) {
             log.connectionBroke();
-            stage.publishFailures.add(cause);
+            statistics.publishFailures.add(cause);
         }
     }
 
     private void settle(int ticket, IntConsumer entry, @Nullable String failure) {
-        if (stage.sealed) {
+        if (state.sealed) {
             return;
         }
         if (failure != null) {
-            stage.publishFailures.add(failure);
+            statistics.publishFailures.add(failure);
         }
         if (ticket != PROBE_TICKET) {
             entry.accept(ticket);
-            stage.observer.published(System.nanoTime() - schedule.dueAt(ticket), failure);
+            statistics.listener.published(System.nanoTime() - schedule.dueAt(ticket), failure);
         }
     }
 }

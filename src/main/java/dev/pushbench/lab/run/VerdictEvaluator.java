@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Decides a run's verdict, and doubts the generator before it blames the server. */
-final class Judge {
+final class VerdictEvaluator {
     /** The generator's part is large from this share on: of a latency for a doubt, and of the limit for a verdict. */
     private static final double LARGE_SHARE = 0.25;
 
@@ -26,7 +26,7 @@ final class Judge {
 
     private static final double BACKLOG_GROWTH_MILLIS = 100;
 
-    private Judge() {}
+    private VerdictEvaluator() {}
 
     /**
      * What a verdict rests on. Histograms are in microseconds.

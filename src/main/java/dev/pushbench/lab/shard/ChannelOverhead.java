@@ -1,4 +1,4 @@
-package dev.pushbench.lab.run;
+package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.rtc.Packets;

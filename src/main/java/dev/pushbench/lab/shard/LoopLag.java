@@ -1,7 +1,8 @@
-package dev.pushbench.lab.run;
+package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.measure.LatencyLog;
 import io.netty.channel.EventLoop;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Histogram;
 
@@ -11,15 +12,17 @@ final class LoopLag {
     private static final long BEAT_NANOS = 10_070_000;
 
     private final LatencyLog log = new LatencyLog();
-    private final Stage stage;
+    private final RunState state;
+    private final Statistics statistics;
 
-    LoopLag(Stage stage) {
-        this.stage = stage;
+    LoopLag(RunState state, Statistics statistics) {
+        this.state = state;
+        this.statistics = statistics;
     }
 
     /** Measures until the drain ends. */
-    void start() {
-        stage.loops.all().forEach(loop -> loop.execute(() -> beat(loop, System.nanoTime())));
+    void start(List<EventLoop> loops) {
+        loops.forEach(loop -> loop.execute(() -> beat(loop, System.nanoTime())));
     }
 
     private void beat(EventLoop loop, long dueNanos) {
@@ -28,9 +31,9 @@ final class LoopLag {
         for (; now - next >= 0; next += BEAT_NANOS) {
             log.writer(loop).record(now - next);
         }
-        stage.stalls(loop).beat(dueNanos, now, next);
+        statistics.stalls(loop).beat(dueNanos, now, next);
         long due = next;
-        if (!stage.drained) {
+        if (!state.drained) {
             loop.schedule(() -> beat(loop, due), due - now, TimeUnit.NANOSECONDS);
         }
     }

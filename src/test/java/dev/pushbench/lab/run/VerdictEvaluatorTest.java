@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class JudgeTest {
+class VerdictEvaluatorTest {
     private static final Objective P99_100MS = new Objective("p99", 100, 0, 0, 0);
 
     private static Histogram allAt(int millis) {
@@ -25,16 +25,16 @@ class JudgeTest {
         return micros;
     }
 
-    private static Judge.Ruling rule(
+    private static VerdictEvaluator.Ruling rule(
             Objective objective, Delivery delivery, int latency, int own, List<Sample> series) {
         return rule(objective, delivery, latency, own, series, 0);
     }
 
-    private static Judge.Ruling rule(
+    private static VerdictEvaluator.Ruling rule(
             Objective objective, Delivery delivery, int latency, int own, List<Sample> series, int pollMillis) {
-        return Judge.rule(
+        return VerdictEvaluator.rule(
                 objective,
-                new Judge.Evidence(
+                new VerdictEvaluator.Evidence(
                         delivery,
                         List.of(),
                         List.of(),
@@ -48,9 +48,9 @@ class JudgeTest {
 
     /** The generator alone made it miss the objective. */
     private static Verdict afterAPause(Delivery delivery, List<BadClients> bad, boolean serverEnded, boolean silence) {
-        return Judge.rule(
+        return VerdictEvaluator.rule(
                         P99_100MS,
-                        new Judge.Evidence(
+                        new VerdictEvaluator.Evidence(
                                 delivery,
                                 bad,
                                 serverEnded ? List.of("the server ended") : List.of(),
@@ -115,7 +115,8 @@ class JudgeTest {
     @ParameterizedTest
     @CsvSource({"700, 690, true", "40, 11, true", "700, 100, false", "8, 7, false"})
     void doubtsALatencyThatIsLargelyItsOwnWhateverTheObjective(int latency, int own, boolean doubted) {
-        Judge.Ruling ruling = rule(new Objective("p99", 60_000, 0, 0, 0), Delivery.NONE, latency, own, List.of());
+        VerdictEvaluator.Ruling ruling =
+                rule(new Objective("p99", 60_000, 0, 0, 0), Delivery.NONE, latency, own, List.of());
 
         assertThat(ruling.verdict()).isEqualTo(Verdict.PASS);
         assertThat(ruling.doubts()).isEqualTo(doubted ? List.of(Doubt.GENERATOR) : List.of());
@@ -129,10 +130,10 @@ class JudgeTest {
         Histogram latency = net.copy();
         net.recordValue(0);
         latency.recordValue(pause * 1000L);
-        Judge.Evidence evidence = new Judge.Evidence(
+        VerdictEvaluator.Evidence evidence = new VerdictEvaluator.Evidence(
                 Delivery.NONE, List.of(), List.of(), false, false, latency, net, List.of(), Duration.ZERO);
 
-        assertThat(Judge.rule(P99_100MS, evidence).doubts()).hasSize(doubted ? 1 : 0);
+        assertThat(VerdictEvaluator.rule(P99_100MS, evidence).doubts()).hasSize(doubted ? 1 : 0);
     }
 
     @ParameterizedTest
@@ -153,6 +154,6 @@ class JudgeTest {
                 .toList();
 
         assertThat(rule(new Objective("p99", 1000, 0, 0, 0), Delivery.NONE, 450, 0, series, pollMillis))
-                .isEqualTo(new Judge.Ruling(Verdict.PASS, List.of(), stressed, List.of()));
+                .isEqualTo(new VerdictEvaluator.Ruling(Verdict.PASS, List.of(), stressed, List.of()));
     }
 }

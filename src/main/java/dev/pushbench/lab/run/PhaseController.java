@@ -1,47 +1,43 @@
 package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Scenario;
-import dev.pushbench.lab.plan.Setting;
-import dev.pushbench.lab.plan.Settings;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.shard.Progress;
+import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
 import java.util.Optional;
 
 /** Carries out a run's phases. Each call blocks until its phase is over. */
-final class Conductor {
+final class PhaseController {
     private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(40);
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(20);
     private static final Duration PROBE_EVERY = Duration.ofMillis(500);
     /** How long before the first message the load's counters are read. */
     private static final long READING_LEAD_NANOS = 3_000_000;
 
-    private final Stage stage;
-    private final Settings settings;
-    private final Cast cast;
+    private final Timing timing;
+    private final Topology topology;
+    private final ShardGroup shards;
     private final Server server;
     private final Timeline timeline;
     private final ServerWatch watch;
-    private final LoopLag loopLag;
     private final boolean measured;
 
-    Conductor(
-            Stage stage,
-            Cast cast,
+    PhaseController(
+            Timing timing,
+            Topology topology,
+            ShardGroup shards,
             Server server,
             Timeline timeline,
             ServerWatch watch,
-            LoopLag loopLag,
             boolean measured) {
-        this.stage = stage;
-        this.settings = stage.spec.settings();
-        this.cast = cast;
+        this.timing = timing;
+        this.topology = topology;
+        this.shards = shards;
         this.server = server;
         this.timeline = timeline;
         this.watch = watch;
-        this.loopLag = loopLag;
         this.measured = measured;
     }
 
@@ -58,10 +54,10 @@ final class Conductor {
         switch (phase) {
             case CONNECT -> timed(phase, () -> watch.whileConnecting(this::awaitConnections));
             case WARM_UP -> timed(phase, this::probe);
-            case IDLE -> timed(phase, () -> Waits.pause(settings.time(Setting.IDLE)));
+            case IDLE -> timed(phase, () -> Waits.pause(timing.idle()));
             case LOAD -> load();
-            case DRAIN -> new Drain(stage, cast, server, timeline, this::readCost).perform();
-            case AFTER -> timed(phase, () -> Waits.pause(settings.time(Setting.AFTER)));
+            case DRAIN -> new Drain(timing, shards, server, timeline, this::readCost).perform(topology.deliveries());
+            case AFTER -> timed(phase, () -> Waits.pause(timing.after()));
         }
     }
 
@@ -70,7 +66,7 @@ final class Conductor {
         if (measured) {
             switch (phase) {
                 case IDLE -> {
-                    stage.channelOverhead.beforeLoad();
+                    shards.each(Shard::readOverheadBeforeLoad);
                     watch.beforeLoad();
                 }
                 case LOAD -> watch.afterLoad();
@@ -83,7 +79,7 @@ final class Conductor {
     private void readCost() {
         if (measured) {
             watch.afterDrain();
-            stage.channelOverhead.afterDrain();
+            shards.each(Shard::readOverheadAfterDrain);
         }
     }
 
@@ -94,52 +90,53 @@ final class Conductor {
     }
 
     private void awaitConnections() {
-        int members = cast.everyone().size();
+        long members = topology.presentAtStart();
         Waits.until(
-                () -> stage.connected.sum() == members || stage.connectFailures.count() > 0,
-                stage.spec.arrivalTime().plus(CONNECT_PATIENCE));
-        if (stage.connected.sum() < members) {
+                () -> {
+                    Progress progress = shards.progress();
+                    return progress.connected() == members
+                            || progress.connectFailures().count() > 0;
+                },
+                timing.arrival().plus(CONNECT_PATIENCE));
+        Progress progress = shards.progress();
+        if (progress.connected() < members) {
             throw new LabException("a client could not connect: "
-                    + stage.connectFailures.firstCause().orElse("it timed out"));
+                    + progress.connectFailures().cause().orElse("it timed out"));
         }
     }
 
     private void probe() {
         long deadline = System.nanoTime()
-                + PROBE_PATIENCE.plus(pollWait(stage.spec).multipliedBy(2)).toNanos();
+                + PROBE_PATIENCE.plus(timing.pollWait().multipliedBy(2)).toNanos();
         do {
-            boolean hopeless = stage.publishFailures.count() >= 3L * cast.topics.size()
-                    || (!polls() && stage.disconnects.count() > 0);
-            if (System.nanoTime() - deadline > 0 || (hopeless && withoutProbe() > 0)) {
-                Optional<String> cause = stage.publishFailures
-                        .firstCause()
-                        .or(stage.disconnects::firstCause)
-                        .or(stage.recoveries::hint);
-                throw new LabException(withoutProbe() + " subscribers got no message before the load"
+            Progress progress = shards.progress();
+            boolean hopeless =
+                    progress.publishFailures().count() >= 3L * topology.topics().size()
+                            || (!timing.polls() && progress.disconnects().count() > 0);
+            if (System.nanoTime() - deadline > 0 || (hopeless && shards.awaitingProbe() > 0)) {
+                Optional<String> cause = progress.publishFailures()
+                        .cause()
+                        .or(progress.disconnects()::cause)
+                        .or(() -> Optional.ofNullable(progress.breaks().hint()));
+                throw new LabException(shards.awaitingProbe() + " subscribers got no message before the load"
                         + cause.map(text -> ": " + text).orElse(""));
             }
-            cast.topics.forEach(Topic::probeIfNeeded);
-        } while (!Waits.until(() -> withoutProbe() == 0, PROBE_EVERY));
-    }
-
-    private long withoutProbe() {
-        return cast.topics.stream().mapToLong(Topic::subscribersWithoutProbe).sum();
+            shards.probeWhereNeeded();
+        } while (!Waits.until(() -> shards.awaitingProbe() == 0, PROBE_EVERY));
     }
 
     private void load() {
         // Every publisher must have set its timer by the time the first message is due.
-        long publishers = cast.topics.stream().mapToLong(Topic::publisherCount).sum();
-        long leadIn = stage.spec.scenario() == Scenario.CONNECTIONS ? 0 : 20_000_000 + 20_000 * publishers;
+        long leadIn = topology.startsEmpty() ? 0 : 20_000_000 + 20_000 * topology.publishers();
         Timeline.Reading early = timeline.read();
         long start = System.nanoTime() + leadIn;
-        long end = start + stage.spec.loadTime().toNanos();
-        loopLag.start();
-        stage.loadStart.complete(start);
+        long end = start + topology.load().toNanos();
+        shards.startLoad(start);
         Timeline.Reading from = leadIn == 0 ? early : readBefore(start, early);
         // Short polls are level once each client has polled under load, and whole intervals hold as many polls as any.
-        long interval = pollWait(stage.spec).toNanos();
+        long interval = timing.pollWait().toNanos();
         long steadyFrom = interval == 0 ? end : end - Math.max(0, (end - start) / interval - 1) * interval;
-        long gcNanos = settings.time(Setting.GC_EVERY).toNanos();
+        long gcNanos = timing.gcEvery().toNanos();
         long nextGc = gcNanos > 0 ? start + gcNanos : end;
         for (long now = System.nanoTime(); end - now > 0 && server.exit() == null; now = System.nanoTime()) {
             if (now - steadyFrom >= 0) {
@@ -166,14 +163,5 @@ final class Conductor {
         Timeline.Reading last = timeline.read();
         Timeline.Reading counts = startNanos - System.nanoTime() > 0 ? last : early;
         return new Timeline.Reading(startNanos, counts.received(), counts.traffic(), last.server(), last.ownCpuNanos());
-    }
-
-    private boolean polls() {
-        return stage.spec.transport().isPoll();
-    }
-
-    /** The longest that a message waits for a poll. */
-    static Duration pollWait(RunSpec spec) {
-        return spec.transport() == Transport.POLL ? spec.settings().time(Setting.POLL_INTERVAL) : Duration.ZERO;
     }
 }

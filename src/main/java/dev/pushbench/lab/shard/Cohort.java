@@ -1,0 +1,32 @@
+package dev.pushbench.lab.shard;
+
+import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Publishes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The subscribers and publishers of a shard whose figures are reported together. */
+final class Cohort {
+    final LatencyLog latency = new LatencyLog();
+    final LatencyLog catchUp = new LatencyLog();
+    final List<Subscriber> subscribers = new ArrayList<>();
+    final List<Publisher> publishers = new ArrayList<>();
+    final List<FaultInjector> injectors = new ArrayList<>();
+
+    /** Only once the topics are settled. */
+    Audit audit(Published published) {
+        Delivery delivery = Subscriber.delivery(subscribers);
+        long heldUp = subscribers.stream().mapToLong(Subscriber::heldUp).sum();
+        return new Audit(
+                subscribers.size(),
+                delivery,
+                publishers.stream()
+                        .map(publisher -> published.of(publisher.id).summary(publisher.schedule.count()))
+                        .reduce(Publishes.NONE, Publishes::plus),
+                Times.of(latency.total(), delivery.lost() + heldUp),
+                Times.of(
+                        catchUp.total(),
+                        injectors.stream().filter(FaultInjector::neverCaughtUp).count()));
+    }
+}

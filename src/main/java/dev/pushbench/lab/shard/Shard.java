@@ -1,0 +1,156 @@
+package dev.pushbench.lab.shard;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.client.Site;
+import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.measure.PublishOutcome;
+import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.workload.Topology;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.apiguardian.api.API;
+
+/**
+ * The virtual users of one slice of a topology. The audit has two rounds, since a publisher and its audience may be in
+ * different shards: all report what was {@link #published}, and then each {@link #settle}s against the union.
+ */
+@API(status = INTERNAL)
+public final class Shard {
+    private final RunState state = new RunState();
+    private final Statistics statistics;
+    private final ChannelOverhead channelOverhead;
+    private final LoopLag loopLag;
+    private final Site site;
+    private final Loops loops;
+    private final Collection<LocalTopic> topics;
+    private final Map<Integer, VirtualUser> users;
+
+    /** All shards of a run need equal payloads, and sites with the same topic names. */
+    public Shard(Topology slice, Site site, Payloads payloads, Loops loops, EventListener listener) {
+        this.site = site;
+        this.loops = loops;
+        this.statistics = new Statistics(state, listener);
+        this.channelOverhead = new ChannelOverhead(statistics.traffic);
+        this.loopLag = new LoopLag(state, statistics);
+        UserFactory factory = new UserFactory(slice, site, payloads, state, statistics);
+        this.users = factory.create(loops);
+        this.topics = factory.topics();
+    }
+
+    /** Empty if the participant with that number is in another shard. */
+    public Optional<VirtualUser> user(int number) {
+        return Optional.ofNullable(users.get(number));
+    }
+
+    /** Cheap enough to ask many times a second. */
+    public Progress progress() {
+        return statistics.progress();
+    }
+
+    /** The topic of each subscriber that must see a probe before the load, and has not. */
+    public IntStream awaitingProbe() {
+        return topics.stream().flatMapToInt(LocalTopic::awaitingProbe);
+    }
+
+    /** Sends a probe on each of these topics whose first publisher is here. */
+    public void probe(Set<Integer> numbers) {
+        topics.stream().filter(topic -> numbers.contains(topic.number())).forEach(LocalTopic::probe);
+    }
+
+    /** Blocks. */
+    public void readOverheadBeforeLoad() {
+        channelOverhead.beforeLoad();
+    }
+
+    /** Blocks. The last call stands. */
+    public void readOverheadAfterDrain() {
+        channelOverhead.afterDrain();
+    }
+
+    /** Every shard must know when messages are due before any shard starts. */
+    public void scheduleLoad(long startNanos) {
+        topics.forEach(topic -> topic.scheduleFrom(startNanos));
+    }
+
+    public void startLoad(long startNanos) {
+        loopLag.start(loops.all());
+        state.loadStart.complete(startNanos);
+    }
+
+    /** The latencies since the last call, in microseconds. */
+    public Histogram recentLatency() {
+        return statistics.messages.latency.takeRecent();
+    }
+
+    public Duration longestLatency() {
+        return Duration.ofNanos(statistics.messages.latency.total().getMaxValue() * 1000);
+    }
+
+    /** Returns once the clients have run the tasks given to them so far. */
+    public void catchUp() {
+        loops.catchUp();
+    }
+
+    /** Nothing more is sent, and what is missing stays lost. */
+    public void endDrain() {
+        state.drained = true;
+    }
+
+    /** No ledger or log changes after this. */
+    public void seal() {
+        state.drained = true;
+        state.sealed = true;
+        catchUp();
+    }
+
+    /** What its publishers know of their messages, and its subscribers of anyone's. Only once it is sealed. */
+    public Published published() {
+        Map<Integer, PublishOutcome> outcomes = new HashMap<>();
+        topics.forEach(topic -> topic.report(outcomes));
+        return new Published(outcomes);
+    }
+
+    /** Takes the union of what all shards say was published. */
+    public ShardResult settle(Published all) {
+        users.values().forEach(VirtualUser::limitToPresence);
+        topics.forEach(topic -> topic.settle(all));
+        state.settled = true;
+        Map<Misbehaviour, Audit> misbehaving = new EnumMap<>(Misbehaviour.class);
+        statistics.misbehaving.forEach((kind, cohort) -> misbehaving.put(kind, cohort.audit(all)));
+        Progress totals = progress();
+        return new ShardResult(
+                totals,
+                statistics.messages.audit(all),
+                statistics.answers.audit(all),
+                misbehaving,
+                new ShardResult.Connecting(
+                        Times.of(
+                                statistics.connectTime.total(),
+                                totals.connectFailures().count()),
+                        Times.of(site.agreements().tlsMicros(), 0),
+                        Times.of(statistics.recoveries.micros(), totals.breaks().stillAway()),
+                        site.agreements().negotiated()),
+                new ShardResult.Generator(
+                        Times.of(statistics.lateness.total(), 0),
+                        Times.of(loopLag.micros(), 0),
+                        Times.of(statistics.netLatency.total(), 0),
+                        site.memoryShortage().orElse(null)),
+                channelOverhead.total());
+    }
+
+    /** Lets the users go, whether or not the run came to its audit. */
+    public void end() {
+        state.loadStart.completeExceptionally(new LabException("the run was given up"));
+        state.ended.complete(null);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.pushbench.lab.shard;
+
+import dev.pushbench.lab.client.Traffic;
+import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.Stalls;
+import dev.pushbench.lab.plan.Misbehaviour;
+import io.netty.channel.EventLoop;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The counters and histograms that a shard's users write to, from any thread. */
+final class Statistics {
+    final EventListener listener;
+    final Traffic traffic = new Traffic();
+    final Cohort messages = new Cohort();
+    final Cohort answers = new Cohort();
+
+    /** Filled while the users are made. */
+    final Map<Misbehaviour, Cohort> misbehaving = new EnumMap<>(Misbehaviour.class);
+
+    final LatencyLog netLatency = new LatencyLog();
+    final LatencyLog connectTime = new LatencyLog();
+    final LatencyLog lateness = new LatencyLog();
+    final LongAdder received = new LongAdder();
+    final LongAdder connected = new LongAdder();
+    final Failures.Counter connectFailures = new Failures.Counter();
+    final Failures.Counter disconnects = new Failures.Counter();
+    final Failures.Counter publishFailures = new Failures.Counter();
+    final Recoveries recoveries;
+    private final Map<EventLoop, Stalls> stalls = new ConcurrentHashMap<>();
+
+    Statistics(RunState state, EventListener listener) {
+        this.listener = listener;
+        this.recoveries = new Recoveries(() -> state.sealed);
+    }
+
+    Stalls stalls(EventLoop loop) {
+        return stalls.computeIfAbsent(loop, unused -> new Stalls());
+    }
+
+    Progress progress() {
+        return new Progress(
+                connected.sum(),
+                received.sum(),
+                traffic.counts(),
+                connectFailures.total(),
+                disconnects.total(),
+                publishFailures.total(),
+                recoveries.breaks());
+    }
+}

@@ -1,0 +1,141 @@
+package dev.pushbench.lab.shard;
+
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.Ledger;
+import dev.pushbench.lab.measure.NetLatency;
+import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.measure.Ranges;
+import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.result.Delivery;
+import io.netty.channel.EventLoop;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Enters each arrival in a ledger, and times it from when it was due to be sent. */
+final class Subscriber implements Inbox, Payloads.Finder {
+    final LocalTopic topic;
+    final Ledger ledger;
+    private final int firstPublisher;
+    private final Schedule[] schedules;
+    private final Payloads payloads;
+    private final RunState state;
+    private final Statistics statistics;
+    private final LatencyLog.Writer latency;
+    private final LatencyLog.@Nullable Writer netLog;
+    private final NetLatency net;
+    private final @Nullable Publisher answerer;
+    private volatile boolean awaitsProbe = true;
+    private boolean late;
+    private long joinedNanos;
+    private Delivery delivery = Delivery.NONE;
+    private long heldUp;
+    private long arrivalNanos;
+    private int fresh;
+
+    Subscriber(
+            LocalTopic topic,
+            Cohort cohort,
+            @Nullable Publisher answerer,
+            EventLoop loop,
+            Payloads payloads,
+            RunState state,
+            Statistics statistics) {
+        this.topic = topic;
+        this.firstPublisher = topic.definition.firstPublisher();
+        this.schedules = topic.schedules;
+        this.payloads = payloads;
+        this.state = state;
+        this.statistics = statistics;
+        this.latency = cohort.latency.writer(loop);
+        this.netLog = cohort == statistics.messages ? statistics.netLatency.writer(loop) : null;
+        this.net = new NetLatency(statistics.stalls(loop));
+        this.answerer = answerer;
+        this.ledger = new Ledger(schedules.length);
+    }
+
+    /** It is not there for the probes. */
+    void joinsLate() {
+        late = true;
+        awaitsProbe = false;
+    }
+
+    /** For one that joins late, what was due before is history, whose age says nothing of the server. */
+    void timeFrom(long nanoTime) {
+        joinedNanos = nanoTime;
+    }
+
+    @Override
+    public int receive(byte[] bytes, int from, int to) {
+        if (state.sealed) {
+            return 0;
+        }
+        arrivalNanos = System.nanoTime();
+        fresh = 0;
+        int stamps = payloads.scan(bytes, from, to, this);
+        statistics.received.add(fresh);
+        return stamps;
+    }
+
+    @Override
+    public void found(int publisherId, int sequence, boolean intact) {
+        int publisher = publisherId - firstPublisher;
+        if (publisherId == Payloads.PROBE) {
+            awaitsProbe = false;
+        } else if (publisher < 0 || publisher >= schedules.length || sequence >= schedules[publisher].count()) {
+            ledger.countMisrouted();
+        } else if ((!state.drained || ledger.has(publisher, sequence)) && ledger.arrive(publisher, sequence, intact)) {
+            fresh++;
+            time(publisher, sequence);
+            if (answerer != null) {
+                answerer.answer(sequence);
+            }
+        }
+    }
+
+    private void time(int publisher, int sequence) {
+        long due = schedules[publisher].dueAt(sequence);
+        if (late && due - joinedNanos < 0) {
+            return;
+        }
+        long nanos = arrivalNanos - due;
+        latency.record(nanos);
+        if (netLog != null) {
+            netLog.record(net.of(due, topic.lateSends[publisher].takenUpAt(sequence, due), arrivalNanos));
+        }
+        statistics.listener.delivered(nanos);
+    }
+
+    @Override
+    public void gap(long missed) {
+        // A gap before the first probe is about nothing that is measured.
+        if (!state.sealed && state.loadStart.isDone()) {
+            ledger.announceGap(missed);
+        }
+    }
+
+    @Override
+    public void broke(String cause) {
+        if (!state.sealed) {
+            statistics.disconnects.add(cause);
+        }
+    }
+
+    boolean awaitsProbe() {
+        return awaitsProbe;
+    }
+
+    /** Takes, for each publisher, what the server accepted and what never got that far. */
+    void settle(List<Ranges> accepted, List<Ranges> heldUp) {
+        this.delivery = ledger.audit(accepted);
+        this.heldUp = ledger.countOwed(heldUp);
+    }
+
+    long heldUp() {
+        return heldUp;
+    }
+
+    static Delivery delivery(List<Subscriber> subscribers) {
+        return subscribers.stream().map(subscriber -> subscriber.delivery).reduce(Delivery.NONE, Delivery::plus);
+    }
+}

@@ -1,0 +1,214 @@
+package dev.pushbench.lab.shard;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.client.Clients;
+import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.LastMile;
+import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.client.Party;
+import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.client.Site;
+import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.target.GatewayLauncher;
+import dev.pushbench.lab.workload.ClientConditions;
+import dev.pushbench.lab.workload.Group;
+import dev.pushbench.lab.workload.Participant;
+import dev.pushbench.lab.workload.Route;
+import dev.pushbench.lab.workload.Topology;
+import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each participant of a slice its connections, its publisher and its ledgers. */
+final class UserFactory {
+    private final Topology slice;
+    private final Site site;
+    private final Payloads payloads;
+    private final RunState state;
+    private final Statistics statistics;
+    private final Map<Integer, LocalTopic> topics = new TreeMap<>();
+    private final Map<Integer, Peer> peers = new LinkedHashMap<>();
+
+    /** The inboxes are by topic. */
+    private record Peer(Participant participant, Party party, Map<Integer, Inbox> inboxes, List<Integer> calls) {
+        @Nullable
+        Inbox inboxFor(Peer other) {
+            Participant.Publication publication = other.participant.publication();
+            return publication == null ? null : inboxes.get(publication.topic());
+        }
+    }
+
+    UserFactory(Topology slice, Site site, Payloads payloads, RunState state, Statistics statistics) {
+        this.slice = slice;
+        this.site = site;
+        this.payloads = payloads;
+        this.state = state;
+        this.statistics = statistics;
+    }
+
+    /** By their numbers. */
+    Map<Integer, VirtualUser> create(Loops loops) {
+        Map<Integer, VirtualUser> users = new HashMap<>();
+        for (Group group : slice.groups()) {
+            for (Participant participant : group.participants()) {
+                EventLoop loop = group.role() == Group.Role.BACKEND ? loops.backend() : loops.next();
+                users.put(participant.number(), new Parts(participant, loop).user());
+            }
+        }
+        for (Peer caller : peers.values()) {
+            for (int number : caller.calls) {
+                Peer called = requireNonNull(peers.get(number));
+                caller.party.meet(caller.inboxFor(called), called.party, called.inboxFor(caller));
+            }
+        }
+        return users;
+    }
+
+    /** Those that the users use. */
+    Collection<LocalTopic> topics() {
+        return List.copyOf(topics.values());
+    }
+
+    private LocalTopic topic(int number) {
+        return topics.computeIfAbsent(
+                number, unused -> new LocalTopic(slice.topics().get(number), site.topic(number), slice.load()));
+    }
+
+    private Cohort cohort(LocalTopic topic, @Nullable Misbehaviour misbehaviour) {
+        if (misbehaviour != null) {
+            return statistics.misbehaving.computeIfAbsent(misbehaviour, unused -> new Cohort());
+        }
+        return topic.definition.answers() ? statistics.answers : statistics.messages;
+    }
+
+    /** The parts of one user. */
+    private final class Parts {
+        private final Participant participant;
+        private final EventLoop loop;
+        private final @Nullable LastMile lastMile;
+        private final Clients clients;
+        private final @Nullable Publisher publisher;
+        private final List<Subscriber> subscribers = new ArrayList<>(1);
+        private final Map<Integer, Inbox> inboxes = new HashMap<>();
+
+        Parts(Participant participant, EventLoop loop) {
+            ClientConditions conditions = participant.conditions();
+            Participant.Publication publication = participant.publication();
+            this.participant = participant;
+            this.loop = loop;
+            this.lastMile = conditions.equals(ClientConditions.NONE)
+                    ? null
+                    : new LastMile(conditions.distance(), conditions.holdsBackReading());
+            this.clients =
+                    new Clients(site, participant.number(), loop, statistics.traffic, statistics.recoveries, lastMile);
+            this.publisher = publication == null
+                    ? null
+                    : new Publisher(
+                            topic(publication.topic()), publication.publisher(), loop, payloads, state, statistics);
+        }
+
+        VirtualUser user() {
+            if (publisher != null) {
+                publisher
+                        .topic
+                        .publishers[requireNonNull(participant.publication()).publisher()] = publisher;
+                cohort(publisher.topic, null).publishers.add(publisher);
+            }
+            participant.subscriptions().forEach(subscription -> subscribe(topic(subscription.topic())));
+            return new VirtualUser(
+                    participant, loop, connections(), answers() ? null : publisher, subscribers, state, statistics);
+        }
+
+        private boolean answers() {
+            return publisher != null && publisher.topic.definition.answers();
+        }
+
+        private void subscribe(LocalTopic topic) {
+            Cohort cohort = cohort(topic, participant.conditions().misbehaviour());
+            Subscriber subscriber =
+                    new Subscriber(topic, cohort, answers() ? publisher : null, loop, payloads, state, statistics);
+            if (participant.presence().joinAt() != null) {
+                subscriber.joinsLate();
+            }
+            topic.subscribers.add(subscriber);
+            cohort.subscribers.add(subscriber);
+            subscribers.add(subscriber);
+            inboxes.put(topic.number(), subscriber);
+            List<ClientConditions.Fault> faults = participant.conditions().faults();
+            if (!faults.isEmpty()) {
+                FaultInjector injector =
+                        new FaultInjector(subscriber, requireNonNull(lastMile), loop, cohort.catchUp, state);
+                state.loadStart.thenAcceptAsync(start -> injector.begin(faults, start, slice.load()), loop);
+                cohort.injectors.add(injector);
+                inboxes.put(topic.number(), injector);
+            }
+        }
+
+        private List<Connection> connections() {
+            if (participant.route() instanceof Route.Topics) {
+                return throughTopics();
+            }
+            if (participant.route() instanceof Route.Echo) {
+                Publisher sender = requireNonNull(publisher);
+                Inbox inbox = requireNonNull(inboxes.get(sender.topic.number()));
+                return List.of(
+                        sender.sendThrough(clients.echo(participant.transport(), sender.topic.name, inbox, sender)));
+            }
+            return List.of(party());
+        }
+
+        private List<Connection> throughTopics() {
+            List<Connection> connections = new ArrayList<>(1);
+            Sender twoWay = null;
+            for (Participant.Subscription subscription : participant.subscriptions()) {
+                LocalTopic topic = topic(subscription.topic());
+                Inbox inbox = requireNonNull(inboxes.get(topic.number()));
+                if (publisher != null && publisher.topic == topic) {
+                    twoWay = clients.twoWay(participant.transport(), topic.name, inbox, publisher)
+                            .orElse(null);
+                    if (twoWay != null) {
+                        continue;
+                    }
+                }
+                connections.add(clients.subscriber(
+                        participant.transport(),
+                        topic.name,
+                        inbox,
+                        subscription.pollInterval(),
+                        subscription.pollPhase()));
+            }
+            if (publisher != null) {
+                connections.add(publisher.sendThrough(
+                        twoWay != null
+                                ? twoWay
+                                : clients.publisher(participant.transport(), publisher.topic.name, publisher)));
+            }
+            return connections;
+        }
+
+        private Party party() {
+            Party party = clients.party(site.topic(participant.number()) + "-mail", publisher);
+            if (publisher != null) {
+                publisher.sendThrough(party);
+            }
+            if (participant.route() instanceof Route.Direct direct) {
+                peers.put(participant.number(), new Peer(participant, party, inboxes, direct.calls()));
+            } else if (participant.route() instanceof Route.Gateway gateway && publisher != null) {
+                party.bundle(gateway.copies());
+                party.join(GatewayLauncher.MAILBOX, publisher.topic.name, null);
+            } else {
+                inboxes.forEach((topic, inbox) -> party.join(GatewayLauncher.MAILBOX, topic(topic).name, inbox));
+            }
+            return party;
+        }
+    }
+}

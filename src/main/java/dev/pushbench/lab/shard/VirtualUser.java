@@ -1,0 +1,166 @@
+package dev.pushbench.lab.shard;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.workload.Participant;
+import dev.pushbench.lab.workload.Route;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** One participant in action, with a step for each thing it does. Any thread may call the steps. */
+@API(status = INTERNAL)
+public final class VirtualUser {
+    private static final long CONNECT_TIMEOUT_SECONDS = 30;
+
+    private final Participant participant;
+    private final EventLoop loop;
+    private final List<Connection> connections;
+    private final @Nullable Publisher publisher;
+    private final List<Subscriber> subscribers;
+    private final RunState state;
+    private final Statistics statistics;
+    private volatile boolean connected;
+    private volatile long arrivedNanos;
+    private volatile long connectedNanos;
+    private OptionalLong leftNanos = OptionalLong.empty();
+
+    /** The publisher is one that follows a schedule. */
+    VirtualUser(
+            Participant participant,
+            EventLoop loop,
+            List<Connection> connections,
+            @Nullable Publisher publisher,
+            List<Subscriber> subscribers,
+            RunState state,
+            Statistics statistics) {
+        this.participant = participant;
+        this.loop = loop;
+        this.connections = connections;
+        this.publisher = publisher;
+        this.subscribers = subscribers;
+        this.state = state;
+        this.statistics = statistics;
+    }
+
+    /** Opens its connections, though not before it is to join, and fails if any does not open. */
+    public CompletableFuture<Void> connect() {
+        Duration joinAt = participant.presence().joinAt();
+        CompletableFuture<Void> cue = joinAt == null
+                ? CompletableFuture.completedFuture(null)
+                : state.loadStart.thenCompose(start -> at(start + joinAt.toNanos()));
+        return cue.thenCompose(go -> timedOpen());
+    }
+
+    private CompletableFuture<Void> at(long nanoTime) {
+        long wait = nanoTime - System.nanoTime();
+        CompletableFuture<Void> due = new CompletableFuture<>();
+        if (wait <= 0) {
+            due.complete(null);
+        } else {
+            loop.schedule(() -> due.complete(null), wait, TimeUnit.NANOSECONDS);
+        }
+        return due;
+    }
+
+    private CompletableFuture<Void> timedOpen() {
+        arrivedNanos = System.nanoTime();
+        CompletableFuture<Void> open =
+                CompletableFuture.supplyAsync(this::openAll, loop).thenCompose(all -> all);
+        return open.orTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .handleAsync(
+                        (done, failure) -> {
+                            if (failure != null) {
+                                String cause = failure instanceof TimeoutException
+                                        ? "no answer within 30 s"
+                                        : LabException.describe(failure);
+                                statistics.connectFailures.add(cause);
+                                throw new LabException(cause, failure);
+                            }
+                            connectedNanos = System.nanoTime();
+                            statistics.connectTime.writer(loop).record(connectedNanos - arrivedNanos);
+                            connected = true;
+                            statistics.connected.increment();
+                            return null;
+                        },
+                        loop);
+    }
+
+    private CompletableFuture<Void> openAll() {
+        if (state.ended.isDone()) {
+            throw new LabException("the run had already ended");
+        }
+        subscribers.forEach(subscriber -> subscriber.timeFrom(arrivedNanos));
+        return CompletableFuture.allOf(
+                connections.stream().map(Connection::open).toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Publishes on schedule from the start of the load, or from its own arrival if it came under load. */
+    public CompletableFuture<Void> publish() {
+        Publisher scheduled = publisher;
+        if (scheduled == null || !connected) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return state.loadStart
+                .thenCompose(start -> participant.presence().joinAt() == null
+                        ? scheduled.followSchedule(start, start)
+                        : scheduled.followSchedule(arrivedNanos, connectedNanos))
+                .exceptionally(runGivenUp -> null);
+    }
+
+    /** Leaves when its stay is over, if it has one. Completes when the run ends. */
+    public CompletableFuture<Void> stay() {
+        Duration stay = participant.presence().stay();
+        if (stay != null) {
+            state.loadStart.thenAccept(start -> loop.schedule(
+                    this::leaveEarly, Math.max(0, start - System.nanoTime()) + stay.toNanos(), TimeUnit.NANOSECONDS));
+        }
+        return state.ended.copy();
+    }
+
+    private void leaveEarly() {
+        if (!state.drained) {
+            leftNanos = OptionalLong.of(System.nanoTime());
+        }
+        connections.forEach(Connection::close);
+    }
+
+    public CompletableFuture<Void> leave() {
+        return CompletableFuture.runAsync(() -> connections.forEach(Connection::close), loop);
+    }
+
+    /** What it got; empty unless it connected and the run came to its audit. */
+    public Optional<Delivery> delivery() {
+        return connected && state.settled ? Optional.of(Subscriber.delivery(subscribers)) : Optional.empty();
+    }
+
+    /** An echo is owed whenever its sender came. Only once the shard is sealed. */
+    void limitToPresence() {
+        Participant.Presence presence = participant.presence();
+        if (presence.equals(Participant.Presence.THROUGHOUT) || participant.route() instanceof Route.Echo) {
+            return;
+        }
+        long inFlight = presence.inFlight().toNanos();
+        for (Subscriber subscriber : subscribers) {
+            Schedule[] schedules = subscriber.topic.schedules;
+            for (int i = 0; i < schedules.length; i++) {
+                int from = presence.joinAt() == null ? 0 : schedules[i].dueBy(connectedNanos + inFlight);
+                int to = leftNanos.isEmpty()
+                        ? schedules[i].count()
+                        : schedules[i].dueBy(leftNanos.getAsLong() - inFlight);
+                subscriber.ledger.oweOnly(i, from, connected ? to : from);
+            }
+        }
+    }
+}
