@@ -1,11 +1,17 @@
 package dev.pushbench;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.pushbench.lab.plan.RunSpec;
@@ -19,6 +25,8 @@ class ArchitectureTest {
             .importPackages("dev.pushbench");
 
     private static final String RELEASED_SCENARIOS = "dev.pushbench.lab.plan.Scenario";
+    private static final DescribedPredicate<JavaClass> REPORT_FORWARDERS =
+            resideInAPackage("dev.pushbench.lab.report").and(annotatedWith(Deprecated.class));
 
     private static void forbid(String from, String... to) {
         noClasses()
@@ -55,6 +63,7 @@ class ArchitectureTest {
         forbid("dev.pushbench.lab.measure..", "io.netty..");
     }
 
+    /** A released class that has moved stays behind as a deprecated forwarder, which nothing of ours may use. */
     @Test
     void nothingAsksWhichScenarioItIs() {
         noClasses()
@@ -77,6 +86,21 @@ class ArchitectureTest {
 
     @Test
     void packagesFormNoCycles() {
-        slices().matching("dev.pushbench.(**)").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("dev.pushbench.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(REPORT_FORWARDERS, alwaysTrue())
+                .check(PRODUCT);
+        noClasses().should().dependOnClassesThat(REPORT_FORWARDERS).check(PRODUCT);
+    }
+
+    @Test
+    void whatAReportSaysKnowsNoFormat() {
+        noClasses()
+                .that(resideInAPackage("dev.pushbench.lab.report").and(not(REPORT_FORWARDERS)))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.pushbench.lab.report.*..", "com.samskivert..", "de.siegmar..")
+                .check(PRODUCT);
     }
 }

@@ -3,8 +3,9 @@ package dev.pushbench.cli;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.monitor.Monitor;
 import dev.pushbench.lab.monitor.Trace;
-import dev.pushbench.lab.report.MonitorReport;
+import dev.pushbench.lab.report.MonitorOutline;
 import dev.pushbench.lab.report.Text;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Machine;
 import dev.pushbench.lab.target.ThisMachine;
 import java.io.File;
@@ -77,8 +78,8 @@ final class MonitorCommand implements Callable<Integer> {
             console.println(Text.printable(
                     "Recording " + process + " into " + Monitor.unusedFile(folder) + ". Ctrl-C ends it."));
             Trace trace = monitor.record(folder, limit);
-            Path page = MonitorReport.write(process, startedAt, machine, trace, folder);
-            console.println(MonitorReport.summary(trace));
+            Path page = ReportFiles.write(process, startedAt, machine, trace, folder);
+            console.println(MonitorOutline.summary(trace));
             console.println("Report: " + Text.printable(page.toString()));
             return Exit.OK;
         } finally {

@@ -1,8 +1,8 @@
 package dev.pushbench.cli;
 
 import dev.pushbench.lab.report.Answer;
-import dev.pushbench.lab.report.Reports;
 import dev.pushbench.lab.report.Text;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import java.io.PrintWriter;
@@ -31,7 +31,7 @@ final class ReportCommand implements Runnable {
     public void run() {
         Result result = ResultFile.read(source);
         Path beside = Files.isDirectory(source) ? source : source.resolveSibling("");
-        Path page = Reports.write(result, out == null ? beside : out);
+        Path page = ReportFiles.write(result, out == null ? beside : out);
         PrintWriter console = command.commandLine().getOut();
         Answer.lines(result).forEach(console::println);
         console.println("Report: " + Text.printable(page.toString()));

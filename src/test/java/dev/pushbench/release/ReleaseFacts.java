@@ -75,6 +75,7 @@ public final class ReleaseFacts {
     }
 
     /** The name and the first line of each CSV file that the results export. */
+    @SuppressWarnings("deprecation") // This class is also compiled against each release.
     static List<String> csvHeaders(Path results, Path scratch) throws IOException {
         List<String> lines = new ArrayList<>();
         for (Path result : files(results, ".json")) {

@@ -11,7 +11,8 @@ import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.report.Progress;
-import dev.pushbench.lab.report.Reports;
+import dev.pushbench.lab.report.console.Summary;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Result;
@@ -273,7 +274,7 @@ public final class Experiment {
         }
         reportTried = true;
         try {
-            report = Reports.write(store.result(), store.folder());
+            report = ReportFiles.write(store.result(), store.folder());
         } catch (LabException e) {
             throw new LabException(
                     "the report is incomplete, and 'pushbench report' can write it again from the result: "
@@ -323,7 +324,8 @@ public final class Experiment {
         } finally {
             nothingMeasured().ifPresent(why -> progress.line("The plan fails: " + why + "."));
             if (!result.complete()) {
-                progress.line(Summary.howToResume(result, store.folder()));
+                progress.line("The plan is unfinished. To resume it: " + result.command() + " "
+                        + CommandLines.option(Options.OUT, store.folder().toString()));
             }
         }
     }

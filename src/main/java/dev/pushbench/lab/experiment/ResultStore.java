@@ -4,7 +4,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.report.Reports;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.RunResult;
@@ -73,7 +73,7 @@ final class ResultStore {
             }
             notices.accept("The result in " + folder + " " + obstacle.get() + ", so it is kept as "
                     + setAside(folder, earlier) + ".");
-            Reports.clear(folder);
+            ReportFiles.clear(folder);
         }
         ResultFile.write(folder, fresh);
         return new ResultStore(folder, fresh);

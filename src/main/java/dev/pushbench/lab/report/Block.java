@@ -1,12 +1,16 @@
 package dev.pushbench.lab.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.analysis.Estimate;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a document, as plain text. Each output format escapes it in its own way. */
-sealed interface Block {
+@API(status = INTERNAL)
+public sealed interface Block {
 
     record Heading(String text) implements Block {}
 

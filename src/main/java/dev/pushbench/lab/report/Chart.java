@@ -1,8 +1,11 @@
 package dev.pushbench.lab.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.analysis.Unit;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param joined whether a series' points are joined by a line; if not, each series stands a little aside
  */
-record Chart(
+@API(status = INTERNAL)
+public record Chart(
         String title,
         String subtitle,
         Axis x,
@@ -21,7 +25,7 @@ record Chart(
         List<Band> bands) {
 
     /** @param ticks empty to have round ones chosen */
-    record Axis(String label, boolean logarithmic, List<Tick> ticks) {
+    public record Axis(String label, boolean logarithmic, List<Tick> ticks) {
         static Axis linear(String label) {
             return new Axis(label, false, List.of());
         }
@@ -31,12 +35,12 @@ record Chart(
         }
     }
 
-    record Tick(double value, String label) {}
+    public record Tick(double value, String label) {}
 
-    record Band(double from, double to, String label) {}
+    public record Band(double from, double to, String label) {}
 
     /** @param style picks the marker, the dashes and the colour; a contender has the same in every chart */
-    record Series(String label, int style, List<Point> points) {}
+    public record Series(String label, int style, List<Point> points) {}
 
     /**
      * One value.
@@ -44,13 +48,13 @@ record Chart(
      * @param y infinite among lost messages
      * @param failed whether a run behind it failed
      */
-    record Point(double x, double y, Estimate.@Nullable Interval interval, boolean failed) {
+    public record Point(double x, double y, Estimate.@Nullable Interval interval, boolean failed) {
         static Point at(double x, double y) {
             return new Point(x, y, null, false);
         }
     }
 
-    Chart {
+    public Chart {
         series = series.stream().filter(one -> !one.points().isEmpty()).toList();
     }
 

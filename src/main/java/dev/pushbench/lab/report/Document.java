@@ -1,29 +1,28 @@
 package dev.pushbench.lab.report;
 
-import java.util.LinkedHashMap;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** What a report says, before it becomes HTML or Markdown. */
-record Document(String title, String subtitle, List<Section> sections) {
+@API(status = INTERNAL)
+public record Document(String title, String subtitle, List<Section> sections) {
 
-    record Section(String title, List<Block> blocks) {}
+    public record Section(String title, List<Block> blocks) {}
 
-    Document {
+    public Document {
         sections =
                 sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
     }
 
-    /** Every chart, with a file name of its own. */
-    Map<Chart, String> figures() {
-        Map<Chart, String> files = new LinkedHashMap<>();
-        FileNames names = new FileNames();
-        sections.stream()
+    /** Every chart, once. */
+    public List<Chart> charts() {
+        return sections.stream()
                 .flatMap(section -> charts(section.blocks()))
                 .distinct()
-                .forEach(chart -> files.put(chart, "figures/" + names.claim(chart.subtitle(), chart.title()) + ".svg"));
-        return files;
+                .toList();
     }
 
     private static Stream<Chart> charts(List<Block> blocks) {

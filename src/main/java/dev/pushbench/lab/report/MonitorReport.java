@@ -1,66 +1,25 @@
 package dev.pushbench.lab.report;
 
-import dev.pushbench.lab.analysis.Unit;
-import dev.pushbench.lab.monitor.Reading;
 import dev.pushbench.lab.monitor.Trace;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Machine;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
-/** The page and the figures of a recorded process tree. */
+/**
+ * The page and the figures of a recorded process tree.
+ *
+ * @deprecated Use {@link ReportFiles}.
+ */
+@Deprecated
 public final class MonitorReport {
     private MonitorReport() {}
 
     public static String summary(Trace trace) {
-        return trace.whole()
-                .map(whole -> "Over " + Text.number(whole.seconds()) + " s, CPU averaged "
-                        + Text.amount(whole.cpuCores(), Unit.CORES)
-                        + " and peaked at " + Text.number(trace.peakCpuCores()) + ". Resident memory peaked at "
-                        + Text.amount(whole.residentBytes() / 1e6, Unit.MEGABYTES) + ".")
-                .orElse("The recording ended before its first sample.");
+        return MonitorOutline.summary(trace);
     }
 
-    /** Returns the page. */
     public static Path write(String process, Instant startedAt, Machine machine, Trace trace, Path folder) {
-        List<Reading> steps = trace.steps();
-        List<Chart> charts = Stream.of(
-                        chart(process, steps, "CPU (cores)", Reading::cpuCores),
-                        chart(process, steps, "Resident memory (MB)", step -> step.residentBytes() / 1e6),
-                        chart(process, steps, "Threads", Reading::threads),
-                        chart(process, steps, "Processes", Reading::processes))
-                .filter(chart -> !chart.isEmpty())
-                .toList();
-        Document document = new Document(
-                process,
-                Provenance.time(startedAt) + " · " + Provenance.machine(machine),
-                List.of(new Document.Section(
-                        "Recording",
-                        List.of(
-                                new Block.Notice(summary(trace), false),
-                                new Block.Paragraph(
-                                        "The process and its descendants together; memory that they share counts once for each."
-                                                + " In a long recording a point stands for several samples: their mean CPU, and their peak otherwise."
-                                                + " Every sample is in monitor.csv."),
-                                new Block.Figures(charts)))));
-        Reports.saveFigures(document, folder);
-        return Reports.save(folder.resolve("monitor.html"), Html.of(document));
-    }
-
-    private static Chart chart(String process, List<Reading> steps, String title, ToDoubleFunction<Reading> figure) {
-        List<Chart.Point> points = steps.stream()
-                .map(step -> Chart.Point.at(step.at(), figure.applyAsDouble(step)))
-                .toList();
-        return new Chart(
-                title,
-                process,
-                Chart.Axis.linear("seconds"),
-                Chart.Axis.linear(""),
-                true,
-                List.of(new Chart.Series("process tree", 0, points)),
-                List.of(),
-                List.of());
+        return ReportFiles.write(process, startedAt, machine, trace, folder);
     }
 }

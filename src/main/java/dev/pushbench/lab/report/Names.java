@@ -1,5 +1,7 @@
 package dev.pushbench.lab.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.plan.TargetNames;
@@ -9,13 +11,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Calls each contender by no more than what tells it from the others. */
-final class Names {
+@API(status = INTERNAL)
+public final class Names {
     private final boolean targets;
     private final boolean engines;
 
-    Names(List<Contender> contenders) {
+    public Names(List<Contender> contenders) {
         targets = needTargets(contenders.stream().map(Contender::target));
         engines = contenders.stream()
                         .map(Contender::engine)
@@ -26,12 +30,12 @@ final class Names {
     }
 
     /** A name without a target is taken for pushbench's, or for that of the server at the plan's url. */
-    static boolean needTargets(Stream<String> targets) {
+    public static boolean needTargets(Stream<String> targets) {
         Set<String> all = targets.collect(Collectors.toSet());
         return all.size() > 1 || !Set.of(TargetNames.OWN, TargetNames.EXTERNAL).containsAll(all);
     }
 
-    String of(Contender contender) {
+    public String of(Contender contender) {
         return (targets ? contender.target() + "/" : "")
                 + (engines && contender.engine() != null ? contender.engine() + "/" : "")
                 + contender.transport();
@@ -41,7 +45,7 @@ final class Names {
         return Text.and(cells.stream().map(cell -> of(cell.contender())).toList());
     }
 
-    static String of(Workload workload) {
+    public static String of(Workload workload) {
         return workload.variant().isEmpty()
                 ? workload.scenario()
                 : workload.scenario() + " (" + workload.variant() + ")";

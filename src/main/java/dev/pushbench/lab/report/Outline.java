@@ -1,5 +1,7 @@
 package dev.pushbench.lab.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Headroom;
@@ -21,9 +23,11 @@ import dev.pushbench.lab.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Decides what a report holds and in which order, and what stays folded when there is much of it. */
-final class Outline {
+@API(status = INTERNAL)
+public final class Outline {
     private static final int OPEN_PARTS = 3;
     private static final int OPEN_ROWS = 12;
     private static final int MOST_CLOSE_UPS = 24;
@@ -42,7 +46,7 @@ final class Outline {
         charts = new Charts(analysis, names);
     }
 
-    static Document of(Analysis analysis) {
+    public static Document of(Analysis analysis) {
         Outline outline = new Outline(analysis);
         Result result = analysis.result();
         return new Document(

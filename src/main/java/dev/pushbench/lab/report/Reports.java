@@ -1,96 +1,23 @@
 package dev.pushbench.lab.report;
 
-import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.analysis.Analysis;
-import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Result;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 
-/** Writes a result's report and its exports. */
+/**
+ * Writes a result's report and its exports.
+ *
+ * @deprecated Use {@link ReportFiles}.
+ */
+@Deprecated
 public final class Reports {
     private Reports() {}
 
-    /** Writes {@code report.html} into the folder and the exports under its {@code export}, and returns the former. */
     public static Path write(Result result, Path folder) {
-        Analysis analysis = new Analysis(result);
-        Document document = Outline.of(analysis);
-        clear(folder);
-        Path page = save(folder.resolve("report.html"), Html.of(document));
-        Path export = folder.resolve("export");
-        save(export.resolve("report.md"), Markdown.of(document));
-        saveFigures(document, export);
-        save(export.resolve("runs.csv"), out -> DataExports.runs(analysis.cells(), out));
-        save(export.resolve("summary.csv"), out -> DataExports.summary(analysis.cells(), out));
-        save(export.resolve("timeline.csv"), out -> DataExports.timeline(analysis.cells(), out));
-        if (result.runs().stream().anyMatch(run -> run.vitals() != null)) {
-            save(export.resolve("vitals.csv"), out -> DataExports.vitals(analysis.cells(), out));
-        }
-        FileNames files = new FileNames();
-        Names names = new Names(analysis.contenders());
-        for (Cell cell : analysis.cells()) {
-            if (cell.valid().stream().anyMatch(run -> run.latencyMs() != null)) {
-                String name = files.claim(Names.of(cell.workload()), names.of(cell.contender()) + " " + cell.clients());
-                save(export.resolve("histograms").resolve(name + ".hlog"), DataExports.histograms(cell));
-            }
-        }
-        return page;
+        return ReportFiles.write(result, folder);
     }
 
-    /** Removes what {@link #write} made of an earlier result, and leaves any other file alone. */
     public static void clear(Path folder) {
-        Map<String, String> made = Map.of(
-                "",
-                "report.html",
-                "export",
-                "{report.md,runs.csv,summary.csv,timeline.csv,vitals.csv}",
-                "export/figures",
-                "*.svg",
-                "export/histograms",
-                "*.hlog");
-        made.forEach((subfolder, glob) -> {
-            if (Files.isDirectory(folder.resolve(subfolder))) {
-                try (var files = Files.newDirectoryStream(folder.resolve(subfolder), glob)) {
-                    for (Path file : files) {
-                        Files.delete(file);
-                    }
-                } catch (IOException e) {
-                    throw new LabException(
-                            "cannot write to " + folder + " (" + e + "); choose another folder with out", e);
-                }
-            }
-        });
-    }
-
-    static void saveFigures(Document document, Path folder) {
-        document.figures().forEach((chart, file) -> save(folder.resolve(file), Svg.of(chart, true)));
-    }
-
-    static Path save(Path file, String text) {
-        return save(file, out -> out.write(text));
-    }
-
-    private static Path save(Path file, Content content) {
-        try {
-            Files.createDirectories(file.toAbsolutePath().getParent());
-            try (Writer out = Files.newBufferedWriter(file)) {
-                content.writeTo(out);
-            } catch (UncheckedIOException e) {
-                throw e.getCause();
-            }
-            return file;
-        } catch (IOException e) {
-            // A table that is cut short would pass for a whole one.
-            file.toFile().delete();
-            throw new LabException("cannot write " + file + " (" + e + "); choose another folder with out", e);
-        }
-    }
-
-    private interface Content {
-        void writeTo(Writer out) throws IOException;
+        ReportFiles.clear(folder);
     }
 }

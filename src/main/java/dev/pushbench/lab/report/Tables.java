@@ -243,19 +243,8 @@ final class Tables {
                                         false),
                                 Entry.ofNumber(Text.count(run.clients())),
                                 Entry.ofNumber(Text.count(run.repeat())),
-                                Entry.ofText(String.join("; ", reasons(run))))))
+                                Entry.ofText(Text.reasons(run)))))
                 .toList();
         return Table.of("", List.of("Verdict", "Contender", "Clients", "Repeat", "Why"), rows);
-    }
-
-    static List<String> reasons(RunResult run) {
-        return Stream.concat(
-                        run.reasons().stream(),
-                        Stream.of(
-                                run.error(),
-                                run.server() == null ? null : run.server().exit()))
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
     }
 }

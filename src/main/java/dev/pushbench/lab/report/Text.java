@@ -1,19 +1,28 @@
 package dev.pushbench.lab.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
+import dev.pushbench.lab.result.RunResult;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Numbers and lists as people read them, and names made safe for a terminal. */
 public final class Text {
     static final String ABSENT = "–";
-    static final String AT_MOST = "at most ";
+
+    @API(status = INTERNAL)
+    public static final String AT_MOST = "at most ";
 
     /** Controls, line breaks, bidirectional overrides, and what XML cannot hold. */
     private static final Pattern UNPRINTABLE =
@@ -27,7 +36,8 @@ public final class Text {
     }
 
     /** Three significant digits, and whole numbers in full. */
-    static String number(double value) {
+    @API(status = INTERNAL)
+    public static String number(double value) {
         if (Double.isInfinite(value)) {
             return "lost";
         }
@@ -39,7 +49,16 @@ public final class Text {
                         .toPlainString();
     }
 
-    static String count(long count) {
+    /** With its trailing zeros, so that the figures of a column line up. */
+    @API(status = INTERNAL)
+    public static String fixed(double value) {
+        return Double.isInfinite(value)
+                ? "lost"
+                : String.format(Locale.ROOT, value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f", value);
+    }
+
+    @API(status = INTERNAL)
+    public static String count(long count) {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
@@ -81,9 +100,23 @@ public final class Text {
     }
 
     /** A part of a file name that is safe on every system. */
-    static String slug(String text) {
+    @API(status = INTERNAL)
+    public static String slug(String text) {
         String slug = text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
         return slug.substring(0, Math.min(slug.length(), 80)).replaceAll("^-|-$", "");
+    }
+
+    /** Why a run did not pass, with what ended it or its server. */
+    @API(status = INTERNAL)
+    public static String reasons(RunResult run) {
+        return Stream.concat(
+                        run.reasons().stream(),
+                        Stream.of(
+                                run.error(),
+                                run.server() == null ? null : run.server().exit()))
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(Collectors.joining("; "));
     }
 
     /** What an audit found, such as "3 lost and 1 duplicated"; empty if nothing. */

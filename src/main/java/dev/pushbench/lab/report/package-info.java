@@ -1,4 +1,4 @@
-/** Shows a result: on the console, as one HTML page, and as files for papers and pull requests. */
+/** What a report says, as sentences, tables and charts. The packages below this one write it out. */
 @NullMarked
 package dev.pushbench.lab.report;
 

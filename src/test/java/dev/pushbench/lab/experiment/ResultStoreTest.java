@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Planner;
-import dev.pushbench.lab.report.Reports;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.run.Results;
@@ -77,7 +77,7 @@ class ResultStoreTest {
             earlier.update(Result::completed);
         }
 
-        Path report = Reports.write(earlier.result(), folder);
+        Path report = ReportFiles.write(earlier.result(), folder);
 
         assertThat(open(option).result().runs()).isEmpty();
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.report.console.ResultTable;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Distance;
 import dev.pushbench.lab.result.Hardship;
@@ -182,7 +184,7 @@ class AnswerTest {
                 .with(MadeRun.of("ws", 10).doubted().repeats(700, 700))
                 .with(MadeRun.of("sse", 10).repeats(2, 2))
                 .with(MadeRun.of("poll", 10).repeats(250, 250));
-        Reports.write(result.build(), folder);
+        ReportFiles.write(result.build(), folder);
 
         assertThat(text(result))
                 .contains(
@@ -190,7 +192,7 @@ class AnswerTest {
                         "ws (at most 700 ms)",
                         "In 2 of 6 runs the generator's")
                 .doesNotContain("wins");
-        assertThat(ConsoleTable.lines(result.build())).anyMatch(line -> line.matches(" +ws .*at most 700 .*"));
+        assertThat(ResultTable.lines(result.build())).anyMatch(line -> line.matches(" +ws .*at most 700 .*"));
         assertThat(Files.readString(folder.resolve("export/report.md")))
                 .contains("at most 700", "| (1) | sse |")
                 .doesNotContain("| 1 | sse |");

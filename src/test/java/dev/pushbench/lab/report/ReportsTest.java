@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.Study;
@@ -30,7 +31,7 @@ class ReportsTest {
 
     @Test
     void theLargestStudyStaysSmallAndShowsEveryKindOfRun() throws Exception {
-        String page = Files.readString(Reports.write(study(), folder));
+        String page = Files.readString(ReportFiles.write(study(), folder));
 
         assertThat(page.length()).isLessThan(600_000);
         assertThat(page)
@@ -87,7 +88,7 @@ class ReportsTest {
                         .with(MadeRun.of("ws", 1).latency(new Histogram(3)).losing(10)),
                 new MadeResult().audience(5).capacity("chat", "ws", 1, 0, Capacity.Limit.OTHER));
         for (MadeResult result : results) {
-            String page = Files.readString(Reports.write(result.build().stoppedBy("interrupted"), folder));
+            String page = Files.readString(ReportFiles.write(result.build().stoppedBy("interrupted"), folder));
 
             assertThat(page).contains("The plan is unfinished").doesNotContain("NaN", "Infinity", "null");
         }
@@ -99,7 +100,7 @@ class ReportsTest {
                 .with(MadeRun.of("ws", 400).in("connections", "").verdict(Verdict.INVALID))
                 .build();
 
-        assertThat(Files.readString(Reports.write(result, folder)))
+        assertThat(Files.readString(ReportFiles.write(result, folder)))
                 .contains("Server CPU (cores) over time", "ws (INVALID)")
                 .doesNotContain("id=\"figures\"", "id=\"ranking\"");
     }
@@ -114,7 +115,7 @@ class ReportsTest {
                 .with(MadeRun.of("sse", 10).in("chat", HOSTILE).broken(HOSTILE))
                 .build();
 
-        String page = Files.readString(Reports.write(result, folder));
+        String page = Files.readString(ReportFiles.write(result, folder));
 
         assertThat(page).contains("&lt;script&gt;", "{{title}}").doesNotContain("<script", "<B>", "\u0000");
         assertThat(Files.readString(folder.resolve("export/report.md")))
@@ -132,7 +133,7 @@ class ReportsTest {
 
     @Test
     void exportsMeansDeviationsAndHistogramsThatOtherToolsRead() throws Exception {
-        Reports.write(
+        ReportFiles.write(
                 new MadeResult()
                         .with(MadeRun.of("ws", 10).cpu(0.2, 1).latency(1))
                         .with(MadeRun.of("ws", 10).repeat(2).cpu(0.4, 1).latency(2))

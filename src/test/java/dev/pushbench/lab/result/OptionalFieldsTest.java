@@ -2,8 +2,8 @@ package dev.pushbench.lab.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pushbench.lab.report.ConsoleTable;
-import dev.pushbench.lab.report.Reports;
+import dev.pushbench.lab.report.console.ResultTable;
+import dev.pushbench.lab.report.export.ReportFiles;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -18,7 +18,7 @@ class OptionalFieldsTest {
         assertThat(result.plan().targets()).isNull();
         assertThat(result.runs().get(0).recovery()).isNull();
         assertThat(result.runs().get(0).delivery().received()).isEqualTo(10);
-        assertThat(ConsoleTable.lines(result)).anyMatch(line -> line.matches(" +ws +2 .*pass"));
-        assertThat(Reports.write(result, folder)).content().contains("All 10 expected messages arrived");
+        assertThat(ResultTable.lines(result)).anyMatch(line -> line.matches(" +ws +2 .*pass"));
+        assertThat(ReportFiles.write(result, folder)).content().contains("All 10 expected messages arrived");
     }
 }

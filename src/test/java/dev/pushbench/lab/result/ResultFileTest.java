@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.report.Reports;
+import dev.pushbench.lab.report.export.ReportFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ class ResultFileTest {
     @Test
     void aResultOfEveryFormatOpensToAReport() {
         for (int format = 1; format <= Result.FORMAT; format++) {
-            assertThat(Reports.write(ResultFile.read(fixture(format)), folder))
+            assertThat(ReportFiles.write(ResultFile.read(fixture(format)), folder))
                     .content()
                     .contains("Delivery audit");
         }

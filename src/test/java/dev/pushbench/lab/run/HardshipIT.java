@@ -7,7 +7,7 @@ import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.Vital;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.report.Reports;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Distance;
@@ -167,7 +167,8 @@ class HardshipIT {
 
     private static String report(List<RunResult> runs) {
         try {
-            return Files.readString(Reports.write(new MadeResult().with(runs).build(), folder));
+            return Files.readString(
+                    ReportFiles.write(new MadeResult().with(runs).build(), folder));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

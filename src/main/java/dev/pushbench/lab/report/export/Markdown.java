@@ -1,5 +1,9 @@
-package dev.pushbench.lab.report;
+package dev.pushbench.lab.report.export;
 
+import dev.pushbench.lab.report.Block;
+import dev.pushbench.lab.report.Chart;
+import dev.pushbench.lab.report.Document;
+import dev.pushbench.lab.report.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -20,7 +24,7 @@ final class Markdown {
     }
 
     static String of(Document document) {
-        Markdown markdown = new Markdown(document.figures());
+        Markdown markdown = new Markdown(FileNames.figures(document));
         markdown.paragraph("# " + escape(document.title()));
         markdown.paragraph(escape(document.subtitle()));
         for (Document.Section section : document.sections()) {

@@ -1,14 +1,20 @@
-package dev.pushbench.lab.report;
+package dev.pushbench.lab.report.html;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.analysis.Estimate;
+import dev.pushbench.lab.report.Chart;
+import dev.pushbench.lab.report.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Draws a chart. Series differ in marker and dashes as well as in colour. */
-final class Svg {
+@API(status = INTERNAL)
+public final class Svg {
     private static final int WIDTH = 420;
     private static final int LEFT = 52;
     private static final int RIGHT = 410;
@@ -68,7 +74,7 @@ final class Svg {
     }
 
     /** @param standalone whether it is a file of its own, and so needs its own styles */
-    static String of(Chart chart, boolean standalone) {
+    public static String of(Chart chart, boolean standalone) {
         Svg svg = new Svg(chart);
         svg.label("title", 4, 16, "start", fit(chart.title(), 50));
         svg.label("faint", 4, 33, "start", fit(chart.subtitle(), 62));

@@ -1,14 +1,21 @@
-package dev.pushbench.lab.report;
+package dev.pushbench.lab.report.html;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.report.Block;
+import dev.pushbench.lab.report.Document;
+import dev.pushbench.lab.report.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 
 /** A document as one page with no scripts and no outside references. */
-final class Html {
+@API(status = INTERNAL)
+public final class Html {
     private Html() {}
 
-    static String of(Document document) {
+    public static String of(Document document) {
         List<Map<String, String>> sections = document.sections().stream()
                 .map(section -> Map.of(
                         "title", section.title(), "id", Text.slug(section.title()), "body", blocks(section.blocks())))

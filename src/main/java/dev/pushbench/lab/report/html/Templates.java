@@ -1,4 +1,4 @@
-package dev.pushbench.lab.report;
+package dev.pushbench.lab.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
+import dev.pushbench.lab.report.Text;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;

@@ -1,6 +1,8 @@
-package dev.pushbench.lab.report;
+package dev.pushbench.lab.report.html;
 
 import dev.pushbench.lab.analysis.Unit;
+import dev.pushbench.lab.report.Chart;
+import dev.pushbench.lab.report.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

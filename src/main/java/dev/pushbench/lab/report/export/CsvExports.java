@@ -1,6 +1,5 @@
-package dev.pushbench.lab.report;
+package dev.pushbench.lab.report.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Cell;
@@ -9,6 +8,7 @@ import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.Timeline;
 import dev.pushbench.lab.analysis.Timeline.Signal;
 import dev.pushbench.lab.analysis.Vital;
+import dev.pushbench.lab.report.Text;
 import dev.pushbench.lab.result.Contender;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Doubt;
@@ -17,8 +17,6 @@ import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Vitals;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
@@ -26,11 +24,10 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.HdrHistogram.HistogramLogWriter;
 import org.jspecify.annotations.Nullable;
 
-/** The figures of a result in forms that other programs read. */
-final class DataExports {
+/** The figures of a result as tables that other programs read. */
+final class CsvExports {
     private static final int TIME_STEPS = 2000;
 
     /** In runs.csv other columns follow these, and a release has fixed their places. Later metrics come last. */
@@ -57,8 +54,8 @@ final class DataExports {
                                             .map(GeneratorLoad::latenessMs)
                                             .map(Latency::p99)
                                             .orElse(null)),
-                            new Column("reasons", run -> String.join("; ", Tables.reasons(run))),
-                            new Column("doubts", DataExports::doubts)),
+                            new Column("reasons", Text::reasons),
+                            new Column("doubts", CsvExports::doubts)),
                     Metric.ALL.stream().skip(EARLY_METRICS).map(Column::of))
             .flatMap(columns -> columns)
             .toList();
@@ -73,7 +70,7 @@ final class DataExports {
         }
     }
 
-    private DataExports() {}
+    private CsvExports() {}
 
     /** One row for each run, the invalid ones too. */
     static void runs(List<Cell> cells, Writer out) {
@@ -156,30 +153,6 @@ final class DataExports {
                 }
             }
         }
-    }
-
-    /** An HdrHistogram log with one interval for each valid repeat, so that its tools merge them. */
-    static String histograms(Cell cell) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        PrintStream out = new PrintStream(bytes, true, UTF_8);
-        HistogramLogWriter log = new HistogramLogWriter(out);
-        log.outputLogFormatVersion();
-        log.outputComment("Delivery latency in microseconds; the maximum column is in milliseconds.");
-        log.outputLegend();
-        double clock = 0;
-        for (RunResult run : cell.valid()) {
-            Latency latency = run.latencyMs();
-            log.outputComment("Repeat " + run.repeat() + ": "
-                    + (run.delivery() == null
-                            ? "not measured"
-                            : run.delivery().lost() + " lost, which no histogram holds"));
-            if (latency != null) {
-                double length = run.seconds("load");
-                log.outputIntervalHistogram(clock, clock + length, latency.decode(), 1000);
-                clock += length;
-            }
-        }
-        return bytes.toString(UTF_8);
     }
 
     private static Csv heading(Writer out) {

@@ -1,7 +1,8 @@
-package dev.pushbench.lab.report;
+package dev.pushbench.lab.report.export;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.pushbench.lab.report.Text;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.math.MathContext;
