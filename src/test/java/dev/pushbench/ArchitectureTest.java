@@ -14,7 +14,11 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.result.Result;
+import dev.pushbench.lab.result.ResultFile;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -61,6 +65,55 @@ class ArchitectureTest {
     void theLogAndTheInstrumentKnowNoSockets() {
         forbid("dev.pushbench.server.topic..", "org.springframework..", "io.netty.channel..", "reactor..");
         forbid("dev.pushbench.lab.measure..", "io.netty..");
+    }
+
+    /** The result is not in the list: its records are plain values that any stage may fill, and it knows no stage. */
+    @Test
+    void noStageKnowsALaterOne() {
+        List<String> order = List.of("plan", "workload", "shard", "run", "analysis", "report", "experiment");
+        for (int stage = 1; stage < order.size(); stage++) {
+            forbidInLab(order.subList(0, stage), List.of(order.get(stage)));
+        }
+        forbidInLab(List.of("result"), order);
+        forbidInLab(
+                List.of("client", "measure", "target", "targetfile"),
+                order.subList(order.indexOf("shard"), order.size()));
+        forbidInLab(List.of("plan", "result"), List.of("client", "measure", "target", "targetfile"));
+    }
+
+    @Test
+    void measuringAndReportingMeetOnlyInTheResult() {
+        forbidInLab(
+                List.of("analysis", "report"),
+                List.of("workload", "shard", "run", "client", "measure", "target", "targetfile"));
+        noClasses()
+                .that()
+                .resideInAnyPackage(inLab(List.of("analysis", "report")))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Plan.class, RunSpec.class)
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAnyPackage(inLab(List.of("plan", "workload", "shard", "run")))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Result.class, ResultFile.class)
+                .check(PRODUCT);
+    }
+
+    private static void forbidInLab(List<String> from, List<String> to) {
+        noClasses()
+                .that()
+                .resideInAnyPackage(inLab(from))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(inLab(to))
+                .check(PRODUCT);
+    }
+
+    private static String[] inLab(List<String> names) {
+        return names.stream().map(name -> "dev.pushbench.lab." + name + "..").toArray(String[]::new);
     }
 
     /** A released class that has moved stays behind as a deprecated forwarder, which nothing of ours may use. */

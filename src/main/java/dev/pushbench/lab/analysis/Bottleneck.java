@@ -6,7 +6,6 @@ import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.Verdict;
-import dev.pushbench.lab.target.ChildServer;
 import org.apiguardian.api.API;
 
 /** What gave out in a run that did not pass. */
@@ -18,7 +17,7 @@ public final class Bottleneck {
 
     public static Capacity.Limit of(RunResult run) {
         String reasons = String.join("; ", run.reasons()) + "; " + run.error();
-        if (reasons.contains(ChildServer.OUT_OF_MEMORY)) {
+        if (reasons.contains(ServerCost.OUT_OF_MEMORY)) {
             return Capacity.Limit.SERVER_MEMORY;
         }
         if (reasons.matches("(?is).*(too many open files|assign requested address|address already in use).*")) {

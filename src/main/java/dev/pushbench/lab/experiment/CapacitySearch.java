@@ -3,9 +3,6 @@ package dev.pushbench.lab.experiment;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Bottleneck;
-import dev.pushbench.lab.plan.Conditions;
-import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Objective;
@@ -16,8 +13,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the most clients that meet the objective: it raises them until a step fails, and then halves the interval. The
@@ -31,13 +28,25 @@ final class CapacitySearch {
     /** After this many short steps that all held, latency evidently says little about the room left. */
     private static final int MOST_SHORT_STEPS = 2;
 
-    private final Function<RunSpec, RunResult> step;
-    private final Preflight machine;
+    private final Steps steps;
+    private final Objective objective;
+    private final double precision;
 
     /** How often each size has been run. */
     private final Map<Integer, Integer> tries = new HashMap<>();
 
-    private record Miss(int clients, Capacity.Limit limit, String detail) {
+    interface Steps {
+        /** The attempt counts from 1 for each size. */
+        RunResult run(int clients, int attempt);
+
+        /** If not, the step would pass whatever the server did. */
+        boolean measuresAnyone(int clients);
+    }
+
+    /** The largest size that held, if any did, and what stood above it. */
+    record Outcome(@Nullable RunResult best, Miss end) {}
+
+    record Miss(int clients, Capacity.Limit limit, String detail) {
         static Miss of(RunResult run) {
             return new Miss(
                     run.clients(),
@@ -46,29 +55,29 @@ final class CapacitySearch {
         }
     }
 
-    CapacitySearch(Function<RunSpec, RunResult> step, Preflight machine) {
-        this.step = step;
-        this.machine = machine;
+    CapacitySearch(Steps steps, Objective objective, double precision) {
+        this.steps = steps;
+        this.objective = objective;
+        this.precision = precision;
     }
 
     /** About how many steps a search takes. */
-    static int expectedSteps(RunSpec first, int most) {
-        double doublings = Math.log((double) most / first.clients()) / Math.log(2);
-        double halvings = -Math.log(first.settings().number(Setting.SEARCH_PRECISION)) / Math.log(2);
+    static int expectedSteps(int first, int most, double precision) {
+        double doublings = Math.log((double) most / first) / Math.log(2);
+        double halvings = -Math.log(precision) / Math.log(2);
         return (int) Math.ceil(2 + doublings * 2 / 3 + halvings);
     }
 
-    Capacity find(RunSpec first, int most) {
-        double precision = first.settings().number(Setting.SEARCH_PRECISION);
-        Miss ceiling = ceiling(first, most);
+    /** @param ceiling the fewest clients that cannot even be tried */
+    Outcome find(int first, Miss ceiling) {
         int top = ceiling.clients - 1;
         tries.clear();
         Deque<RunResult> passes = new ArrayDeque<>();
         Miss miss = null;
         int shortSteps = 0;
-        int clients = first.clients();
+        int clients = first;
         while (true) {
-            RunResult run = attempt(withClients(first, clients));
+            RunResult run = attempt(clients);
             if (run.verdict() == Verdict.PASS) {
                 passes.push(run);
             } else {
@@ -76,42 +85,26 @@ final class CapacitySearch {
             }
             int held = held(passes);
             if (miss == null && held < top) {
-                double growth =
-                        shortSteps < MOST_SHORT_STEPS ? Math.min(2, Math.max(1 + precision, room(first, run))) : 2;
+                double growth = shortSteps < MOST_SHORT_STEPS ? Math.min(2, Math.max(1 + precision, room(run))) : 2;
                 shortSteps = growth < 2 ? shortSteps + 1 : 0;
-                clients = measurable(first, Math.min(top, Math.max(clients + 1, (int) (clients * growth))), ceiling);
+                clients = measurable(Math.min(top, Math.max(clients + 1, (int) (clients * growth))), ceiling);
             } else {
-                clients = miss == null ? 0 : between(first, held, miss);
+                clients = miss == null ? 0 : between(held, miss);
             }
             while (clients == 0 && !passes.isEmpty()) {
-                RunResult again = confirm(withClients(first, held(passes)));
+                RunResult again = confirm(held(passes));
                 if (again.verdict() == Verdict.PASS) {
                     break;
                 }
                 passes.pop();
                 miss = Miss.of(again);
-                clients = between(first, held(passes), miss);
+                clients = between(held(passes), miss);
             }
             if (clients == 0) {
                 break;
             }
         }
-        RunResult best = passes.peek();
-        Miss end = requireNonNullElse(miss, ceiling);
-        return new Capacity(
-                first.scenarioName(),
-                first.transportTraits().name(),
-                first.target(),
-                best == null ? first.settings().find(Setting.ENGINES).orElse(null) : best.engine(),
-                first.variant(),
-                first.repeat(),
-                held(passes),
-                end.limit == Capacity.Limit.GENERATOR
-                        || end.limit == Capacity.Limit.FILE_LIMIT
-                        || end.limit == Capacity.Limit.SEARCH_RANGE,
-                end.limit,
-                best == null ? null : best.id(),
-                end.detail);
+        return new Outcome(passes.peek(), requireNonNullElse(miss, ceiling));
     }
 
     private static int held(Deque<RunResult> passes) {
@@ -119,85 +112,50 @@ final class CapacitySearch {
     }
 
     /** The next size to try; 0 if the two are close enough. */
-    private static int between(RunSpec first, int held, Miss miss) {
-        if (miss.clients <= Math.max(held + 1, held * (1 + first.settings().number(Setting.SEARCH_PRECISION)))) {
+    private int between(int held, Miss miss) {
+        if (miss.clients <= Math.max(held + 1, held * (1 + precision))) {
             return 0;
         }
         // Below a failed first step it goes down faster, since the cause may not be the load at all.
-        return measurable(first, held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2, miss);
+        return measurable(held == 0 ? Math.max(1, miss.clients / 4) : (held + miss.clients) / 2, miss);
     }
 
     /** The first size from there on that measures anyone; 0 if there is none below the miss. */
-    private static int measurable(RunSpec first, int from, Miss beyond) {
+    private int measurable(int from, Miss beyond) {
         return IntStream.range(from, beyond.clients)
-                .filter(clients -> !measuresNobody(withClients(first, clients)))
+                .filter(steps::measuresAnyone)
                 .findFirst()
                 .orElse(0);
     }
 
-    /** Such a step would pass whatever the server did. */
-    private static boolean measuresNobody(RunSpec spec) {
-        return Conditions.leavesNoneHealthy(spec) || spec.audience() == 0;
-    }
-
     /** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
-    private static double room(RunSpec spec, RunResult run) {
-        Objective objective = spec.settings().objective();
+    private double room(RunResult run) {
         Latency latency = run.latencyMs();
         return latency == null
                 ? Double.POSITIVE_INFINITY
                 : objective.limitMs() / Math.max(1e-9, objective.measure(latency.decode()));
     }
 
-    /** The fewest clients that cannot even be tried. */
-    private Miss ceiling(RunSpec first, int most) {
-        if (machine.obstacle(withClients(first, most)).isEmpty()) {
-            return new Miss(
-                    most + 1,
-                    Capacity.Limit.SEARCH_RANGE,
-                    String.format(Locale.ROOT, "the search ends at %,d clients", most));
-        }
-        int possible = first.clients();
-        int impossible = most;
-        while (impossible - possible > 1) {
-            int middle = (possible + impossible) / 2;
-            if (machine.obstacle(withClients(first, middle)).isEmpty()) {
-                possible = middle;
-            } else {
-                impossible = middle;
-            }
-        }
-        RunSpec blocked = withClients(first, impossible);
-        Capacity.Limit limit =
-                machine.socketObstacle(blocked).isPresent() ? Capacity.Limit.FILE_LIMIT : Capacity.Limit.GENERATOR;
-        return new Miss(impossible, limit, machine.obstacle(blocked).orElseThrow());
-    }
-
-    private RunResult attempt(RunSpec spec) {
-        RunResult run = once(spec);
-        return isNearMiss(spec, run) ? once(spec) : run;
+    private RunResult attempt(int clients) {
+        RunResult run = once(clients);
+        return isNearMiss(run) ? once(clients) : run;
     }
 
     /** The run that decides a size that has passed once: it takes two passes in three tries at most. */
-    private RunResult confirm(RunSpec spec) {
-        return tries.getOrDefault(spec.clients(), 0) == 1 ? attempt(spec) : once(spec);
+    private RunResult confirm(int clients) {
+        return tries.getOrDefault(clients, 0) == 1 ? attempt(clients) : once(clients);
     }
 
-    private RunResult once(RunSpec spec) {
-        return step.apply(spec.at(spec.repeat(), tries.merge(spec.clients(), 1, Integer::sum)));
+    private RunResult once(int clients) {
+        return steps.run(clients, tries.merge(clients, 1, Integer::sum));
     }
 
-    private static boolean isNearMiss(RunSpec spec, RunResult run) {
-        Objective objective = spec.settings().objective();
+    private boolean isNearMiss(RunResult run) {
         Latency latency = run.latencyMs();
         return run.verdict() != Verdict.PASS
                 && latency != null
                 && latency.missing() == 0
                 && objective.measure(latency.decode()) > objective.limitMs()
                 && objective.measure(latency.decode()) < NEAR_MISS * objective.limitMs();
-    }
-
-    static RunSpec withClients(RunSpec spec, int clients) {
-        return spec.with(Setting.CLIENTS, String.valueOf(clients));
     }
 }

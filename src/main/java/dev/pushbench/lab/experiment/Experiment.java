@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -84,35 +83,33 @@ public final class Experiment {
     }
 
     private static Experiment read(Options options, Progress progress) {
-        Plan written = Planner.plan(options);
+        Plan written = Planner.plan(
+                options,
+                begun -> options.out()
+                        .filter(folder -> ResultStore.holds(folder, begun.info()))
+                        .isPresent());
         TargetRegistry registry = new TargetRegistry(written);
         Plan plan = registry.fit(
                 options.leavesTargetsToBuiltInPlan()
                         ? registry.withoutMissingRuntimes(written, progress::line)
                         : written);
-        String step = System.getProperty(GatlingFork.STEP);
+        SearchStep step = SearchStep.ofThisJvm().orElse(null);
         if (step != null) {
-            int[] parts =
-                    Stream.of(step.split(":", -1)).mapToInt(Integer::parseInt).toArray();
-            RunSpec search = plan.runs().get(parts[0]);
-            RunSpec spec = CapacitySearch.withClients(search, parts[1]).at(search.repeat(), parts[2]);
-            return new Experiment(
-                    plan,
-                    registry,
-                    options,
-                    ResultStore.join(plan, options.out().orElseThrow()),
-                    progress,
-                    List.of(spec),
-                    null);
+            RunSpec spec = new PlannedSearch(plan.runs().get(step.search())).step(step.clients(), step.attempt());
+            ResultStore store = ResultStore.join(options.out().orElseThrow(), plan.info());
+            return new Experiment(plan, registry, options, store, progress, List.of(spec), null);
         }
-        Path folder = ResultStore.folderFor(plan, options);
+        Path folder = options.out()
+                .orElseGet(() -> ResultStore.newFolder(plan.name()))
+                .toAbsolutePath()
+                .normalize();
         FolderLock lock = FolderLock.acquire(folder, progress::line);
         try {
-            ResultStore store = ResultStore.open(plan, options.with(Options.OUT, folder.toString()), progress::line);
+            ResultStore store = ResultStore.open(folder, plan.info(), CommandLines.of(options), progress::line);
             List<RunSpec> batch = plan.isSearch()
                     ? List.of()
                     : plan.runs().stream()
-                            .filter(spec -> store.find(spec).isEmpty())
+                            .filter(spec -> store.find(spec.id()).isEmpty())
                             .toList();
             return new Experiment(plan, registry, options, store, progress, batch, lock);
         } catch (RuntimeException e) {
@@ -154,7 +151,7 @@ public final class Experiment {
                         batch.size() + done,
                         done,
                         false,
-                        ServerLifecycle.expectedTime(batch, registry),
+                        new ServerSchedule(batch, registry).expectedTime(),
                         store.folder());
                 ServerLifecycle opened = new ServerLifecycle(batch, registry, store.folder(), progress::status);
                 servers = opened;
@@ -207,9 +204,10 @@ public final class Experiment {
                 store.result().capacities().stream().map(SearchKey::of).collect(Collectors.toSet());
         Duration expected = searches.stream()
                 .filter(first -> !done.contains(SearchKey.of(first)))
-                .map(first -> ServerLifecycle.expectedTime(List.of(first), registry)
+                .map(first -> new ServerSchedule(List.of(first), registry)
+                        .expectedTime()
                         .plus(FORK_START)
-                        .multipliedBy(CapacitySearch.expectedSteps(first, first.searchLimit())))
+                        .multipliedBy(new PlannedSearch(first).expectedSteps()))
                 .reduce(Duration.ZERO, Duration::plus);
         progress.begin(plan.name(), searches.size(), done.size(), true, expected, store.folder());
         for (int index = 0; index < searches.size(); index++) {
@@ -217,9 +215,8 @@ public final class Experiment {
                 continue;
             }
             int search = index;
-            Capacity capacity = new CapacitySearch(
-                            spec -> store.find(spec).orElseGet(() -> forkStep(search, spec)), machine)
-                    .find(searches.get(index), searches.get(index).searchLimit());
+            Capacity capacity = new PlannedSearch(searches.get(index))
+                    .run(spec -> store.find(spec.id()).orElseGet(() -> forkStep(search, spec)), machine);
             save(result -> result.withCapacity(capacity));
             progress.finished(capacity);
         }
@@ -233,10 +230,13 @@ public final class Experiment {
             if (closed) {
                 throw new LabException(INTERRUPTED);
             }
-            exitCode = GatlingFork.step(options.with(Options.OUT, store.folder().toString()), search, spec, log);
+            exitCode = GatlingFork.step(
+                    options.with(Options.OUT, store.folder().toString()),
+                    new SearchStep(search, spec.clients(), spec.attempt()),
+                    log);
             store.reload();
         }
-        RunResult run = store.find(spec)
+        RunResult run = store.find(spec.id())
                 .orElseThrow(() -> new LabException(requireNonNullElse(
                         store.result().error(),
                         "a step of the search " + GatlingFork.describe(exitCode) + "; see " + log)));
@@ -256,12 +256,12 @@ public final class Experiment {
             // Here a failure can still change the exit code, which in close() it cannot.
             writeReport();
         }
-        return FailurePolicy.findings(plan, store.result());
+        return FailurePolicy.of(plan).findings(store.result());
     }
 
     /** Why the finished plan fails the build, if that is only because its runs were invalid. */
     public Optional<String> nothingMeasured() {
-        return isComplete() ? FailurePolicy.nothingMeasured(plan, store.result()) : Optional.empty();
+        return isComplete() ? FailurePolicy.of(plan).nothingMeasured(store.result()) : Optional.empty();
     }
 
     public boolean isComplete() {

@@ -15,36 +15,42 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides which results fail the build. */
-final class FailurePolicy {
-    private FailurePolicy() {}
+record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
+    static FailurePolicy of(Plan plan) {
+        return new FailurePolicy(
+                plan.settings().text(Setting.FAIL_ON),
+                plan.isSearch(),
+                plan.settings().objective());
+    }
 
     /** Why the run fails the build; empty if it does not. */
-    static Optional<String> objection(Plan plan, RunResult run) {
-        boolean fails = switch (plan.settings().text(Setting.FAIL_ON)) {
+    Optional<String> objection(RunResult run) {
+        boolean fails = switch (failOn) {
             case "never" -> false;
-            case "objective" -> plan.isSearch() ? hasFault(plan, run) : run.verdict() != Verdict.PASS;
-            default -> hasFault(plan, run);
+            case "objective" -> isSearch ? hasFault(run) : run.verdict() != Verdict.PASS;
+            default -> hasFault(run);
         };
         return fails ? Optional.of(String.join("; ", run.reasons())) : Optional.empty();
     }
 
     /** How every run and search stands with the build. */
-    static List<Finding> findings(Plan plan, Result result) {
+    List<Finding> findings(Result result) {
         List<Finding> findings = new ArrayList<>();
-        result.runs().forEach(run -> findings.add(new Finding(run.id(), objection(plan, run))));
+        result.runs().forEach(run -> findings.add(new Finding(run.id(), objection(run))));
         result.capacities()
                 .forEach(search -> findings.add(
-                        new Finding(search.scenario() + " " + search.transport(), objection(plan, search, result))));
-        nothingMeasured(plan, result).ifPresent(why -> findings.add(new Finding(plan.name(), Optional.of(why))));
+                        new Finding(search.scenario() + " " + search.transport(), objection(search, result))));
+        nothingMeasured(result)
+                .ifPresent(why -> findings.add(new Finding(result.plan().name(), Optional.of(why))));
         return findings;
     }
 
     /** Present if the build fails only because the generator spoiled the whole plan, or the whole of a search. */
-    static Optional<String> nothingMeasured(Plan plan, Result result) {
-        if (neverFails(plan) || result.runs().stream().anyMatch(run -> hasFault(plan, run))) {
+    Optional<String> nothingMeasured(Result result) {
+        if (neverFails() || result.runs().stream().anyMatch(run -> hasFault(run))) {
             return Optional.empty();
         }
-        if (!plan.isSearch()) {
+        if (!isSearch) {
             return Optional.of("every run was invalid, so nothing was measured")
                     .filter(why -> allInvalid(result.runs()));
         }
@@ -56,8 +62,8 @@ final class FailurePolicy {
                 : Optional.empty();
     }
 
-    private static Optional<String> objection(Plan plan, Capacity search, Result result) {
-        if (search.clients() > 0 || neverFails(plan)) {
+    private Optional<String> objection(Capacity search, Result result) {
+        if (search.clients() > 0 || neverFails()) {
             return Optional.empty();
         }
         return Optional.of((allInvalid(steps(search, result))
@@ -66,8 +72,8 @@ final class FailurePolicy {
                 + search.detail());
     }
 
-    private static boolean neverFails(Plan plan) {
-        return plan.settings().text(Setting.FAIL_ON).equals("never");
+    private boolean neverFails() {
+        return failOn.equals("never");
     }
 
     private static boolean allInvalid(List<RunResult> runs) {
@@ -80,19 +86,18 @@ final class FailurePolicy {
                 .toList();
     }
 
-    private static boolean hasFault(Plan plan, RunResult run) {
-        Objective objective = plan.settings().objective().of(run.settings());
+    private boolean hasFault(RunResult run) {
+        Objective own = objective.of(run.settings());
         Delivery delivery = run.delivery();
-        if (plan.isSearch()) {
+        if (isSearch) {
             // A search overloads on purpose, which explains loss and nothing else.
-            Objective overloaded = new Objective(
-                    objective.statistic(), objective.limitMs(), 1, objective.duplicates(), objective.reordering());
+            Objective overloaded = new Objective(own.statistic(), own.limitMs(), 1, own.duplicates(), own.reordering());
             return delivery != null && hasAuditFault(overloaded, delivery, run);
         }
         Publishes publishes = run.publishes();
         return delivery == null
                 || publishes == null
-                || hasAuditFault(objective, delivery, run)
+                || hasAuditFault(own, delivery, run)
                 || (run.verdict() != Verdict.PASS && publishes.accepted() < publishes.scheduled());
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Options;
-import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.target.Folders;
 import dev.pushbench.lab.target.Jvm;
 import dev.pushbench.lab.target.LabProcess;
@@ -27,9 +26,6 @@ public final class GatlingFork {
     private static final int OUT_OF_MEMORY = 3;
     private static final int KILLED = 137;
 
-    /** Names one step of a search: the index of the search, the clients and the attempt. */
-    static final String STEP = "pushbench.step";
-
     private GatlingFork() {}
 
     /**
@@ -49,10 +45,10 @@ public final class GatlingFork {
         };
     }
 
-    static int step(Options options, int search, RunSpec spec, Path log) {
+    static int step(Options options, SearchStep step, Path log) {
         return run(
                 options,
-                List.of("-D" + STEP + "=" + search + ":" + spec.clients() + ":" + spec.attempt()),
+                List.of(step.jvmFlag()),
                 builder -> builder.redirectErrorStream(true).redirectOutput(log.toFile()));
     }
 

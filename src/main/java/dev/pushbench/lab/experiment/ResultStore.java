@@ -1,10 +1,8 @@
 package dev.pushbench.lab.experiment;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.plan.Options;
-import dev.pushbench.lab.plan.Plan;
-import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.report.export.ReportFiles;
+import dev.pushbench.lab.result.PlanInfo;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.RunResult;
@@ -39,22 +37,25 @@ final class ResultStore {
         this.result = result;
     }
 
-    /** The folder that the options name, or else one that is made now. */
-    static Path folderFor(Plan plan, Options options) {
-        return options.out().orElseGet(() -> newFolder(plan)).toAbsolutePath().normalize();
+    /** Whether the folder holds a result of this very plan. */
+    static boolean holds(Path folder, PlanInfo plan) {
+        return Files.isRegularFile(folder.resolve(ResultFile.NAME)) && isOf(ResultFile.read(folder), plan);
+    }
+
+    private static boolean isOf(Result result, PlanInfo plan) {
+        return result.plan().fingerprint().equals(plan.fingerprint());
     }
 
     /** Takes up the folder's result if it is this plan, unfinished. Any other result there is set aside, and kept. */
-    static ResultStore open(Plan plan, Options options, Consumer<String> notices) {
-        Path folder = folderFor(plan, options);
+    static ResultStore open(Path folder, PlanInfo plan, String command, Consumer<String> notices) {
         Result fresh = new Result(
                 Result.FORMAT,
                 Build.version(),
                 Build.commit(),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
                 false,
-                CommandLines.of(options),
-                plan.info(),
+                command,
+                plan,
                 ThisMachine.describe(),
                 List.of(),
                 List.of(),
@@ -67,7 +68,7 @@ final class ResultStore {
                     notices.accept(
                             "This build is not that of a commit. If its code changed since the earlier runs, start afresh in another folder.");
                 }
-                Result resumed = withoutError(earlier.resumedAs(fresh));
+                Result resumed = earlier.resumedAs(fresh).withoutError();
                 ResultFile.write(folder, resumed);
                 return new ResultStore(folder, resumed);
             }
@@ -79,26 +80,10 @@ final class ResultStore {
         return new ResultStore(folder, fresh);
     }
 
-    /** Why a plan stopped last time must not be taken for the cause of a later stop. */
-    private static Result withoutError(Result stopped) {
-        return new Result(
-                stopped.format(),
-                stopped.version(),
-                stopped.commit(),
-                stopped.startedAt(),
-                false,
-                stopped.command(),
-                stopped.plan(),
-                stopped.machine(),
-                stopped.runs(),
-                stopped.capacities(),
-                null);
-    }
-
     /** The folder of a search that another process is running. */
-    static ResultStore join(Plan plan, Path folder) {
+    static ResultStore join(Path folder, PlanInfo plan) {
         Result result = ResultFile.read(folder);
-        if (!result.plan().fingerprint().equals(plan.info().fingerprint())) {
+        if (!isOf(result, plan)) {
             throw new LabException("the plan was changed during the search; change it back to resume");
         }
         return new ResultStore(folder, result);
@@ -108,7 +93,7 @@ final class ResultStore {
         if (earlier.complete()) {
             return Optional.of("is finished");
         }
-        if (!earlier.plan().fingerprint().equals(fresh.plan().fingerprint())) {
+        if (!isOf(earlier, fresh.plan())) {
             return Optional.of("is of another plan");
         }
         if (!Objects.equals(earlier.plan().targets(), fresh.plan().targets())) {
@@ -121,8 +106,9 @@ final class ResultStore {
                 : Optional.of("is from another build or machine");
     }
 
-    private static Path newFolder(Plan plan) {
-        String name = plan.name().replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", "");
+    /** Makes a folder under {@code results}. */
+    static Path newFolder(String planName) {
+        String name = planName.replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", "");
         String stamped = STAMP.format(LocalDateTime.now(ZoneId.systemDefault())) + "-"
                 + name.substring(0, Math.min(40, name.length()));
         Path results = Path.of("results");
@@ -171,8 +157,7 @@ final class ResultStore {
         return result;
     }
 
-    synchronized Optional<RunResult> find(RunSpec spec) {
-        String id = spec.id();
+    synchronized Optional<RunResult> find(String id) {
         return result.runs().stream().filter(run -> run.id().equals(id)).findFirst();
     }
 

@@ -1,10 +1,10 @@
 package dev.pushbench.lab.plan;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
-import dev.pushbench.lab.result.ResultFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -16,8 +16,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Lays the options over the plan file and the defaults, and multiplies the lists out into runs. */
 public final class Planner {
@@ -44,22 +46,17 @@ public final class Planner {
     private Planner() {}
 
     public static Plan plan(Options options) {
+        return plan(options, plan -> false);
+    }
+
+    /** @param isBegun whether there is a result of a plan; a bare command then resumes what an earlier release planned */
+    @API(status = INTERNAL)
+    public static Plan plan(Options options, Predicate<Plan> isBegun) {
         Plan plain = plan(options, new Layer());
         boolean bare = options.plan().isEmpty()
                 && !options.quick()
                 && options.layer().entries().isEmpty();
-        return bare && !resumes(plain, options) ? plan(options, FIRST_ANSWER) : plain;
-    }
-
-    /** Whether the folder holds a result of this very plan, as a bare command of an earlier release left it. */
-    private static boolean resumes(Plan plan, Options options) {
-        return options.out()
-                .filter(folder -> Files.isRegularFile(folder.resolve(ResultFile.NAME)))
-                .filter(folder -> ResultFile.read(folder)
-                        .plan()
-                        .fingerprint()
-                        .equals(plan.info().fingerprint()))
-                .isPresent();
+        return bare && !isBegun.test(plain) ? plan(options, FIRST_ANSWER) : plain;
     }
 
     private static Plan plan(Options options, Layer preset) {

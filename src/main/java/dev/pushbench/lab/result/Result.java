@@ -1,8 +1,11 @@
 package dev.pushbench.lab.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +53,12 @@ public record Result(
                 runs,
                 capacities,
                 error);
+    }
+
+    /** Why a plan stopped last time must not be taken for the cause of a later stop. */
+    @API(status = INTERNAL)
+    public Result withoutError() {
+        return with(runs, capacities, false, null);
     }
 
     public Result completed() {

@@ -1,6 +1,9 @@
 package dev.pushbench.lab.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,4 +42,8 @@ public record ServerCost(
         @Nullable Double eventLoopLagMs,
         @Nullable Double jitMs,
         @Nullable String exit,
-        @Nullable List<ProcessCost> processes) {}
+        @Nullable List<ProcessCost> processes) {
+    /** What {@code exit} says of a server whose memory gave out. */
+    @API(status = INTERNAL)
+    public static final String OUT_OF_MEMORY = "ran out of memory";
+}

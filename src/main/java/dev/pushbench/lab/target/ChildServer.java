@@ -1,6 +1,7 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.result.ServerCost;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A server process that the lab started and will end. */
 public final class ChildServer implements AutoCloseable {
     /** How {@link #exit} begins for a server that had too little memory. */
-    public static final String OUT_OF_MEMORY = "ran out of memory";
+    public static final String OUT_OF_MEMORY = ServerCost.OUT_OF_MEMORY;
 
     private static final int EXIT_ON_OUT_OF_MEMORY = 3;
     private static final Pattern NO_DIRECT_MEMORY =

@@ -32,13 +32,13 @@ class CapacitySearchTest {
     private final List<String> steps = new ArrayList<>();
 
     private Capacity search(Preflight machine, Function<RunSpec, RunResult> server) {
-        return new CapacitySearch(
+        return new PlannedSearch(FIRST)
+                .run(
                         spec -> {
                             steps.add(spec.clients() + (spec.attempt() == 1 ? "" : " again"));
                             return server.apply(spec);
                         },
-                        machine)
-                .find(FIRST, 20_000);
+                        machine);
     }
 
     private static RunResult step(RunSpec spec, Verdict verdict, int p99Millis, double cpuCores) {
@@ -105,13 +105,13 @@ class CapacitySearchTest {
     void goesNoLowerThanLeavesSomeoneToMeasure(String options, int fewest) {
         List<Integer> sizes = new ArrayList<>();
 
-        Capacity capacity = new CapacitySearch(
+        Capacity capacity = new PlannedSearch(Specs.run(options, "search=20..100"))
+                .run(
                         spec -> {
                             sizes.add(spec.clients());
                             return step(spec, Verdict.FAIL, 9000, 1);
                         },
-                        ROOMY)
-                .find(Specs.run(options, "search=20..100"), 100);
+                        ROOMY);
 
         assertThat(sizes).containsExactly(20, 5, fewest);
         assertThat(capacity.clients()).isZero();

@@ -33,7 +33,8 @@ class FailurePolicyTest {
                 .with("hardship", new Hardship(null, List.of(new BadClients("dropping", 1, audit, null, null)), null))
                 .build();
 
-        assertThat(FailurePolicy.objection(Specs.plan("scenario=broadcast dropping-clients=10%", size), run)
+        assertThat(FailurePolicy.of(Specs.plan("scenario=broadcast dropping-clients=10%", size))
+                        .objection(run)
                         .isPresent())
                 .isEqualTo(fails);
     }
@@ -43,7 +44,7 @@ class FailurePolicyTest {
     }
 
     private static List<String> objections(Plan plan, Result result) {
-        return FailurePolicy.findings(plan, result).stream()
+        return FailurePolicy.of(plan).findings(result).stream()
                 .flatMap(finding -> finding.objection().stream())
                 .toList();
     }
@@ -57,7 +58,7 @@ class FailurePolicyTest {
                 .with(invalid("sse", 10))
                 .build();
 
-        assertThat(FailurePolicy.nothingMeasured(plan, result).isPresent()).isEqualTo(fails);
+        assertThat(FailurePolicy.of(plan).nothingMeasured(result).isPresent()).isEqualTo(fails);
         assertThat(objections(plan, result).isEmpty()).isNotEqualTo(fails);
     }
 
@@ -77,7 +78,7 @@ class FailurePolicyTest {
                 .with(MadeRun.of("ws", 10).losing(3).verdict(Verdict.INVALID))
                 .build();
 
-        assertThat(FailurePolicy.nothingMeasured(Specs.plan(), result)).isEmpty();
+        assertThat(FailurePolicy.of(Specs.plan()).nothingMeasured(result)).isEmpty();
         assertThat(objections(Specs.plan(), result)).hasSize(1);
     }
 
@@ -93,7 +94,7 @@ class FailurePolicyTest {
                 .capacity("broadcast", "sse", 1, 20, Capacity.Limit.SEARCH_RANGE)
                 .build();
 
-        assertThat(FailurePolicy.nothingMeasured(plan, result).isPresent()).isEqualTo(unmeasured);
+        assertThat(FailurePolicy.of(plan).nothingMeasured(result).isPresent()).isEqualTo(unmeasured);
         assertThat(objections(plan, result)).first().asString().startsWith(objection);
     }
 }

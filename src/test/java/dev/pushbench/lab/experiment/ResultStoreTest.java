@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Planner;
+import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +30,7 @@ class ResultStoreTest {
 
     private ResultStore open(String... words) {
         Options options = Specs.options(words).with(Options.OUT, folder.toString());
-        return ResultStore.open(Planner.plan(options), options, notices::add);
+        return ResultStore.open(folder, Planner.plan(options).info(), CommandLines.of(options), notices::add);
     }
 
     private ResultStore withOneRun(String... words) {
@@ -86,6 +88,21 @@ class ResultStoreTest {
         assertThat(notices).singleElement().asString().contains(reason);
         String kept = notices.get(0).replaceAll(".* kept as |\\.$", "");
         assertThat(ResultFile.read(folder.resolve(kept))).isEqualTo(earlier.result());
+    }
+
+    @Test
+    void aBareCommandResumesTheLongerRunsThatItOnceStoodFor() {
+        Options bare = Specs.options().with(Options.OUT, folder.toString());
+        Supplier<String> duration = () -> Planner.plan(bare, plan -> ResultStore.holds(folder, plan.info()))
+                .cells()
+                .get(0)
+                .settings()
+                .text(Setting.DURATION);
+        assertThat(duration.get()).isEqualTo("3s");
+
+        withOneRun("duration=10s");
+
+        assertThat(duration.get()).isEqualTo("10s");
     }
 
     @Test
