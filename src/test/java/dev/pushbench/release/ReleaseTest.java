@@ -8,7 +8,9 @@ import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
+import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.output.OutputFilter;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.File;
 import java.io.IOException;
@@ -66,6 +68,10 @@ class ReleaseTest {
                 .compare(
                         new JApiCmpArchive(released.toFile(), "released"),
                         new JApiCmpArchive(current.toFile(), "current"));
+        // The comparison would also count members that only their own package can reach.
+        Options reachable = Options.newDefault();
+        reachable.setAccessModifier(AccessModifier.PROTECTED);
+        new OutputFilter(reachable).filter(classes);
         List<JApiClass> broken = new ArrayList<>(classes.stream()
                 .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
                 .toList());
