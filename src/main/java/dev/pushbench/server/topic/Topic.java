@@ -1,8 +1,6 @@
 package dev.pushbench.server.topic;
 
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
@@ -26,7 +24,7 @@ public final class Topic {
     private final HistoryBudget budget;
     private final LongAdder published;
     private final LongSupplier nanoClock;
-    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private final Listeners listeners = new Listeners();
     private final AtomicInteger users = new AtomicInteger();
     private volatile long lastUsedNanos;
     private volatile boolean forgotten;
@@ -79,12 +77,14 @@ public final class Topic {
     /** Follows a log that is kept elsewhere to a later cursor or another epoch. Readers get a gap. */
     public synchronized void skipTo(Cursor cursor) {
         log.skipTo(cursor);
-        listeners.forEach(Listener::skipped);
+        for (Listener listener : listeners.snapshot()) {
+            listener.skipped();
+        }
     }
 
     private Message appendAndTell(byte[] escapedData, long ageNanos) {
         Message message = log.append(escapedData, ageNanos);
-        for (Listener listener : listeners) {
+        for (Listener listener : listeners.snapshot()) {
             listener.appended(message);
         }
         return message;
