@@ -39,6 +39,9 @@ final class Line {
     private static final byte[][] NO_KEYS = {};
     private static final int CHECKS_PER_TIMEOUT = 6;
 
+    /** No topic has this name. */
+    private static final String RIGHTS_CHECK = ".rights";
+
     private final StatefulRedisPubSubConnection<byte[], byte[]> connection;
     private final RedisPubSubAsyncCommands<byte[], byte[]> commands;
     private final Listener listener;
@@ -89,7 +92,17 @@ final class Line {
                 return;
             }
             preamble = Script.preamble(settings, runId.group(1), channelPrefix);
-            listener.opened(this);
+            // A user without rights to channels could read and write keys, and yet serve nobody.
+            track(commands.publish(channel(RIGHTS_CHECK), new byte[0]))
+                    .thenCompose(published -> track(commands.subscribe(channel(RIGHTS_CHECK))))
+                    .thenCompose(subscribed -> track(commands.unsubscribe(channel(RIGHTS_CHECK))))
+                    .whenComplete((unused, failure) -> {
+                        if (failure == null) {
+                            listener.opened(this);
+                        } else {
+                            close(String.valueOf(failure.getMessage()));
+                        }
+                    });
         });
     }
 
@@ -157,7 +170,8 @@ final class Line {
             return;
         }
         if (failure != null && !String.valueOf(failure.getMessage()).contains("OOM command not allowed")) {
-            close(String.valueOf(failure.getMessage()));
+            String cause = String.valueOf(failure.getMessage());
+            close(cause.contains("NOPERM") ? cause + "; the user needs the keys and the channels pushbench:*" : cause);
             return;
         }
         silentChecks = 0;

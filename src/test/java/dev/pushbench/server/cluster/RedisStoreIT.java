@@ -10,6 +10,7 @@ import dev.pushbench.server.topic.Gap;
 import dev.pushbench.server.topic.Message;
 import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Topic;
+import io.lettuce.core.AclSetuserArgs;
 import io.lettuce.core.KillArgs;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RestoreArgs;
@@ -225,6 +226,24 @@ class RedisStoreIT {
                     .exec();
         }
         assertThat(ids.get(63).join()).endsWith("-64");
+    }
+
+    @Test
+    void aUserWithoutRightsToChannelsIsNotUpUntilItHasThem() {
+        redis.aclSetuser(
+                "keys-only",
+                AclSetuserArgs.Builder.on()
+                        .addPassword("secret")
+                        .allKeys()
+                        .allCommands()
+                        .resetChannels());
+        Node a = new Node(Containers.redisUrl(container).replace("//", "//keys-only:secret@"));
+        nodes.add(a);
+        assertThat(a.store.isUp()).isFalse();
+
+        redis.aclSetuser("keys-only", AclSetuserArgs.Builder.channelPattern("pushbench:*"));
+        await().atMost(PATIENCE).until(a.store::isUp);
+        assertThat(a.publish("t", "x")).endsWith("-1");
     }
 
     @Test
