@@ -1,15 +1,9 @@
 package dev.pushbench.server;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.Topics;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -48,25 +42,15 @@ final class Housekeeping implements DisposableBean {
         timer.scheduleWithFixedDelay(store::tidy, tidyMillis, tidyMillis, TimeUnit.MILLISECONDS);
         Long pid = settings.parentPid();
         if (pid != null) {
-            // A handle remembers its process's start time, so a reused pid does not fool it.
-            Optional<ProcessHandle> parent = ProcessHandle.of(pid);
+
+            ParentProcess parent = new ParentProcess(pid);
             Runnable check = () -> {
-                if (parent.filter(Housekeeping::isRunning).isEmpty()) {
+                if (parent.hasEnded()) {
                     log.info("Shutting down, since process {} (pushbench.parent-pid) has ended", pid);
                     ready.getApplicationContext().close();
                 }
             };
             timer.scheduleWithFixedDelay(check, 0, PARENT_CHECK.toMillis(), TimeUnit.MILLISECONDS);
-        }
-    }
-
-    /** The JDK calls a killed process alive until someone has collected its exit status; Linux can tell. */
-    private static boolean isRunning(ProcessHandle process) {
-        try {
-            String stat = Files.readString(Path.of("/proc", Long.toString(process.pid()), "stat"), ISO_8859_1);
-            return process.isAlive() && !stat.startsWith(") Z", stat.lastIndexOf(')'));
-        } catch (IOException noProcFileSystem) {
-            return process.isAlive();
         }
     }
 

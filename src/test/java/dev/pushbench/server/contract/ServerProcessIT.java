@@ -10,11 +10,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +97,23 @@ class ServerProcessIT {
         parent.destroyForcibly();
         assertThat(server.onExit()).succeedsWithin(Service.PATIENCE);
         assertThat(log()).contains("pushbench.parent-pid");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void runningOutOfFileDescriptorsIsNotTakenForTheParentsEnd() throws Exception {
+        Process server =
+                launch("--pushbench.parent-pid=" + ProcessHandle.current().pid());
+        Service service = awaitService();
+        service.publish("t", "before");
+        assertThat(new ProcessBuilder("prlimit", "--pid=" + server.pid(), "--nofile=3:")
+                        .start()
+                        .waitFor())
+                .isZero();
+        assertThat(server.waitFor(2, TimeUnit.SECONDS))
+                .as("an exit after four looks at the parent")
+                .isFalse();
+        assertThat(log()).doesNotContain("pushbench.parent-pid");
     }
 
     @ParameterizedTest
