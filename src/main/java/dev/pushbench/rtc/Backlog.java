@@ -30,6 +30,11 @@ final class Backlog {
         atMostBytes += bytes;
     }
 
+    /** Without asking the library, and so perhaps too much. */
+    long atMostBytes() {
+        return atMostBytes;
+    }
+
     boolean isLow() {
         if (!waiting && atMostBytes > HIGH_BYTES && measure() > HIGH_BYTES) {
             waiting = true;

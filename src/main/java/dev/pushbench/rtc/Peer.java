@@ -50,6 +50,14 @@ public final class Peer {
         /** The time is that of {@link System#nanoTime}, on the library's thread. */
         void received(byte[] message, boolean binary, long arrivalNanos);
 
+        /**
+         * On the library's thread, before a message is copied to wait for {@link #received}. Refusing it ends the peer as
+         * {@link Ending#OVERRUN}.
+         */
+        default boolean hasRoomFor(int bytes) {
+            return true;
+        }
+
         /** A peer that said it was not writable now is. */
         default void drained() {}
 
@@ -124,6 +132,11 @@ public final class Peer {
         return isOpen() && backlog.isLow();
     }
 
+    /** At least the bytes that the library holds to send. {@link #stalledNanos} brings it up to date. */
+    public long unsentBytes() {
+        return backlog.atMostBytes();
+    }
+
     /** For how long bytes have been waiting while the other side took none. Ask at intervals. */
     public long stalledNanos() {
         return isOpen() ? backlog.stalledNanos() : 0;
@@ -185,7 +198,9 @@ public final class Peer {
 
     /** On the library's thread. After one message that found no room, none does, so that there is no hole. */
     boolean hasRoomFor(int bytes) {
-        if (!overrun && unreadBytes.addAndGet((long) bytes + BYTES_PER_UNREAD_MESSAGE) > MOST_UNREAD_BYTES) {
+        if (!overrun
+                && (unreadBytes.addAndGet((long) bytes + BYTES_PER_UNREAD_MESSAGE) > MOST_UNREAD_BYTES
+                        || !listener.hasRoomFor(bytes))) {
             overrun = true;
             whileOpen(() -> end(Ending.OVERRUN));
         }

@@ -1,15 +1,19 @@
 package dev.pushbench.server;
 
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.cluster.RedisStore;
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.cursor.CursorEngine;
 import dev.pushbench.server.engine.reactor.ReactorEngine;
 import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.store.BudgetedStore;
 import dev.pushbench.server.store.MemoryStore;
 import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.Retention;
 import dev.pushbench.server.topic.Topics;
+import dev.pushbench.server.wire.Batches;
+import dev.pushbench.server.wire.Loans;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Locale;
@@ -24,6 +28,7 @@ import org.springframework.boot.health.registry.HealthContributorRegistry;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.client.ReactorResourceFactory;
+import org.springframework.util.unit.DataSize;
 import reactor.netty.resources.LoopResources;
 
 /** Builds the parts that know nothing of Spring from the settings. */
@@ -42,7 +47,34 @@ class ServerConfiguration {
     }
 
     @Bean
-    Store store(Settings settings, Topics topics, MeterRegistry meters, HealthContributorRegistry health) {
+    MemoryBudget memoryBudget(Settings settings) {
+        DataSize size = settings.memoryBudget();
+        return MemoryBudget.of(size != null ? size.toBytes() : MemoryBudget.defaultBytes());
+    }
+
+    @Bean
+    Batches batches(MemoryBudget budget) {
+        return new Batches(budget.outbound());
+    }
+
+    @Bean
+    Loans loans(MemoryBudget budget) {
+        return new Loans(budget.outbound());
+    }
+
+    @Bean
+    Store store(
+            Settings settings,
+            Topics topics,
+            MemoryBudget budget,
+            MeterRegistry meters,
+            HealthContributorRegistry health) {
+        return new BudgetedStore(
+                openStore(settings, topics, meters, health), budget.inbound(), settings.maxMessageBytes());
+    }
+
+    private static Store openStore(
+            Settings settings, Topics topics, MeterRegistry meters, HealthContributorRegistry health) {
         if (settings.redis().url() == null) {
             return new MemoryStore(settings.idempotency(), System::nanoTime);
         }
@@ -54,8 +86,10 @@ class ServerConfiguration {
 
     @Bean
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
-    Engine engine(Settings settings, Meters meters) {
-        return settings.engine() == Settings.EngineName.CURSOR ? new CursorEngine(meters) : new ReactorEngine(meters);
+    Engine engine(Settings settings, Meters meters, Batches batches) {
+        return settings.engine() == Settings.EngineName.CURSOR
+                ? new CursorEngine(meters, batches)
+                : new ReactorEngine(meters, batches);
     }
 
     /** Reactor Netty's own loops number at least four, which on fewer cores only take turns and shrink the batches. */

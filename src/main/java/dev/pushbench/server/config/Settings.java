@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
@@ -31,6 +32,9 @@ import org.springframework.util.unit.DataSize;
  * @param parentPid Process whose end shuts the service down. By default there is none.
  * @param metersPort Loopback port on which a thread of its own serves GET /metrics. By default there is none.
  * @param gcEndpoint Whether POST /actuator/gc collects garbage and reports the memory in use.
+ * @param memoryBudget Most memory held for clients, in both directions. By default a quarter of the heap or of the
+ *     limit on direct memory, whichever is less.
+ * @param streamShortcut Whether the cursor engine opens plain HTTP/1.1 WebSockets and event streams below WebFlux.
  */
 @ConfigurationProperties(prefix = "pushbench", ignoreUnknownFields = false)
 public record Settings(
@@ -52,10 +56,14 @@ public record Settings(
         @Nullable String token,
         @Nullable Long parentPid,
         @Nullable Integer metersPort,
-        @DefaultValue("false") boolean gcEndpoint) {
+        @DefaultValue("false") boolean gcEndpoint,
+        @Nullable DataSize memoryBudget,
+        @DefaultValue("true") boolean streamShortcut) {
 
     /** Escaping can make a message six times as long, and that must still fit one array. */
     private static final DataSize LARGEST_MESSAGE = DataSize.ofMegabytes(256);
+
+    private static final DataSize SMALLEST_BUDGET = DataSize.ofMegabytes(1);
 
     private static final Pattern ORIGIN = Pattern.compile("\\*|[a-zA-Z][a-zA-Z0-9+.-]*://[^/?#@*\\s]+");
     private static final Pattern TOKEN = Pattern.compile("\\p{Graph}+");
@@ -132,6 +140,7 @@ public record Settings(
         }
     }
 
+    @ConstructorBinding
     public Settings {
         require(
                 redis.url() == null || engine == EngineName.CURSOR,
@@ -168,6 +177,54 @@ public record Settings(
         if (parentPid != null) {
             requirePositive("parent-pid", parentPid);
         }
+        if (memoryBudget != null) {
+            require(memoryBudget.compareTo(SMALLEST_BUDGET) >= 0, "memory-budget", "be at least 1MB");
+        }
+    }
+
+    /** With the default memory budget, and the stream shortcut on. */
+    public Settings(
+            EngineName engine,
+            @Nullable Integer eventLoops,
+            boolean pollShortcut,
+            DataSize maxMessageSize,
+            Compression compression,
+            int maxTopics,
+            int maxSubscribers,
+            History retention,
+            Duration topicExpiry,
+            Idempotency idempotency,
+            Redis redis,
+            WebRtcSettings webrtc,
+            Duration heartbeat,
+            Duration stallTimeout,
+            List<String> allowedOrigins,
+            @Nullable String token,
+            @Nullable Long parentPid,
+            @Nullable Integer metersPort,
+            boolean gcEndpoint) {
+        this(
+                engine,
+                eventLoops,
+                pollShortcut,
+                maxMessageSize,
+                compression,
+                maxTopics,
+                maxSubscribers,
+                retention,
+                topicExpiry,
+                idempotency,
+                redis,
+                webrtc,
+                heartbeat,
+                stallTimeout,
+                allowedOrigins,
+                token,
+                parentPid,
+                metersPort,
+                gcEndpoint,
+                null,
+                true);
     }
 
     public int maxMessageBytes() {

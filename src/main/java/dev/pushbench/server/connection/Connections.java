@@ -1,5 +1,8 @@
 package dev.pushbench.server.connection;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.metrics.Meters;
 import io.netty.channel.Channel;
@@ -10,14 +13,21 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.apiguardian.api.API;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import reactor.netty.http.server.HttpServer;
 
 /** Gives every accepted connection its {@link Link}, and ends the streams before the web server stops. */
 @Component
+@Order(Connections.ORDER)
 public final class Connections implements NettyServerCustomizer, SmartLifecycle {
+    /** Customizers that build on a connection's link come after this. */
+    @API(status = INTERNAL)
+    public static final int ORDER = 0;
+
     /**
      * Left alone, Linux queues megabytes for a slow client and reports no progress until a third of them has gone, so
      * that a slow client would look stalled. This bounds only unsent bytes, not those in flight.
@@ -30,9 +40,11 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
     private final Map<EventLoop, LoopWatch> watches = new ConcurrentHashMap<>();
     private final Liveness.Limits limits;
     private final Meters meters;
+    private final MemoryBudget budget;
     private volatile boolean running;
 
-    Connections(Settings settings, Meters meters) {
+    Connections(Settings settings, Meters meters, MemoryBudget budget) {
+        this.budget = budget;
         this.limits = Liveness.Limits.of(settings);
         this.meters = meters;
     }
@@ -46,12 +58,11 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
         if (channel instanceof EpollSocketChannel socket) {
             socket.config().setTcpNotSentLowAt(UNSENT_KERNEL_BYTES);
         }
-        LoopWatch watch = watches.computeIfAbsent(channel.eventLoop(), loop -> new LoopWatch(loop, limits, meters));
-        Link link = new SocketLink(channel, meters, watch);
-        channel.pipeline().addFirst(Link.NAME, link);
-        watch.add(link);
-        meters.connections().incrementAndGet();
-        channel.closeFuture().addListener(closed -> meters.connections().decrementAndGet());
+        LoopWatch watch =
+                watches.computeIfAbsent(channel.eventLoop(), loop -> new LoopWatch(loop, limits, meters, budget));
+        SocketLink link = new SocketLink(channel, meters, budget, watch);
+        link.attach();
+        RequestGate.install(link);
     }
 
     @Override

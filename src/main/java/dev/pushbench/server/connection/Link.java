@@ -2,6 +2,8 @@ package dev.pushbench.server.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.server.budget.Lease;
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
@@ -9,7 +11,9 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,6 +22,7 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.netty.NettyPipeline;
 import reactor.netty.channel.AbortedException;
 
 /**
@@ -32,11 +37,18 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
 
     final Channel channel;
     final Meters meters;
+    final MemoryBudget budget;
+    final LoopWatch watch;
+
+    /** Those of the waiting bytes that are this connection's alone. */
+    final Lease unsent;
+
     final Liveness liveness = new Liveness(System.nanoTime());
 
     long bytesWritten;
     boolean webSocket;
     boolean closing;
+    boolean budgeted = true;
 
     @Nullable
     Disconnect reason;
@@ -45,9 +57,23 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
     private @Nullable Runnable drainListener;
     private boolean closedWhileOccupied;
 
-    Link(Channel channel, Meters meters) {
+    Link(Channel channel, Meters meters, MemoryBudget budget, LoopWatch watch) {
         this.channel = channel;
         this.meters = meters;
+        this.budget = budget;
+        this.watch = watch;
+        this.unsent = budget.outbound().lease();
+    }
+
+    final void attach() {
+        channel.pipeline().addFirst(NAME, this);
+        watch.add(this);
+        channel.closeFuture().addListener(closed -> closed());
+    }
+
+    void closed() {
+        watch.remove(this);
+        unsent.close();
     }
 
     /** A stream gets its link when it is first asked for, since Reactor Netty has no hook for new streams. */
@@ -60,6 +86,31 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
 
     public final Channel channel() {
         return channel;
+    }
+
+    public final MemoryBudget budget() {
+        return budget;
+    }
+
+    /** Leaves what waits for this client out of the memory budget. */
+    public final void exemptFromBudget() {
+        budgeted = false;
+    }
+
+    /** Whether a buffer written here is copied whole before it can wait, by TLS or HTTP compression. */
+    public final boolean copiesWrites() {
+        ChannelPipeline pipeline = channel.pipeline();
+        return pipeline.get(SslHandler.class) != null || pipeline.get(NettyPipeline.CompressionHandler) != null;
+    }
+
+    /** Whether the client has taken enough to be sent more. If not, the drain listener is told when it has. */
+    public boolean isWritable() {
+        return channel.isWritable();
+    }
+
+    /** Part of a request or message has arrived. If it is {@code unfinished}, the client stalls unless more follows. */
+    public final void received(boolean unfinished) {
+        liveness.received(unfinished);
     }
 
     /** Books the request just read, and all that is sent until the next call, to these counters or to none. */
@@ -139,12 +190,14 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
         return true;
     }
 
-    final void check(long nowNanos, Liveness.Limits limits) {
+    final void check(long nowNanos, StallLimits limits) {
         if (closing || !channel.isOpen()) {
             return;
         }
-        Liveness.Verdict verdict = liveness.check(nowNanos, bytesWritten, bytesWaiting(), limits);
-        if (verdict == Liveness.Verdict.STALLED) {
+        long waiting = bytesWaiting();
+        Liveness.Verdict verdict = liveness.check(
+                nowNanos, bytesWritten, waiting, budgeted && waiting > 0 ? limits.output() : limits.usual());
+        if (verdict == Liveness.Verdict.STALLED || liveness.isInputStalled(nowNanos, isReading(), limits.input())) {
             blame(Disconnect.STALLED);
             abort();
         } else if (verdict == Liveness.Verdict.IDLE && occupant != null) {
@@ -153,11 +206,20 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
         }
     }
 
-    @Override
-    public final void channelWritabilityChanged(ChannelHandlerContext ctx) {
-        if (drainListener != null && channel.isWritable()) {
+    /** False while the service itself holds the client's input back. */
+    boolean isReading() {
+        return true;
+    }
+
+    final void tellIfDrained() {
+        if (drainListener != null && isWritable()) {
             drainListener.run();
         }
+    }
+
+    @Override
+    public final void channelWritabilityChanged(ChannelHandlerContext ctx) {
+        tellIfDrained();
         ctx.fireChannelWritabilityChanged();
     }
 

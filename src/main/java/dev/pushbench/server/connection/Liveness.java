@@ -1,6 +1,7 @@
 package dev.pushbench.server.connection;
 
 import dev.pushbench.server.config.Settings;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Judges a connection by comparing its byte counts from one check to the next, so that writes need no clock. */
@@ -17,10 +18,17 @@ public final class Liveness {
                     settings.heartbeat().toNanos(), settings.stallTimeout().toNanos());
         }
 
+        /** For connections that hold memory while the budget is overdrawn. */
+        public Limits shortened() {
+            return new Limits(heartbeatNanos, Math.min(stallNanos, SHORT_STALL.toNanos()));
+        }
+
         public long checkIntervalNanos() {
             return Math.max(Math.min(heartbeatNanos, stallNanos) / 8, TimeUnit.MILLISECONDS.toNanos(1));
         }
     }
+
+    private static final Duration SHORT_STALL = Duration.ofSeconds(1);
 
     private long lastWritten;
     private long lastTaken;
@@ -29,6 +37,9 @@ public final class Liveness {
     private long pingedAtNanos;
     private boolean replyDue;
     private boolean wasWaiting;
+    private long receivedAtNanos;
+    private boolean inputUnfinished;
+    private boolean inputProgressed;
 
     public Liveness(long nowNanos) {
         writtenAtNanos = nowNanos;
@@ -68,5 +79,20 @@ public final class Liveness {
 
     public void heard() {
         replyDue = false;
+    }
+
+    /** Part of a request or message has arrived, and {@code unfinished} says whether more of it is due. */
+    public void received(boolean unfinished) {
+        inputUnfinished = unfinished;
+        inputProgressed = true;
+    }
+
+    /** Whether a request or message has stayed unfinished for too long. Time does not count while nobody is {@code reading}. */
+    public boolean isInputStalled(long nowNanos, boolean reading, Limits limits) {
+        if (inputProgressed || !reading) {
+            inputProgressed = false;
+            receivedAtNanos = nowNanos;
+        }
+        return inputUnfinished && nowNanos - receivedAtNanos >= limits.stallNanos();
     }
 }

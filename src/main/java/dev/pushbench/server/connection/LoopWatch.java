@@ -1,5 +1,6 @@
 package dev.pushbench.server.connection;
 
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.metrics.Meters;
 import io.netty.channel.EventLoop;
 import java.util.ArrayList;
@@ -16,10 +17,12 @@ final class LoopWatch {
     private final EventLoop loop;
     private final Liveness.Limits limits;
     private final Meters meters;
+    private final MemoryBudget budget;
     private final Set<Link> links = new HashSet<>();
 
-    LoopWatch(EventLoop loop, Liveness.Limits limits, Meters meters) {
+    LoopWatch(EventLoop loop, Liveness.Limits limits, Meters meters, MemoryBudget budget) {
         this.loop = loop;
+        this.budget = budget;
         this.limits = limits;
         this.meters = meters;
         long interval = limits.checkIntervalNanos();
@@ -29,7 +32,10 @@ final class LoopWatch {
 
     void add(Link link) {
         links.add(link);
-        link.channel().closeFuture().addListener(closed -> links.remove(link));
+    }
+
+    void remove(Link link) {
+        links.remove(link);
     }
 
     /** Ends every stream and parked poll, and completes when their connections have closed. Any thread may call. */
@@ -51,8 +57,9 @@ final class LoopWatch {
 
     private void checkLinks() {
         long now = System.nanoTime();
+        StallLimits current = StallLimits.of(limits, budget);
         for (Link link : links.toArray(Link[]::new)) {
-            link.check(now, limits);
+            link.check(now, current);
         }
     }
 
@@ -61,6 +68,9 @@ final class LoopWatch {
         loop.schedule(
                 () -> {
                     meters.recordLoopLag(Math.max(0, System.nanoTime() - due));
+                    if (StallLimits.of(limits, budget).areShortened()) {
+                        checkLinks();
+                    }
                     probeLag();
                 },
                 LAG_PROBE_NANOS,

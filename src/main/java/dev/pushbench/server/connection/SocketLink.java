@@ -1,8 +1,10 @@
 package dev.pushbench.server.connection;
 
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.wire.SharedBuffer;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -20,23 +22,51 @@ import org.jspecify.annotations.Nullable;
 
 /** The link next to a socket, below TLS. It counts bytes, and closes in a way that lets the client read the last ones. */
 final class SocketLink extends Link {
-    private final LoopWatch watch;
+    /** What Netty's queue takes for a write besides its bytes. */
+    private static final int BYTES_PER_WRITE = 96;
+
+    /** There is one for as long as the connection carries HTTP/1 requests. */
+    @Nullable
+    RequestGate gate;
 
     private @Nullable ByteCounters counters;
     private long uncountedBytesRead;
     private boolean hadRequest;
     private boolean hasStreams;
 
-    SocketLink(Channel channel, Meters meters, LoopWatch watch) {
-        super(channel, meters);
-        this.watch = watch;
+    /** Written since the socket was last seen to have taken everything, shared buffers aside. */
+    private long ownBytes;
+
+    private boolean awaitsDrain;
+
+    SocketLink(Channel channel, Meters meters, MemoryBudget budget, LoopWatch watch) {
+        super(channel, meters, budget, watch);
+        meters.connections().incrementAndGet();
+    }
+
+    @Override
+    void closed() {
+        super.closed();
+        meters.connections().decrementAndGet();
+    }
+
+    /** A client that has anything waiting gets no more, so that it holds one batch at most. */
+    @Override
+    public boolean isWritable() {
+        return !awaitsDrain && channel.isWritable();
+    }
+
+    @Override
+    boolean isReading() {
+        return gate != null
+                ? !gate.isAnswering()
+                : !webSocket || channel.config().isAutoRead();
     }
 
     Link attachStream(Channel stream) {
         hasStreams = true;
         Link link = new StreamLink(stream, this);
-        stream.pipeline().addFirst(NAME, link);
-        watch.add(link);
+        link.attach();
         return link;
     }
 
@@ -73,17 +103,23 @@ final class SocketLink extends Link {
 
     @Override
     public void channelRead(ChannelHandlerContext ctx, Object message) {
-        if (message instanceof ByteBuf bytes) {
-            uncountedBytesRead += bytes.readableBytes();
-        }
+        int size = message instanceof ByteBuf bytes ? bytes.readableBytes() : 0;
+        uncountedBytesRead += size;
         if (webSocket) {
             liveness.heard();
             countBytesRead();
         }
         if (closing) {
             ReferenceCountUtil.release(message);
-        } else {
-            ctx.fireChannelRead(message);
+            return;
+        }
+        RequestGate requests = gate;
+        if (requests != null) {
+            requests.beforeRead(size);
+        }
+        ctx.fireChannelRead(message);
+        if (gate != null) {
+            gate.afterRead();
         }
     }
 
@@ -98,8 +134,41 @@ final class SocketLink extends Link {
         }
         if (message instanceof ByteBuf bytes) {
             countSent(bytes.readableBytes());
+            ownBytes += BYTES_PER_WRITE + (SharedBuffer.backs(bytes) ? 0 : bytes.readableBytes());
         }
         ctx.write(message, promise);
+    }
+
+    @Override
+    public void flush(ChannelHandlerContext ctx) {
+        ctx.flush();
+        countUnsent(ctx);
+    }
+
+    /** Only what the socket did not take is counted, so a client that keeps up costs the budget nothing. */
+    private void countUnsent(ChannelHandlerContext ctx) {
+        long waiting = budgeted ? bytesWaiting() : 0;
+        if (waiting == 0) {
+            ownBytes = 0;
+            return;
+        }
+        ownBytes = Math.min(ownBytes, channel.unsafe().outboundBuffer().totalPendingWriteBytes());
+        unsent.resize(ownBytes);
+        if (!awaitsDrain && !closing) {
+            awaitsDrain = true;
+            ctx.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(drained -> {
+                if (drained.isSuccess()) {
+                    ctx.executor().execute(() -> drained(ctx));
+                }
+            });
+        }
+    }
+
+    private void drained(ChannelHandlerContext ctx) {
+        awaitsDrain = false;
+        unsent.resize(0);
+        countUnsent(ctx);
+        tellIfDrained();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.pushbench.server.connection;
 
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Disconnect;
+import dev.pushbench.server.wire.SharedBuffer;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -26,7 +27,7 @@ final class StreamLink extends Link {
     private long bytesTaken;
 
     StreamLink(Channel stream, SocketLink socket) {
-        super(stream, socket.meters);
+        super(stream, socket.meters, socket.budget, socket.watch);
         this.socket = socket;
     }
 
@@ -82,7 +83,12 @@ final class StreamLink extends Link {
 
     private void writeData(ChannelHandlerContext ctx, Http2DataFrame data, ChannelPromise promise) {
         int bytes = data.content().readableBytes();
+        int own = budgeted && !SharedBuffer.backs(data.content()) ? bytes : 0;
         bytesWritten += bytes;
-        ctx.write(data, promise.addListener(written -> bytesTaken += bytes));
+        unsent.resize(unsent.bytes() + own);
+        ctx.write(data, promise.addListener(written -> {
+            bytesTaken += bytes;
+            unsent.resize(unsent.bytes() - own);
+        }));
     }
 }

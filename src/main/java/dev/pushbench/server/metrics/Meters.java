@@ -2,6 +2,8 @@ package dev.pushbench.server.metrics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.server.budget.Account;
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.topic.Gap;
 import dev.pushbench.server.topic.Topics;
 import io.micrometer.core.instrument.Counter;
@@ -38,7 +40,7 @@ public final class Meters {
     private final Timer serviceTime;
     private final Timer loopLag;
 
-    Meters(MeterRegistry registry, Topics topics) {
+    Meters(MeterRegistry registry, Topics topics, MemoryBudget budget) {
         for (Transport transport : Transport.values()) {
             transports.put(transport, TransportMeters.register(registry, tag(transport)));
         }
@@ -56,6 +58,20 @@ public final class Meters {
         Gauge.builder("pushbench.retained.bytes", topics::retainedBytes).register(registry);
         Gauge.builder("pushbench.direct.bytes", GcEndpoint::directBytes).register(registry);
         Gauge.builder("pushbench.process.resident.bytes", ResidentMemory::bytes).register(registry);
+        register(registry, "inbound", budget.inbound());
+        register(registry, "outbound", budget.outbound());
+    }
+
+    private static void register(MeterRegistry registry, String direction, Account account) {
+        Gauge.builder("pushbench.budget.used.bytes", account::usedBytes)
+                .tag("direction", direction)
+                .register(registry);
+        Gauge.builder("pushbench.budget.limit.bytes", account::limitBytes)
+                .tag("direction", direction)
+                .register(registry);
+        FunctionCounter.builder("pushbench.budget.refusals", account, Account::refusals)
+                .tag("direction", direction)
+                .register(registry);
     }
 
     public TransportMeters of(Transport transport) {

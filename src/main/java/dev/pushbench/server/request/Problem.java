@@ -15,7 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** An error as a client is told of it: {@code application/problem+json}. */
 public record Problem(HttpStatus status, String detail, HttpHeaders headers) {
-    private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
+    private static final Duration RETRY_AFTER = CapacityException.RETRY_AFTER;
     private static final Logger log = LoggerFactory.getLogger(Problem.class);
 
     /** An error that is not the client's doing is logged, and its cause kept from the client. */

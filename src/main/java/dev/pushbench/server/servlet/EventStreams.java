@@ -13,7 +13,6 @@ import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.wire.WireFormat;
-import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
 import java.time.Duration;
 import org.springframework.http.MediaType;
@@ -63,15 +62,8 @@ final class EventStreams {
         @Override
         public void write(Slice slice, boolean opening) {
             meters.countWrite(slice.messages().size());
-            send(ServletCall.bytesOf(
-                    opening
-                            ? WireFormat.EVENTS.encodeOpening(slice, ByteBufAllocator.DEFAULT)
-                            : WireFormat.EVENTS.encode(slice, ByteBufAllocator.DEFAULT)));
-        }
-
-        private void send(byte[] events) {
             write(call -> {
-                call.response().getOutputStream().write(events);
+                WireFormat.streamEvents(call.response().getOutputStream(), slice, opening);
                 call.response().flushBuffer();
             });
         }
@@ -83,7 +75,10 @@ final class EventStreams {
 
         @Override
         public void heartbeat() {
-            send(COMMENT);
+            write(call -> {
+                call.response().getOutputStream().write(COMMENT);
+                call.response().flushBuffer();
+            });
         }
 
         @Override

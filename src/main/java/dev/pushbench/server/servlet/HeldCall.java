@@ -9,6 +9,9 @@ import jakarta.servlet.AsyncListener;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * A request that stays open after its thread has gone. Tomcat reuses its objects once it is complete, so writing and
@@ -18,6 +21,8 @@ abstract class HeldCall implements AsyncListener, Occupant {
     interface Writing {
         void to(ServletCall call) throws IOException;
     }
+
+    private static final Logger log = LoggerFactory.getLogger(HeldCall.class);
 
     final ServletLink link;
 
@@ -50,6 +55,13 @@ abstract class HeldCall implements AsyncListener, Occupant {
             }
         } catch (IOException gone) {
             link.end(Disconnect.CLIENT);
+            ended();
+        } catch (RuntimeException | Error failed) {
+            // The client must not take what follows for an unbroken stream.
+            log.atLevel(failed instanceof Error ? Level.ERROR : Level.DEBUG)
+                    .setCause(failed)
+                    .log("Closing a client that could not be written to");
+            link.end(Disconnect.ERROR);
             ended();
         }
     }

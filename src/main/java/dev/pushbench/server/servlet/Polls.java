@@ -4,13 +4,17 @@ import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.metrics.TransportMeters;
 import dev.pushbench.server.request.Admission;
+import dev.pushbench.server.request.Problem;
 import dev.pushbench.server.servlet.delivery.Audiences;
 import dev.pushbench.server.servlet.delivery.Senders;
+import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Message;
 import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.Topics;
+import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.Batches;
 import dev.pushbench.server.wire.WireFormat;
 import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
@@ -26,9 +30,11 @@ final class Polls {
     private final Admission admission;
     private final Audiences audiences;
     private final Senders senders;
+    private final Batches batches;
     private final Meters meters;
 
-    Polls(Topics topics, Admission admission, Audiences audiences, Senders senders, Meters meters) {
+    Polls(Topics topics, Admission admission, Audiences audiences, Senders senders, Batches batches, Meters meters) {
+        this.batches = batches;
         this.topics = topics;
         this.admission = admission;
         this.audiences = audiences;
@@ -46,20 +52,30 @@ final class Polls {
             if (slice.isEmpty() && timeoutSeconds > 0 && !(start instanceof Start.Head)) {
                 new Parked(call, admission.admit(topicName, transport), slice, limit).await(timeoutSeconds);
             } else {
-                reply(call, meters.of(transport), slice);
+                reply(
+                        call,
+                        meters.of(transport),
+                        batches.reply(
+                                topic.log(),
+                                start,
+                                slice,
+                                Batches.Shape.ofPoll(limit, false),
+                                ByteBufAllocator.DEFAULT));
             }
         } finally {
             topic.release();
         }
     }
 
-    private void reply(ServletCall call, TransportMeters transport, Slice slice) throws IOException {
-        transport.countWrite(slice.messages().size());
-        meters.countGap(slice.gap());
-        call.answerUncached();
-        call.reply(
-                MediaType.APPLICATION_JSON_VALUE,
-                ServletCall.bytesOf(WireFormat.POLL.encode(slice, ByteBufAllocator.DEFAULT)));
+    private void reply(ServletCall call, TransportMeters transport, Batch batch) throws IOException {
+        try {
+            transport.countWrite(batch.messages());
+            meters.countGap(batch.gap());
+            call.answerUncached();
+            call.reply(MediaType.APPLICATION_JSON_VALUE, batch.bytes());
+        } finally {
+            batch.bytes().release();
+        }
     }
 
     private final class Parked extends HeldCall implements Topic.Listener {
@@ -99,11 +115,19 @@ final class Polls {
         @Override
         public synchronized void farewell() {
             finish(call -> {
-                Slice slice = WireFormat.POLL.read(seat.topic().log(), new Start.After(nothing.cursor()), limit);
-                if (!slice.messages().isEmpty()) {
-                    meters.sampleServiceTime(slice.messages().get(0).arrivalNanos());
+                try {
+                    Batch batch = batches.reply(
+                            seat.topic().log(),
+                            new Start.After(nothing.cursor()),
+                            Batches.Shape.ofPoll(limit, false),
+                            ByteBufAllocator.DEFAULT);
+                    if (batch.messages() > 0) {
+                        meters.sampleServiceTime(batch.arrivalNanos());
+                    }
+                    reply(call, seat.meters(), batch);
+                } catch (CapacityException full) {
+                    call.reply(Problem.of(full, call.path()));
                 }
-                reply(call, seat.meters(), slice);
             });
         }
 

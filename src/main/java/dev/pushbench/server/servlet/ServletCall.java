@@ -3,19 +3,20 @@ package dev.pushbench.server.servlet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pushbench.server.budget.Upload;
 import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.request.Problem;
 import dev.pushbench.server.request.Refusal;
 import dev.pushbench.server.request.Request;
 import dev.pushbench.server.servlet.connector.ServletLink;
-import dev.pushbench.server.wire.Batch;
-import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.ByteBuf;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.ServletServerHttpRequest;
@@ -23,6 +24,9 @@ import org.springframework.http.server.ServletServerHttpResponse;
 
 /** A request on Tomcat, with the connection that it came on. */
 record ServletCall(HttpServletRequest request, HttpServletResponse response, ServletLink link) implements Request {
+    /** The size of Tomcat's own buffers. */
+    private static final int PART_BYTES = 8 * 1024;
+
     @Override
     public String method() {
         return request.getMethod();
@@ -76,20 +80,48 @@ record ServletCall(HttpServletRequest request, HttpServletResponse response, Ser
         };
     }
 
-    byte[] readBody(MessageRules rules) throws IOException {
-        return readBody(rules, rules.maxBytes());
+    boolean hasBody() {
+        return request.getContentLengthLong() > 0 || header("Transfer-Encoding") != null;
     }
 
-    byte[] readBody(MessageRules rules, int maxBytes) throws IOException {
-        long length = request.getContentLengthLong();
-        if (length <= maxBytes) {
-            byte[] body = request.getInputStream().readNBytes(length < 0 ? maxBytes + 1 : (int) length);
-            link.countBytesRead();
-            if (body.length <= maxBytes) {
-                return body;
-            }
+    /** The body counts in the memory budget until the caller closes it. */
+    Upload readBody(MessageRules rules, int maxBytes) throws IOException {
+        long declared = request.getContentLengthLong();
+        if (declared > maxBytes) {
+            throw rules.refuseTooLarge();
         }
-        throw rules.refuseTooLarge();
+        int expected = declared < 0 ? maxBytes : (int) declared;
+        Upload upload = new Upload(link.budget().inbound(), expected);
+        try {
+            InputStream body = request.getInputStream();
+            byte[] part = new byte[Math.min(expected + 1, PART_BYTES)];
+            for (int count = body.read(part); count >= 0; count = body.read(part)) {
+                if (count > maxBytes - upload.length()) {
+                    throw rules.refuseTooLarge();
+                }
+                upload.append(ByteBuffer.wrap(part, 0, count));
+            }
+            link.received(false);
+            return upload;
+        } catch (IOException | RuntimeException | Error failed) {
+            upload.close();
+            throw failed;
+        } finally {
+            link.countBytesRead();
+        }
+    }
+
+    /** Copies a part at a time, since other clients may share the bytes. */
+    void reply(String contentType, ByteBuf body) throws IOException {
+        ByteBuffer rest = body.nioBuffer();
+        response.setContentType(contentType);
+        response.setContentLength(rest.remaining());
+        byte[] part = new byte[Math.min(rest.remaining(), PART_BYTES)];
+        while (rest.hasRemaining()) {
+            int count = Math.min(rest.remaining(), part.length);
+            rest.get(part, 0, count);
+            response.getOutputStream().write(part, 0, count);
+        }
     }
 
     void reply(String contentType, byte[] body) throws IOException {
@@ -102,14 +134,5 @@ record ServletCall(HttpServletRequest request, HttpServletResponse response, Ser
         response.setStatus(problem.status().value());
         problem.headers().toSingleValueMap().forEach(response::setHeader);
         reply(MediaType.APPLICATION_PROBLEM_JSON_VALUE, problem.json().getBytes(UTF_8));
-    }
-
-    /** Releases the batch. */
-    static byte[] bytesOf(Batch batch) {
-        try {
-            return ByteBufUtil.getBytes(batch.bytes());
-        } finally {
-            batch.bytes().release();
-        }
     }
 }

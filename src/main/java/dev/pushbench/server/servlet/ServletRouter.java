@@ -2,6 +2,8 @@ package dev.pushbench.server.servlet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.pushbench.server.budget.Lease;
+import dev.pushbench.server.budget.Upload;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.AccessPolicy;
@@ -77,6 +79,7 @@ final class ServletRouter extends HttpFilter {
     private void serve(ServletCall call, FilterChain chain) throws IOException, ServletException {
         Route route = Route.of(call.path());
         call.link().countAs(route == null ? null : route.counters(meters));
+        call.link().received(call.hasBody());
         access.checkOrigin(call);
         if (route == Route.SOCKJS || route == Route.STOMP_SOCKJS) {
             // sockjs-client sends every request to another origin with credentials.
@@ -113,11 +116,21 @@ final class ServletRouter extends HttpFilter {
     private void publish(ServletCall call) throws IOException {
         String topicName = call.topicName();
         String key = call.idempotencyKey();
-        String id = publisher.publishNow(topicName, call.readBody(rules), key);
+        String id;
+        try (Upload body = call.readBody(rules, rules.maxBytes())) {
+            id = publisher.publishNow(topicName, body.take(), key);
+        }
         call.reply(MediaType.APPLICATION_JSON_VALUE, Publisher.reply(id).getBytes(US_ASCII));
     }
 
     private void echo(ServletCall call) throws IOException {
-        call.reply(call.answerAsEcho(), call.readBody(rules));
+        try (Lease unsent = call.link().budget().outbound().lease()) {
+            byte[] bytes;
+            try (Upload body = call.readBody(rules, rules.maxBytes())) {
+                unsent.require(body.length());
+                bytes = body.take();
+            }
+            call.reply(call.answerAsEcho(), bytes);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.pushbench.server.servlet;
 
+import dev.pushbench.server.budget.Upload;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
@@ -10,6 +11,7 @@ import dev.pushbench.server.servlet.socket.EchoSocket;
 import dev.pushbench.server.servlet.socket.Handshakes;
 import dev.pushbench.server.servlet.socket.SockJs;
 import dev.pushbench.server.servlet.socket.TopicSockets;
+import dev.pushbench.server.servlet.stomp.PartialFrames;
 import dev.pushbench.server.servlet.stomp.StompSessions;
 import java.io.IOException;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -32,13 +34,14 @@ final class SocketRoutes {
             Handshakes handshakes,
             TopicSockets topicSockets,
             SockJs sockJs,
+            PartialFrames partialFrames,
             @Qualifier("subProtocolWebSocketHandler") WebSocketHandler stomp) {
         this.admission = admission;
         this.rules = rules;
         this.handshakes = handshakes;
         this.topicSockets = topicSockets;
         this.sockJs = sockJs;
-        this.stomp = new StompSessions(stomp);
+        this.stomp = new StompSessions(partialFrames.decorate(stomp));
     }
 
     void webSocket(ServletCall call) {
@@ -86,7 +89,9 @@ final class SocketRoutes {
     }
 
     private void serve(ServletCall call, WebSocketHandler handler) throws IOException {
-        byte[] body = call.readBody(rules, handshakes.sockJsFrameBytes());
-        sockJs.serve(call.springRequest(body), call.springResponse(), Route.withinSockJs(call.path()), handler);
+        try (Upload body = call.readBody(rules, handshakes.sockJsFrameBytes())) {
+            sockJs.serve(
+                    call.springRequest(body.take()), call.springResponse(), Route.withinSockJs(call.path()), handler);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.pushbench.server.transport;
 
+import dev.pushbench.server.budget.Upload;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.request.Refusal;
@@ -10,7 +11,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
-import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.core.io.buffer.NettyDataBufferFactory;
 import org.springframework.http.HttpHeaders;
@@ -71,20 +71,31 @@ record Call(ServerWebExchange exchange, Link link) implements LinkedRequest {
         if (request().getHeaders().getContentLength() > maxBytes) {
             throw tooLarge.get();
         }
-        return DataBufferUtils.join(request().getBody(), maxBytes)
-                .map(Call::drain)
-                .defaultIfEmpty(new byte[0])
-                .onErrorMap(DataBufferLimitException.class, e -> tooLarge.get())
+        long declared = request().getHeaders().getContentLength();
+        link.received(true);
+        return Mono.using(
+                        () -> new Upload(link.budget().inbound(), declared < 0 ? maxBytes : (int) declared),
+                        upload -> request()
+                                .getBody()
+                                .doOnNext(part -> append(upload, part, maxBytes, tooLarge))
+                                .then(Mono.fromSupplier(() -> {
+                                    link.received(false);
+                                    return upload.take();
+                                })),
+                        Upload::close,
+                        false)
                 .doOnTerminate(link::countBytesRead);
     }
 
-    private static byte[] drain(DataBuffer buffer) {
+    private void append(Upload upload, DataBuffer part, int maxBytes, Supplier<Refusal> tooLarge) {
         try {
-            byte[] bytes = new byte[buffer.readableByteCount()];
-            buffer.read(bytes);
-            return bytes;
+            link.received(true);
+            if (part.readableByteCount() > maxBytes - upload.length()) {
+                throw tooLarge.get();
+            }
+            upload.append(NettyDataBufferFactory.toByteBuf(part).nioBuffer());
         } finally {
-            DataBufferUtils.release(buffer);
+            DataBufferUtils.release(part);
         }
     }
 
@@ -95,6 +106,11 @@ record Call(ServerWebExchange exchange, Link link) implements LinkedRequest {
         }
         return Mono.fromFuture(result, true)
                 .publishOn(Schedulers.fromExecutor(link.channel().eventLoop()));
+    }
+
+    @Override
+    public List<String> headers(String name) {
+        return request().getHeaders().getOrEmpty(name);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.pushbench.server.transport;
 
+import dev.pushbench.server.budget.Account;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.request.MessageRules;
 import io.netty.buffer.Unpooled;
@@ -20,12 +21,18 @@ final class EchoRoutes {
     }
 
     Mono<Void> post(Call call) {
-        return call.readBody(rules).flatMap(body -> call.reply(call.answerAsEcho(), Unpooled.wrappedBuffer(body)));
+        return call.readBody(rules).flatMap(body -> {
+            Account outbound = call.link().budget().outbound();
+            if (!outbound.hasRoomFor(body.length)) {
+                throw outbound.refusal();
+            }
+            return call.reply(call.answerAsEcho(), Unpooled.wrappedBuffer(body));
+        });
     }
 
-    Mono<Void> webSocket(Call call) {
+    Mono<Void> webSocket(LinkedRequest call) {
         call.requireHandshake();
-        return upgrade.open(call, new EchoPeer(call.link(), rules), session -> Mono.never());
+        return upgrade.open(call, new EchoPeer(call.link(), rules), null);
     }
 
     private static final class EchoPeer extends WebSocketPeer {

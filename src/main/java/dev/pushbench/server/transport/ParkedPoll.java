@@ -5,9 +5,9 @@ import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.request.Admission;
-import dev.pushbench.server.topic.Slice;
+import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.wire.Batch;
-import dev.pushbench.server.wire.WireFormat;
+import dev.pushbench.server.wire.Batches;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +20,13 @@ final class ParkedPoll implements Occupant {
     private final Admission.Seat seat;
     private final Subscription subscription;
     private final int limit;
+    private final Batches batches;
     private final MonoSink<Batch> reply;
     private final Disposable.Swap waiting = Disposables.swap();
     private @Nullable ScheduledFuture<?> timeout;
 
-    ParkedPoll(Admission.Seat seat, Subscription subscription, int limit, MonoSink<Batch> reply) {
+    ParkedPoll(Admission.Seat seat, Subscription subscription, int limit, Batches batches, MonoSink<Batch> reply) {
+        this.batches = batches;
         this.seat = seat;
         this.subscription = subscription;
         this.limit = limit;
@@ -34,14 +36,32 @@ final class ParkedPoll implements Occupant {
     void await(Engine engine, int timeoutSeconds) {
         Link link = subscription.link();
         timeout = link.channel().eventLoop().schedule(this::answerNow, timeoutSeconds, TimeUnit.SECONDS);
-        waiting.update(engine.awaitReply(subscription, limit).subscribe(this::answer, link::fail));
+        waiting.update(engine.awaitReply(subscription, limit).subscribe(this::answer, this::fail));
         link.occupy(this);
         reply.onCancel(this::ended);
     }
 
     private void answerNow() {
-        Slice slice = WireFormat.POLL.read(subscription.topic().log(), subscription.start(), limit);
-        answer(WireFormat.POLL.encode(slice, subscription.link().channel().alloc()));
+        Link link = subscription.link();
+        try {
+            answer(batches.reply(
+                    subscription.topic().log(),
+                    subscription.start(),
+                    Batches.Shape.ofPoll(limit, link.copiesWrites()),
+                    link.channel().alloc()));
+        } catch (CapacityException full) {
+            fail(full);
+        }
+    }
+
+    private void fail(Throwable cause) {
+        if (cause instanceof CapacityException) {
+            subscription.link().vacate();
+            ended();
+            reply.error(cause);
+        } else {
+            subscription.link().fail(cause);
+        }
     }
 
     private void answer(Batch batch) {

@@ -10,6 +10,7 @@ import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.Topics;
 import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.Batches;
 import dev.pushbench.server.wire.WireFormat;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
@@ -22,9 +23,11 @@ final class PollRoutes {
     private final CatchUp catchUp;
     private final Admission admission;
     private final Engine engine;
+    private final Batches batches;
     private final Meters meters;
 
-    PollRoutes(Topics topics, CatchUp catchUp, Admission admission, Engine engine, Meters meters) {
+    PollRoutes(Topics topics, CatchUp catchUp, Admission admission, Engine engine, Batches batches, Meters meters) {
+        this.batches = batches;
         this.topics = topics;
         this.catchUp = catchUp;
         this.admission = admission;
@@ -58,15 +61,21 @@ final class PollRoutes {
         try {
             Slice slice = WireFormat.POLL.read(topic.log(), start, limit);
             if (!slice.isEmpty() || timeoutSeconds == 0 || start instanceof Start.Head) {
+                Batches.Shape shape = Batches.Shape.ofPoll(limit, call.link().copiesWrites());
                 return reply(
                         call,
                         transport,
-                        WireFormat.POLL.encode(slice, call.link().channel().alloc()));
+                        batches.reply(
+                                topic.log(),
+                                start,
+                                slice,
+                                shape,
+                                call.link().channel().alloc()));
             }
             return Mono.<Batch>create(sink -> {
                         Admission.Seat seat = admission.admit(topicName, transport);
                         Subscription subscription = call.subscription(seat, new Start.After(slice.cursor()));
-                        new ParkedPoll(seat, subscription, limit, sink).await(engine, timeoutSeconds);
+                        new ParkedPoll(seat, subscription, limit, batches, sink).await(engine, timeoutSeconds);
                     })
                     .flatMap(batch -> {
                         if (batch.messages() > 0) {

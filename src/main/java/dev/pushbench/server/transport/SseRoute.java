@@ -3,6 +3,7 @@ package dev.pushbench.server.transport;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.engine.Engine;
+import dev.pushbench.server.engine.cursor.CursorEngine;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.Problem;
@@ -10,6 +11,7 @@ import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.topic.Start;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
@@ -33,10 +35,31 @@ final class SseRoute {
         this.engine = engine;
     }
 
-    Mono<Void> handle(Call call) {
+    Mono<Void> handle(LinkedRequest call) {
         String topicName = call.topicName();
         Start start = call.eventStreamStart();
         call.answerAsEventStream();
+        return call instanceof PlainRequest plain
+                ? catchUp.before(call, topicName, start, true, () -> openDirectly(plain, topicName, start))
+                : openOnWebFlux((Call) call, topicName, start);
+    }
+
+    private Mono<Void> openDirectly(PlainRequest call, String topicName, Start start) {
+        Link link = call.link();
+        if (link.channel().isActive()) {
+            Admission.Seat seat = admission.admit(topicName, Transport.SSE);
+            ChunkedStream stream = new ChunkedStream(link, seat);
+            call.setResponseHeader("transfer-encoding", "chunked");
+            call.takeOver(HttpResponseStatus.OK, stream);
+            stream.open(((CursorEngine) engine)
+                    .streamChunks(
+                            call.subscription(seat, start),
+                            link.channel().pipeline().lastContext()));
+        }
+        return Mono.empty();
+    }
+
+    private Mono<Void> openOnWebFlux(Call call, String topicName, Start start) {
         HttpServerResponse http = ServerHttpResponseDecorator.getNativeResponse(call.response());
         if (http.version().equals(HttpVersion.HTTP_1_0)) {
             // Reactor Netty would send chunks, which HTTP/1.0 does not have. nginx proxies with it by default.

@@ -1,80 +1,106 @@
 package dev.pushbench.server.transport;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.server.budget.Account;
+import dev.pushbench.server.budget.Lease;
+import dev.pushbench.server.budget.Upload;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.topic.CapacityException;
 import dev.pushbench.server.wire.FrameDeflater;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.TooLongFrameException;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import io.netty.handler.codec.http.websocketx.extensions.WebSocketExtension;
+import java.util.function.Supplier;
 import java.util.zip.DataFormatException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
-import reactor.netty.NettyPipeline;
 
 /** The reading side of a WebSocket: control frames, limits and close codes. Subclasses get whole, valid messages. */
 abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occupant {
+
     private final Link link;
     private final MessageRules rules;
     private final Disposable.Swap delivery = Disposables.swap();
     private boolean opened;
+
+    /** What the decoder keeps of an unfinished frame. */
+    private final Lease partialFrame;
+
+    private @Nullable Fragments fragments;
+    private boolean progressed;
+
+    /** A message whose last frame is still to come. */
+    private record Fragments(boolean text, boolean compressed, Upload upload) {}
+
     private @Nullable MessageInflater inflater;
 
     WebSocketPeer(Link link, MessageRules rules) {
         this.link = link;
         this.rules = rules;
+        this.partialFrame = link.budget().inbound().lease();
     }
 
     abstract void onText(byte[] utf8);
 
     abstract void onBinary(byte[] bytes);
 
-    /** Comes before {@link #open}, and before the engine looks at the pipeline. */
-    final void compress(DeflateTerms terms) {
-        inflater = new MessageInflater(rules.maxBytes(), terms.clientKeepsContext());
-        if (link.channel().isActive()) {
-            link.channel()
-                    .pipeline()
-                    .addBefore(
-                            NettyPipeline.ReactiveBridge, "pushbench.deflate", new FrameDeflater(terms.keepsContext()));
-        }
-    }
-
-    final void open(Mono<Void> deliveries) {
+    /** The peer is in the pipeline by now, unless the connection has closed. */
+    final void open(@Nullable DeflateTerms terms) {
         opened = true;
         link.upgraded();
         link.occupy(this);
-        if (delivery.isDisposed()) {
+        if (hasEnded()) {
             return;
         }
-        link.channel()
-                .pipeline()
-                .addBefore(
-                        NettyPipeline.ReactiveBridge,
-                        "pushbench.fragments",
-                        new WebSocketFrameAggregator(
-                                inflater != null
-                                        ? MessageInflater.largestDeflated(rules.maxBytes())
-                                        : rules.maxBytes()))
-                .addBefore(NettyPipeline.ReactiveBridge, "pushbench.peer", this);
+        if (terms != null) {
+            inflater = new MessageInflater(rules.maxBytes(), terms.clientKeepsContext());
+            ChannelPipeline pipeline = link.channel().pipeline();
+            pipeline.addBefore(
+                    pipeline.context(this).name(), "pushbench.deflate", new FrameDeflater(terms.keepsContext()));
+        }
         link.channel().config().setAutoRead(true);
-        delivery.update(deliveries.subscribe(null, link::fail));
+    }
+
+    /** Comes after {@link #open}, since the engine looks at the pipeline. */
+    final void deliver(Supplier<Mono<Void>> deliveries) {
+        if (!hasEnded()) {
+            delivery.update(deliveries.get().subscribe(null, link::fail));
+        }
+    }
+
+    /** Called after each read with what the decoder keeps. Returns false if it is to drop that. */
+    final boolean awaitsRestOfFrame(int bytes) {
+        if (hasEnded()) {
+            return false;
+        }
+        // Pongs between fragments are no progress, or an unfinished message could be kept for ever.
+        if (bytes > 0 || progressed || fragments == null) {
+            link.received(bytes > 0 || fragments != null);
+        }
+        progressed = false;
+        if (!partialFrame.tryResize(bytes)) {
+            closeForRoom(link.budget().inbound().refusal());
+        }
+        return !hasEnded();
     }
 
     final boolean isOpened() {
@@ -106,14 +132,48 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
             link.end(Disconnect.CLIENT);
         } else if (frame instanceof PingWebSocketFrame) {
             reply(new PongWebSocketFrame(frame.content().retain()));
-        } else if (data) {
-            onMessage(frame);
+        } else if (data && frame.isFinalFragment()) {
+            onMessage(frame instanceof TextWebSocketFrame, frame.rsv() != 0, ByteBufUtil.getBytes(frame.content()));
+        } else if (data || frame instanceof ContinuationWebSocketFrame) {
+            onFragment(frame);
         }
     }
 
-    private void onMessage(WebSocketFrame frame) {
-        byte[] bytes = ByteBufUtil.getBytes(frame.content());
-        if (inflater != null && frame.rsv() != 0) {
+    /** The decoder has checked that fragments come in order. */
+    private void onFragment(WebSocketFrame frame) {
+        int most = inflater != null ? MessageInflater.largestDeflated(rules.maxBytes()) : rules.maxBytes();
+        Fragments begun = fragments;
+        if (begun == null) {
+            begun = new Fragments(
+                    frame instanceof TextWebSocketFrame,
+                    frame.rsv() != 0,
+                    new Upload(link.budget().inbound(), most));
+            fragments = begun;
+        }
+        Upload upload = begun.upload();
+        progressed |= frame.content().isReadable();
+        if (frame.content().readableBytes() > most - upload.length()) {
+            closeTooLarge();
+            return;
+        }
+        partialFrame.resize(0);
+        try {
+            upload.append(frame.content().nioBuffer());
+        } catch (CapacityException full) {
+            closeForRoom(full);
+            return;
+        }
+        if (frame.isFinalFragment()) {
+            fragments = null;
+            try (upload) {
+                onMessage(begun.text(), begun.compressed(), upload.take());
+            }
+        }
+    }
+
+    private void onMessage(boolean text, boolean compressed, byte[] payload) {
+        byte[] bytes = payload;
+        if (inflater != null && compressed) {
             try {
                 bytes = inflater.inflate(bytes);
             } catch (DataFormatException e) {
@@ -123,7 +183,7 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
         }
         if (bytes.length > rules.maxBytes()) {
             closeTooLarge();
-        } else if (!(frame instanceof TextWebSocketFrame)) {
+        } else if (!text) {
             onBinary(bytes);
         } else if (MessageRules.isUtf8(bytes)) {
             onText(bytes);
@@ -135,6 +195,13 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
     /** Answers a frame. A client that does not take its answers is not read from until it does. */
     final void reply(WebSocketFrame frame) {
         Channel channel = link.channel();
+        Account outbound = link.budget().outbound();
+        if (!outbound.hasRoomFor(frame.content().readableBytes())
+                || (!channel.isWritable() && outbound.isOverdrawn())) {
+            frame.release();
+            closeForRoom(outbound.refusal());
+            return;
+        }
         channel.writeAndFlush(frame, channel.voidPromise());
         if (!channel.isWritable()) {
             channel.config().setAutoRead(false);
@@ -168,11 +235,14 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
             // The decoder has already sent its close frame.
             boolean tooLarge = violation.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG);
             link.end(tooLarge ? Disconnect.TOO_LARGE : Disconnect.BAD_INPUT);
-        } else if (cause instanceof TooLongFrameException) {
-            closeTooLarge();
+
         } else if (!delivery.isDisposed()) {
             link.fail(cause);
         }
+    }
+
+    private void closeForRoom(CapacityException full) {
+        close(WebSocketCloseStatus.TRY_AGAIN_LATER, requireNonNull(full.getMessage()), Disconnect.ERROR);
     }
 
     private void closeTooLarge() {
@@ -197,5 +267,10 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
     @Override
     public void ended() {
         delivery.dispose();
+        partialFrame.close();
+        if (fragments != null) {
+            fragments.upload().close();
+            fragments = null;
+        }
     }
 }

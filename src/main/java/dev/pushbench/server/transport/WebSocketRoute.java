@@ -1,6 +1,5 @@
 package dev.pushbench.server.transport;
 
-import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
@@ -18,24 +17,16 @@ final class WebSocketRoute {
     private final Admission admission;
     private final MessageRules rules;
     private final Store store;
-    private final Engine engine;
 
-    WebSocketRoute(
-            WebSocketUpgrade upgrade,
-            CatchUp catchUp,
-            Admission admission,
-            MessageRules rules,
-            Store store,
-            Engine engine) {
+    WebSocketRoute(WebSocketUpgrade upgrade, CatchUp catchUp, Admission admission, MessageRules rules, Store store) {
         this.upgrade = upgrade;
         this.catchUp = catchUp;
         this.admission = admission;
         this.rules = rules;
         this.store = store;
-        this.engine = engine;
     }
 
-    Mono<Void> handle(Call call) {
+    Mono<Void> handle(LinkedRequest call) {
         String topicName = call.topicName();
         Wish wish = Wish.of(call);
         call.requireHandshake();
@@ -44,13 +35,13 @@ final class WebSocketRoute {
                 : open(call, topicName, wish);
     }
 
-    private Mono<Void> open(Call call, String topicName, Wish wish) {
+    private Mono<Void> open(LinkedRequest call, String topicName, Wish wish) {
         Admission.Seat seat = admission.admit(topicName, Transport.WS);
         Subscription subscription = call.subscription(seat, wish.start());
         call.answerUncached();
         return upgrade.open(
                 call,
                 new TopicPeer(call.link(), rules, store, seat, wish.wantsAcks()),
-                session -> wish.receives() ? engine.streamFrames(subscription, session) : Mono.never());
+                wish.receives() ? subscription : null);
     }
 }

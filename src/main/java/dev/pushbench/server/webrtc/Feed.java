@@ -2,6 +2,7 @@ package dev.pushbench.server.webrtc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.pushbench.server.budget.Account;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.metrics.TransportMeters;
@@ -11,13 +12,16 @@ import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.TopicLog;
+import dev.pushbench.server.wire.Loans;
 import dev.pushbench.server.wire.Notice;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A channel's position in its topic. While the channel is not writable it only falls behind in the log. */
 final class Feed implements Topic.Listener {
@@ -29,19 +33,26 @@ final class Feed implements Topic.Listener {
     private final Topic topic;
     private final TopicLog log;
     private final Outlet outlet;
-    private final Executor thread;
+    private final ScheduledExecutorService thread;
+    private final Loans loans;
     private final Meters meters;
     private final TransportMeters transport;
     private final AtomicBoolean turnDue = new AtomicBoolean();
     private final long openedNanos = System.nanoTime();
     private Iterator<byte[]> parts = Collections.emptyIterator();
+
+    /** That of the message whose parts are being sent. */
+    private Loans.@Nullable Loan loan;
+
+    private boolean waitsForRoom;
     private long position;
     private boolean stopped;
 
     /** The sending side of a channel. */
     record Outlet(Consumer<byte[]> send, BooleanSupplier writable, int largestMessage) {}
 
-    Feed(Topic topic, Outlet outlet, Executor thread, Meters meters) {
+    Feed(Topic topic, Outlet outlet, ScheduledExecutorService thread, Loans loans, Meters meters) {
+        this.loans = loans;
         this.topic = topic;
         this.log = topic.log();
         this.outlet = outlet;
@@ -52,15 +63,18 @@ final class Feed implements Topic.Listener {
 
     void open(Start start) {
         topic.addListener(this);
-        Slice slice = read(start);
+        loan = borrow(start);
+        Slice slice = loan == null ? log.read(start, 0, 0) : loan.slice();
         send(Notice.ready(slice.from()));
         send(slice);
+        giveBackIfSent();
         wake();
     }
 
     void stop() {
         stopped = true;
         parts = Collections.emptyIterator();
+        giveBackIfSent();
         topic.removeListener(this);
     }
 
@@ -83,16 +97,38 @@ final class Feed implements Topic.Listener {
 
     private void takeTurn() {
         turnDue.set(false);
-        if (stopped || !isBehind() || !outlet.writable.getAsBoolean()) {
+        if (stopped || waitsForRoom || !isBehind() || !outlet.writable.getAsBoolean()) {
             return;
         }
         if (parts.hasNext()) {
             outlet.send.accept(parts.next());
         } else {
-            send(read(log.after(position)));
+            sendNext();
         }
+        giveBackIfSent();
         if (isBehind()) {
             wake();
+        }
+    }
+
+    private void sendNext() {
+        loan = borrow(log.after(position));
+        if (loan != null) {
+            send(loan.slice());
+            return;
+        }
+        waitsForRoom = true;
+        Runnable retry = () -> {
+            waitsForRoom = false;
+            wake();
+        };
+        thread.schedule(retry, Account.RETRY.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    private void giveBackIfSent() {
+        if (loan != null && !parts.hasNext()) {
+            loan.close();
+            loan = null;
         }
     }
 
@@ -101,8 +137,9 @@ final class Feed implements Topic.Listener {
     }
 
     /** The slice stops after a message that passes the limit, so only its last can need parts. */
-    private Slice read(Start start) {
-        return log.read(start, MESSAGES_PER_TURN, Math.min(BYTES_PER_TURN, outlet.largestMessage));
+    private Loans.@Nullable Loan borrow(Start start) {
+        int bytes = Math.min(BYTES_PER_TURN, outlet.largestMessage);
+        return loans.borrow(most -> log.read(start, Math.min(most, MESSAGES_PER_TURN), bytes), 0);
     }
 
     private void send(Slice slice) {

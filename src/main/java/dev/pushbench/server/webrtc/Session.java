@@ -1,8 +1,10 @@
 package dev.pushbench.server.webrtc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.rtc.Peer;
+import dev.pushbench.server.budget.Account;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
@@ -26,6 +28,7 @@ final class Session implements Peer.Listener {
     private final Sessions.Shared shared;
     private final Sessions.Client client;
     private final Admission.Seat seat;
+    private final Buffers buffers;
     private final Peer peer;
     private final Intake intake;
     private final Future<?> expiry;
@@ -36,6 +39,7 @@ final class Session implements Peer.Listener {
         this.shared = shared;
         this.client = client;
         this.seat = client.seat();
+        this.buffers = new Buffers(shared.budget());
         this.peer = new Peer(shared.stack(), shared.settings().ice(), shared.thread(), this);
         this.intake = new Intake(
                 shared.store(),
@@ -64,13 +68,19 @@ final class Session implements Peer.Listener {
         if (client.wish().receives()) {
             Feed.Outlet outlet =
                     new Feed.Outlet(this::send, peer::isWritable, client.offer().largestMessage());
-            feed = new Feed(seat.topic(), outlet, shared.thread(), shared.meters());
+            feed = new Feed(seat.topic(), outlet, shared.thread(), shared.loans(), shared.meters());
             feed.open(client.wish().start());
         }
     }
 
     @Override
+    public boolean hasRoomFor(int bytes) {
+        return buffers.arrived(bytes);
+    }
+
+    @Override
     public void received(byte[] message, boolean binary, long arrivalNanos) {
+        buffers.read(message.length);
         seat.meters().bytes().received().increment(message.length);
         if (left) {
             return; // What follows a refused message must not be published after it.
@@ -89,16 +99,28 @@ final class Session implements Peer.Listener {
     private void acknowledge(String id) {
         if (client.wish().wantsAcks() && !left) {
             send(Publisher.ack(id).getBytes(UTF_8));
+            Account outbound = shared.budget().outbound();
+            if (outbound.isOverdrawn() && !peer.isWritable()) {
+                dismiss(
+                        WebSocketCloseStatus.TRY_AGAIN_LATER,
+                        requireNonNull(outbound.refusal().getMessage()),
+                        Disconnect.ERROR);
+            }
         }
     }
 
     private void send(byte[] json) {
         seat.meters().bytes().sent().increment(json.length);
         peer.send(json);
+        // Up to its high mark the amount is only a bound, and the library may well have sent it all.
+        if (!peer.isWritable()) {
+            buffers.unsent(peer.unsentBytes());
+        }
     }
 
     @Override
     public void drained() {
+        buffers.unsent(peer.unsentBytes());
         if (feed != null) {
             feed.wake();
         }
@@ -114,8 +136,10 @@ final class Session implements Peer.Listener {
                 });
     }
 
-    void dropIfStalled(Duration timeout) {
-        if (peer.stalledNanos() >= timeout.toNanos()) {
+    void dropIfStalled(long timeoutNanos) {
+        long stalledNanos = peer.stalledNanos();
+        buffers.unsent(peer.unsentBytes());
+        if (stalledNanos >= timeoutNanos) {
             drop(Disconnect.STALLED);
         }
     }
@@ -142,6 +166,7 @@ final class Session implements Peer.Listener {
     void drop(@Nullable Disconnect reason) {
         leave(reason);
         peer.close();
+        buffers.close();
         gone.complete(true);
     }
 

@@ -2,8 +2,11 @@ package dev.pushbench.server.webrtc;
 
 import dev.pushbench.rtc.RtcException;
 import dev.pushbench.rtc.Stack;
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.config.WebRtcSettings;
+import dev.pushbench.server.connection.Liveness;
+import dev.pushbench.server.connection.StallLimits;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.request.Admission;
@@ -12,6 +15,7 @@ import dev.pushbench.server.request.Refusal;
 import dev.pushbench.server.request.Wish;
 import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.CapacityException;
+import dev.pushbench.server.wire.Loans;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.util.concurrent.DefaultEventExecutor;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -38,7 +42,7 @@ public final class Sessions implements SmartLifecycle {
     private static final Duration CLOSING_TIME = Session.LINGER.plusMillis(200);
 
     private final Shared shared;
-    private final Duration stallTimeout;
+    private final Liveness.Limits limits;
     private final Map<String, Session> byId = new HashMap<>();
     private final AtomicInteger peers = new AtomicInteger();
     private volatile boolean running;
@@ -55,12 +59,14 @@ public final class Sessions implements SmartLifecycle {
             EventExecutor thread,
             Store store,
             MessageRules rules,
+            MemoryBudget budget,
+            Loans loans,
             Meters meters) {}
 
-    Sessions(Settings settings, Store store, MessageRules rules, Meters meters) {
+    Sessions(Settings settings, Store store, MessageRules rules, MemoryBudget budget, Loans loans, Meters meters) {
         EventExecutor thread = new DefaultEventExecutor(new DefaultThreadFactory("pushbench-webrtc", true));
-        this.shared = new Shared(settings.webrtc(), new Stack(), thread, store, rules, meters);
-        this.stallTimeout = settings.stallTimeout();
+        this.shared = new Shared(settings.webrtc(), new Stack(), thread, store, rules, budget, loans, meters);
+        this.limits = Liveness.Limits.of(settings);
     }
 
     /** Throws a {@link Refusal} unless this is an offer to answer. */
@@ -159,13 +165,14 @@ public final class Sessions implements SmartLifecycle {
     private void startWatching() {
         if (!watching) {
             watching = true;
-            long millis = Math.max(1, Math.min(2000, stallTimeout.toMillis() / 8));
+            long millis = Math.max(1, Math.min(2000, TimeUnit.NANOSECONDS.toMillis(limits.stallNanos()) / 8));
             shared.thread.scheduleWithFixedDelay(this::watch, millis, millis, TimeUnit.MILLISECONDS);
         }
     }
 
     private void watch() {
-        List.copyOf(byId.values()).forEach(session -> session.dropIfStalled(stallTimeout));
+        long stallNanos = StallLimits.of(limits, shared.budget).output().stallNanos();
+        List.copyOf(byId.values()).forEach(session -> session.dropIfStalled(stallNanos));
         if (shared.stack.residueBytes() > Runtime.getRuntime().maxMemory() / 8) {
             dismissAll(
                     WebSocketCloseStatus.SERVICE_RESTART,

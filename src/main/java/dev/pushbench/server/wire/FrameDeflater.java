@@ -1,5 +1,6 @@
 package dev.pushbench.server.wire;
 
+import dev.pushbench.server.budget.Account;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -59,7 +60,7 @@ public final class FrameDeflater extends ChannelOutboundHandlerAdapter {
     }
 
     private ByteBuf deflateBatch(ByteBuf batch, ChannelHandlerContext ctx) {
-        ByteBuf out = ctx.alloc().directBuffer(batch.readableBytes());
+        ByteBuf out = ctx.alloc().directBuffer(Math.min(batch.readableBytes(), Account.SMALL_BYTES));
         while (batch.isReadable()) {
             int length = batch.skipBytes(1).readByte();
             byte[] plain = new byte

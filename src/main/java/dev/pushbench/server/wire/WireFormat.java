@@ -1,6 +1,7 @@
 package dev.pushbench.server.wire;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.server.topic.Cursor;
 import dev.pushbench.server.topic.Message;
@@ -9,8 +10,11 @@ import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.TopicLog;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import org.apiguardian.api.API;
 
 /** The framings of the messages' JSON. Encoding only copies: the JSON itself was made when it was published. */
 public enum WireFormat {
@@ -29,10 +33,13 @@ public enum WireFormat {
     private static final int POLL_REPLY_BYTES = 1024 * 1024;
     private static final int FRAMING_BYTES_PER_MESSAGE = 12;
     private static final int FRAMING_BYTES_PER_BATCH = 64;
+    private static final int BYTES_PER_NOTICE = 192;
     private static final int FINAL_TEXT_FRAME = 0x81;
     private static final int COMPRESSED = 0x40;
     private static final byte[] ID_FIELD = "id:".getBytes(US_ASCII);
     private static final byte[] DATA_FIELD = "\ndata:".getBytes(US_ASCII);
+
+    private static final byte[] EVENT_END = "\n\n".getBytes(US_ASCII);
 
     /** Reads as much as belongs in one write. */
     public Slice read(TopicLog log, Start start, int maxMessages) {
@@ -48,6 +55,28 @@ public enum WireFormat {
         return encode(List.of(Notice.ready(slice.from())), slice, allocator);
     }
 
+    /** Writes {@link #EVENTS} straight from the log's arrays, for a stream whose writes block. */
+    @API(status = INTERNAL)
+    public static void streamEvents(OutputStream out, Slice slice, boolean opening) throws IOException {
+        if (opening) {
+            out.write(eventOf(Notice.ready(slice.from())).getBytes(US_ASCII));
+        }
+        if (slice.gap() != null) {
+            out.write(eventOf(Notice.of(slice.gap())).getBytes(US_ASCII));
+        }
+        for (Message message : slice.messages()) {
+            out.write(ID_FIELD);
+            out.write(message.json(), Message.ID_OFFSET, message.idLength());
+            out.write(DATA_FIELD);
+            out.write(message.json());
+            out.write(EVENT_END);
+        }
+    }
+
+    private static String eventOf(Notice notice) {
+        return "id:" + notice.cursor() + "\nevent:" + notice.name() + "\ndata:" + notice.json() + "\n\n";
+    }
+
     private Batch encode(List<Notice> opening, Slice slice, ByteBufAllocator allocator) {
         List<Message> messages = slice.messages();
         List<Notice> notices = opening;
@@ -55,14 +84,7 @@ public enum WireFormat {
             notices = new ArrayList<>(opening);
             notices.add(Notice.of(slice.gap()));
         }
-        int capacity = FRAMING_BYTES_PER_BATCH;
-        for (Message message : messages) {
-            capacity += message.json().length + message.idLength() + FRAMING_BYTES_PER_MESSAGE;
-        }
-        for (Notice notice : notices) {
-            capacity += 2 * notice.json().length();
-        }
-        ByteBuf out = allocator.directBuffer(capacity);
+        ByteBuf out = allocator.directBuffer(sizeOf(slice) + notices.size() * BYTES_PER_NOTICE);
         switch (this) {
             case WEBSOCKET -> writeFrames(out, notices, messages);
             case DEFLATED_WEBSOCKET -> writeDeflatedFrames(out, notices, messages);
@@ -72,6 +94,33 @@ public enum WireFormat {
         }
         long arrivalNanos = messages.isEmpty() ? 0 : messages.get(0).arrivalNanos();
         return new Batch(out, messages.size(), slice.gap(), slice.position(), arrivalNanos);
+    }
+
+    /** At least the bytes of a slice's messages in any format. */
+    static int sizeOf(Slice slice) {
+        int bytes = FRAMING_BYTES_PER_BATCH;
+        for (Message message : slice.messages()) {
+            bytes += sizeOf(message);
+        }
+        return bytes;
+    }
+
+    /** How many of a slice's first messages fit into so many bytes. */
+    static int countWithin(Slice slice, int bytes) {
+        int count = 0;
+        int left = bytes - FRAMING_BYTES_PER_BATCH;
+        for (Message message : slice.messages()) {
+            left -= sizeOf(message);
+            if (left < 0) {
+                break;
+            }
+            count++;
+        }
+        return count;
+    }
+
+    private static int sizeOf(Message message) {
+        return message.json().length + message.idLength() + FRAMING_BYTES_PER_MESSAGE;
     }
 
     private static void writeFrames(ByteBuf out, List<Notice> notices, List<Message> messages) {
@@ -113,16 +162,11 @@ public enum WireFormat {
 
     private static void writeEvents(ByteBuf out, List<Notice> notices, List<Message> messages) {
         for (Notice notice : notices) {
-            out.writeCharSequence(
-                    "id:" + notice.cursor() + "\nevent:" + notice.name() + "\ndata:" + notice.json() + "\n\n",
-                    US_ASCII);
+            out.writeCharSequence(eventOf(notice), US_ASCII);
         }
         for (Message message : messages) {
             out.writeBytes(ID_FIELD).writeBytes(message.json(), Message.ID_OFFSET, message.idLength());
-            out.writeBytes(DATA_FIELD)
-                    .writeBytes(message.json())
-                    .writeByte('\n')
-                    .writeByte('\n');
+            out.writeBytes(DATA_FIELD).writeBytes(message.json()).writeBytes(EVENT_END);
         }
     }
 

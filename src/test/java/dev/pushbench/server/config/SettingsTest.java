@@ -80,6 +80,7 @@ class SettingsTest {
         "allowed-origins,https://example.com/",
         "token,two words",
         "meters-port,0",
+        "memory-budget,1023KB",
         "parent-pid,0"
     })
     void aBadValueIsRefusedByName(String name, String value) {

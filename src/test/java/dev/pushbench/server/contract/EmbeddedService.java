@@ -67,6 +67,10 @@ final class EmbeddedService extends Service implements AutoCloseable {
                 .isTrue();
     }
 
+    <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
     boolean isShutDown() {
         return !context.isActive();
     }

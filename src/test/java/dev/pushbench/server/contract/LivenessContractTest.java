@@ -53,6 +53,46 @@ class LivenessContractTest extends Contract {
     }
 
     @Test
+    void unfinishedRequestsAndMessagesStallButAnIdleConnectionDoesNot() throws IOException {
+        double stalled = service.disconnects("stalled");
+        try (SlowClients slow = new SlowClients(service);
+                RawClient idle = new RawClient(service);
+                RawClient head = new RawClient(service);
+                RawClient fragments = RawClient.webSocket(service, path("ws?receive=false"))) {
+            idle.get(path("poll"));
+            idle.readThrough("]}");
+            head.write("GET " + path("poll") + " HTTP/1.1\r\nHost:");
+            slow.add(SlowClients.Kind.PAUSED_UPLOAD, topic, "start", 100_000);
+            slow.add(SlowClients.Kind.PAUSED_CHUNKS, topic, "start", 10);
+            fragments.write(RawClient.frame(RawClient.TEXT, false, new byte[20_000]));
+
+            assertThatThrownBy(() -> {
+                        for (int i = 0; i < 100; i++) {
+                            fragments.send(RawClient.PONG, fragments.readFrame().payload());
+                        }
+                    })
+                    .as("answering pings does not keep a message open")
+                    .isInstanceOf(IOException.class);
+            Service.eventually(() -> assertThat(service.disconnects("stalled")).isEqualTo(stalled + 4));
+            service.awaitEmptyBudget();
+            idle.get(path("poll"));
+            assertThat(idle.readThrough("]}")).contains("-0\"");
+        }
+    }
+
+    @Test
+    void aSlowSenderIsNotAStalledOne() throws Exception {
+        try (RawClient slow = new RawClient(service)) {
+            slow.write("POST " + path("messages") + " HTTP/1.1\r\nHost: x\r\nContent-Length: 20\r\n\r\n");
+            for (int i = 0; i < 20; i++) {
+                Thread.sleep(110); // The pace is the point: the body takes longer than the timeout.
+                slow.write("x");
+            }
+            assertThat(slow.readThrough("}")).startsWith("HTTP/1.1 200");
+        }
+    }
+
+    @Test
     void aSlowReaderIsNotAStalledOne() throws Exception {
         double stalled = service.disconnects("stalled");
         service.publish(topic, "x".repeat(2_000_000));

@@ -8,6 +8,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
@@ -116,6 +117,15 @@ class Service {
 
     double disconnects(String reason) {
         return meter("disconnects_total{reason=\"" + reason + "\"}");
+    }
+
+    double budget(String meter, String direction) {
+        return meter("budget_" + meter + "{direction=\"" + direction + "\"}");
+    }
+
+    void awaitEmptyBudget() {
+        eventually(() -> assertThat(List.of(budget("used_bytes", "inbound"), budget("used_bytes", "outbound")))
+                .containsOnly(0.0));
     }
 
     void awaitSubscribers(Via via, int count) {

@@ -1,9 +1,12 @@
 package dev.pushbench.server.engine.cursor;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.Batches;
 import dev.pushbench.server.wire.FrameDeflater;
 import dev.pushbench.server.wire.WireFormat;
 import io.netty.channel.Channel;
@@ -16,6 +19,7 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apiguardian.api.API;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.web.reactive.socket.WebSocketSession;
@@ -27,13 +31,26 @@ import reactor.netty.http.server.HttpServerResponse;
 public final class CursorEngine implements Engine {
     private final Map<EventLoop, Sweeper> sweepers = new ConcurrentHashMap<>();
     private final Meters meters;
+    private final Batches batches;
 
     public CursorEngine(Meters meters) {
+        this(meters, new Batches());
+    }
+
+    @API(status = INTERNAL)
+    public CursorEngine(Meters meters, Batches batches) {
         this.meters = meters;
+        this.batches = batches;
     }
 
     @Override
     public Mono<Void> streamFrames(Subscription subscription, WebSocketSession session) {
+        return streamFrames(subscription);
+    }
+
+    /** For a WebSocket that WebFlux does not know of. */
+    @API(status = INTERNAL)
+    public Mono<Void> streamFrames(Subscription subscription) {
         ChannelPipeline pipeline = subscription.link().channel().pipeline();
         FrameDeflater deflater = pipeline.get(FrameDeflater.class);
         if (deflater != null && deflater.keepsContext()) {
@@ -51,6 +68,12 @@ public final class CursorEngine implements Engine {
                 .then(Mono.defer(() -> streamBody(subscription, http)));
     }
 
+    /** For an event stream that WebFlux does not know of. Its head is written, and {@code outlet} is below the HTTP codec. */
+    @API(status = INTERNAL)
+    public Mono<Void> streamChunks(Subscription subscription, ChannelHandlerContext outlet) {
+        return stream(subscription, WireFormat.CHUNKED_EVENTS, outlet);
+    }
+
     private Mono<Void> streamBody(Subscription subscription, HttpServerResponse http) {
         Channel channel = subscription.link().channel();
         ChannelHandlerContext codec = channel.pipeline().context(HttpServerCodec.class);
@@ -66,7 +89,7 @@ public final class CursorEngine implements Engine {
     private Mono<Void> stream(Subscription subscription, WireFormat format, ChannelOutboundInvoker outlet) {
         return Mono.create(sink -> {
             StreamReader reader = new StreamReader(sweeperOf(subscription), subscription, format, outlet, meters);
-            reader.open(subscription.start());
+            reader.open(subscription.start(), batches);
             sink.onDispose(reader::close);
         });
     }
@@ -81,6 +104,6 @@ public final class CursorEngine implements Engine {
     }
 
     private Sweeper sweeperOf(Subscription subscription) {
-        return sweepers.computeIfAbsent(subscription.link().channel().eventLoop(), Sweeper::new);
+        return sweepers.computeIfAbsent(subscription.link().channel().eventLoop(), loop -> new Sweeper(loop, batches));
     }
 }

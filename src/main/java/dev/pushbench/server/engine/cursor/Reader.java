@@ -50,6 +50,10 @@ abstract class Reader extends Chore {
         }
     }
 
+    final void retryLater() {
+        sweeper.retryLater(this);
+    }
+
     final long visit() {
         try {
             return Sweeper.VISIT_COST + (joined && position < log.head() ? serve(sweeper.batches()) : 0);

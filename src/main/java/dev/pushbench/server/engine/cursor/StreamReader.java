@@ -1,20 +1,24 @@
 package dev.pushbench.server.engine.cursor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.metrics.TransportMeters;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.Batches;
 import dev.pushbench.server.wire.WireFormat;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundInvoker;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.ssl.SslHandler;
 
 /** A WebSocket or SSE subscriber. While its socket is unwritable it is skipped, and only falls behind in the log. */
 final class StreamReader extends Reader {
-    private final WireFormat format;
+    private final Batches.Shape shape;
     private final Channel channel;
     private final ChannelOutboundInvoker outlet;
 
@@ -32,7 +36,9 @@ final class StreamReader extends Reader {
             ChannelOutboundInvoker outlet,
             Meters meters) {
         super(sweeper, subscription);
-        this.format = format;
+        // Bytes that are written to the whole pipeline are compressed for this client alone.
+        this.shape = new Batches.Shape(
+                format, Integer.MAX_VALUE, false, link.copiesWrites() || outlet instanceof ChannelPipeline);
         this.channel = link.channel();
         this.outlet = outlet;
         this.bare =
@@ -41,8 +47,8 @@ final class StreamReader extends Reader {
         this.meters = meters;
     }
 
-    void open(Start start) {
-        Batch opening = format.encodeOpening(format.read(log, start, Integer.MAX_VALUE), channel.alloc());
+    void open(Start start, Batches batches) {
+        Batch opening = requireNonNull(batches.read(log, start, shape.asOpening(), channel.alloc()));
         send(opening);
         opening.bytes().release();
         link.onDrain(this::catchUp);
@@ -56,10 +62,14 @@ final class StreamReader extends Reader {
 
     @Override
     int serve(BatchCache batches) {
-        if (!channel.isWritable()) {
+        if (!link.isWritable()) {
             return 0;
         }
-        BatchCache.Entry entry = batches.get(log, position, format, Integer.MAX_VALUE, channel);
+        BatchCache.Entry entry = batches.get(log, position, shape, channel);
+        if (entry == null) {
+            retryLater();
+            return 0;
+        }
         Batch batch = entry.batch();
         send(batch);
         if (entry.partial()) {

@@ -2,12 +2,16 @@ package dev.pushbench.server.engine.cursor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.server.budget.Account;
 import dev.pushbench.server.topic.Topic;
+import dev.pushbench.server.wire.Batches;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Serves the subscribers of one event loop, in slices short enough to keep the loop responsive. Confined to it. */
@@ -20,11 +24,13 @@ final class Sweeper implements Runnable {
     private final EventLoop loop;
     private final Map<Topic, Audience> audiences = new HashMap<>();
     private final Queue<Chore> chores = new ArrayDeque<>();
-    private final BatchCache batches = new BatchCache();
+    private final BatchCache batches;
+    private final Set<Reader> waitingForRoom = new LinkedHashSet<>();
     private boolean scheduled;
     private long waitingSinceNanos;
 
-    Sweeper(EventLoop loop) {
+    Sweeper(EventLoop loop, Batches batches) {
+        this.batches = new BatchCache(batches);
         this.loop = loop;
     }
 
@@ -45,10 +51,26 @@ final class Sweeper implements Runnable {
     void remove(Topic topic, Reader reader) {
         Audience audience = requireNonNull(audiences.get(topic));
         audience.remove(reader);
+        if (!waitingForRoom.isEmpty()) {
+            waitingForRoom.remove(reader);
+        }
         if (audience.isEmpty()) {
             topic.removeListener(audience);
             audiences.remove(topic);
         }
+    }
+
+    /** For a reader that found no room in the memory budget. */
+    void retryLater(Reader reader) {
+        if (waitingForRoom.isEmpty()) {
+            loop.schedule(this::retry, Account.RETRY.toMillis(), TimeUnit.MILLISECONDS);
+        }
+        waitingForRoom.add(reader);
+    }
+
+    private void retry() {
+        waitingForRoom.forEach(Reader::catchUp);
+        waitingForRoom.clear();
     }
 
     void enqueue(Chore chore) {

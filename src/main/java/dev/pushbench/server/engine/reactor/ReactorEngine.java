@@ -1,6 +1,7 @@
 package dev.pushbench.server.engine.reactor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
@@ -10,12 +11,13 @@ import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.TopicLog;
 import dev.pushbench.server.wire.Batch;
+import dev.pushbench.server.wire.Batches;
 import dev.pushbench.server.wire.Notice;
-import dev.pushbench.server.wire.WireFormat;
 import io.netty.channel.Channel;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.apiguardian.api.API;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.MediaType;
 import org.springframework.http.codec.ServerSentEvent;
@@ -38,9 +40,16 @@ public final class ReactorEngine implements Engine {
 
     private final ServerSentEventHttpMessageWriter eventWriter = new ServerSentEventHttpMessageWriter();
     private final Meters meters;
+    private final Batches batches;
 
     public ReactorEngine(Meters meters) {
+        this(meters, new Batches());
+    }
+
+    @API(status = INTERNAL)
+    public ReactorEngine(Meters meters, Batches batches) {
         this.meters = meters;
+        this.batches = batches;
     }
 
     @Override
@@ -73,12 +82,16 @@ public final class ReactorEngine implements Engine {
         return follow(subscription, (history, live) -> history.isEmpty() ? live.map(message -> true) : Flux.just(true))
                 .next()
                 .publishOn(Schedulers.fromExecutor(channel.eventLoop()))
-                .map(woken -> WireFormat.POLL.encode(
-                        WireFormat.POLL.read(log, subscription.start(), limit), channel.alloc()));
+                .map(woken -> batches.reply(
+                        log,
+                        subscription.start(),
+                        Batches.Shape.ofPoll(limit, subscription.link().copiesWrites()),
+                        channel.alloc()));
     }
 
     private <T> Flux<T> stream(
             Subscription subscription, Function<Notice, T> ofNotice, Function<Message, T> ofMessage) {
+        subscription.link().exemptFromBudget(); // Its unbounded queues are what this engine is there to show.
         return follow(subscription, (history, live) -> {
             meters.countGap(history.gap());
             return Flux.concat(

@@ -31,6 +31,7 @@ public final class LinkedProtocol extends Http11NioProtocol {
 
     void reportTo(Watch watch) {
         ((Endpoint) getEndpoint()).watch = watch;
+        watch.requestThreads.manage(this::getExecutor);
     }
 
     @Override
@@ -43,7 +44,12 @@ public final class LinkedProtocol extends Http11NioProtocol {
                 }
                 SERVED.set(channel.link());
                 try {
-                    return super.service(socket);
+                    SocketState state = super.service(socket);
+                    if (state != SocketState.UPGRADING) {
+                        // Short of an asynchronous request, Tomcat waits in this state for the rest of a head.
+                        channel.link().received(state == SocketState.LONG && !isAsync());
+                    }
+                    return state;
                 } finally {
                     SERVED.remove();
                 }

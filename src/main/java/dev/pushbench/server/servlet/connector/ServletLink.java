@@ -1,7 +1,11 @@
 package dev.pushbench.server.servlet.connector;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.connection.Liveness;
 import dev.pushbench.server.connection.Occupant;
+import dev.pushbench.server.connection.StallLimits;
 import dev.pushbench.server.metrics.ByteCounters;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
@@ -9,6 +13,7 @@ import dev.pushbench.server.servlet.delivery.Senders;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,7 @@ public final class ServletLink {
 
     private final Meters meters;
     private final Senders senders;
+    private final MemoryBudget budget;
     private final Liveness liveness = new Liveness(System.nanoTime());
     private final AtomicLong bytesWritten = new AtomicLong();
     private final AtomicLong uncountedBytesRead = new AtomicLong();
@@ -27,6 +33,8 @@ public final class ServletLink {
     private volatile boolean webSocket;
     private volatile boolean blocked;
     private volatile boolean heard;
+    private volatile boolean inputUnfinished;
+    private volatile boolean inputProgressed;
     private long writtenAtLastLook;
 
     private @Nullable Occupant occupant;
@@ -34,7 +42,8 @@ public final class ServletLink {
     private @Nullable Long endedAtNanos;
     private boolean released;
 
-    ServletLink(SocketChannel socket, Meters meters, Senders senders) {
+    ServletLink(SocketChannel socket, Meters meters, Senders senders, MemoryBudget budget) {
+        this.budget = budget;
         this.socket = socket;
         this.meters = meters;
         this.senders = senders;
@@ -60,12 +69,31 @@ public final class ServletLink {
         webSocket = true;
     }
 
+    @API(status = INTERNAL)
+    public MemoryBudget budget() {
+        return budget;
+    }
+
+    /** Part of a request or message has arrived. If it is {@code unfinished}, the client stalls unless more follows. */
+    @API(status = INTERNAL)
+    public void received(boolean unfinished) {
+        inputUnfinished = unfinished;
+        inputProgressed = true;
+    }
+
+    /** Whether a thread may be waiting for this client. */
+    boolean blocksThread() {
+        return blocked || (inputUnfinished && !webSocket);
+    }
+
     void read(long bytes) {
         if (bytes > 0) {
             uncountedBytesRead.addAndGet(bytes);
             if (webSocket) {
                 heard = true;
                 countBytesRead();
+            } else {
+                inputProgressed = true;
             }
         }
     }
@@ -172,16 +200,21 @@ public final class ServletLink {
     }
 
     /** Only for the watch. */
-    void check(long nowNanos, Liveness.Limits limits) {
+    void check(long nowNanos, StallLimits limits) {
+        if (inputProgressed) {
+            inputProgressed = false;
+            liveness.received(inputUnfinished);
+        }
         if (heard) {
             heard = false;
             liveness.heard();
         }
         long written = bytesWritten.get();
         int waiting = blocked ? 1 : 0;
-        Liveness.Verdict verdict = liveness.check(nowNanos, written + waiting, waiting, limits);
+        Liveness.Verdict verdict =
+                liveness.check(nowNanos, written + waiting, waiting, waiting > 0 ? limits.output() : limits.usual());
         Occupant idle = occupant();
-        if (verdict == Liveness.Verdict.STALLED) {
+        if (verdict == Liveness.Verdict.STALLED || liveness.isInputStalled(nowNanos, waiting == 0, limits.input())) {
             blame(Disconnect.STALLED);
             abort();
         } else if (verdict == Liveness.Verdict.IDLE && idle != null) {

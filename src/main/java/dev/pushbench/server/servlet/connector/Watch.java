@@ -1,9 +1,11 @@
 package dev.pushbench.server.servlet.connector;
 
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Liveness;
 import dev.pushbench.server.connection.Occupant;
+import dev.pushbench.server.connection.StallLimits;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.servlet.delivery.Senders;
@@ -36,6 +38,11 @@ final class Watch implements SmartLifecycle, DisposableBean {
     private static final Duration LONGEST_BETWEEN_LOOKS = Duration.ofMillis(250);
     private static final Logger log = LoggerFactory.getLogger(Watch.class);
 
+    /** About what Tomcat's buffers for one request take. */
+    private static final long BYTES_PER_BLOCKED_THREAD = 128 * 1024;
+
+    final RequestThreads requestThreads = new RequestThreads();
+
     private final Set<ServletLink> links = ConcurrentHashMap.newKeySet();
     private final ByteBuffer discarded = ByteBuffer.allocate(64 * 1024);
     private final Selector selector = Selector.open();
@@ -43,10 +50,14 @@ final class Watch implements SmartLifecycle, DisposableBean {
     private final Liveness.Limits limits;
     private final Meters meters;
     private final Senders senders;
+    private final MemoryBudget budget;
+    private final int mostBlocked;
     private volatile boolean running;
     private volatile boolean destroyed;
 
-    Watch(Settings settings, Meters meters, Senders senders) throws IOException {
+    Watch(Settings settings, Meters meters, Senders senders, MemoryBudget budget) throws IOException {
+        this.budget = budget;
+        this.mostBlocked = (int) Math.min(Senders.MOST_BLOCKED, budget.limitBytes() / BYTES_PER_BLOCKED_THREAD);
         this.limits = Liveness.Limits.of(settings);
         this.meters = meters;
         this.senders = senders;
@@ -56,7 +67,7 @@ final class Watch implements SmartLifecycle, DisposableBean {
     }
 
     ServletLink add(SocketChannel socket) {
-        ServletLink link = new ServletLink(socket, meters, senders);
+        ServletLink link = new ServletLink(socket, meters, senders, budget);
         links.add(link);
         meters.connections().incrementAndGet();
         return link;
@@ -111,7 +122,7 @@ final class Watch implements SmartLifecycle, DisposableBean {
                 }
                 if (now - lookedAt >= interval) {
                     lookedAt = now;
-                    links.forEach(link -> look(link, now));
+                    lookAtAll(now);
                 }
             }
         } catch (IOException e) {
@@ -119,7 +130,16 @@ final class Watch implements SmartLifecycle, DisposableBean {
         }
     }
 
-    private void look(ServletLink link, long nowNanos) {
+    /** Once slow clients hold all the threads that can be spared, those that stand still get less time. */
+    private void lookAtAll(long nowNanos) {
+        int blocked = (int) links.stream().filter(ServletLink::blocksThread).count();
+        requestThreads.resize(Math.min(blocked, mostBlocked));
+        StallLimits byBudget = StallLimits.of(limits, budget);
+        StallLimits current = blocked > mostBlocked ? byBudget.shortened() : byBudget;
+        links.forEach(link -> look(link, nowNanos, current));
+    }
+
+    private void look(ServletLink link, long nowNanos, StallLimits current) {
         if (!link.socket.isOpen()) {
             drop(link);
         } else if (link.hasEndedBefore(nowNanos - Link.LINGER.toNanos())) {
@@ -129,7 +149,7 @@ final class Watch implements SmartLifecycle, DisposableBean {
                 link.abort();
             }
         } else if (!link.isReleased()) {
-            link.check(nowNanos, limits);
+            link.check(nowNanos, current);
             if (link.waitsUnread()) {
                 listen(link);
             }

@@ -1,5 +1,6 @@
 package dev.pushbench.server.servlet.delivery;
 
+import dev.pushbench.server.budget.Account;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.topic.Message;
@@ -7,11 +8,17 @@ import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.TopicLog;
+import dev.pushbench.server.wire.Loans;
 import dev.pushbench.server.wire.WireFormat;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 import org.springframework.stereotype.Component;
 
 /** Streams a topic to subscribers. Each is a cursor with at most one task in the pool, and so holds no queue. */
@@ -21,9 +28,14 @@ public final class Feeds {
 
     private final Audiences audiences;
     private final Senders senders;
+    private final Executor afterAWhile;
+    private final Loans loans;
     private final Meters meters;
 
-    Feeds(Audiences audiences, Senders senders, Meters meters) {
+    Feeds(Audiences audiences, Senders senders, Loans loans, Meters meters) {
+        this.loans = loans;
+        this.afterAWhile =
+                CompletableFuture.delayedExecutor(Account.RETRY.toMillis(), TimeUnit.MILLISECONDS, senders::execute);
         this.audiences = audiences;
         this.senders = senders;
         this.meters = meters;
@@ -74,22 +86,35 @@ public final class Feeds {
             if (closed) {
                 return;
             }
+            try {
+                writeNext(opening);
+            } catch (IOException | RuntimeException | Error failed) {
+                // Tomcat and Spring report a connection that has closed by unchecked exceptions too.
+                log.atLevel(failed instanceof Error ? Level.ERROR : Level.DEBUG)
+                        .setCause(failed)
+                        .log("Dropping a subscriber of {}", seat.topic().name());
+                close();
+                outlet.broke();
+            }
+        }
+
+        private void writeNext(boolean opening) throws IOException {
             TopicLog history = seat.topic().log();
+            IntFunction<Slice> read = most -> WireFormat.EVENTS.read(history, next, most);
             // The oldest message is read with the opening, or it could expire in between and cause a gap.
             boolean onlyOpening = opening && !(next instanceof Start.Oldest);
-            Slice slice = WireFormat.EVENTS.read(history, next, onlyOpening ? 0 : Integer.MAX_VALUE);
-            next = new Start.After(slice.cursor());
-            count(slice);
-            try {
+            Loans.Loan loan = onlyOpening ? null : loans.borrow(read, outlet.copies());
+            if (loan == null && !opening) {
+                afterAWhile.execute(() -> serve(false));
+                return;
+            }
+            Slice slice = loan == null ? read.apply(0) : loan.slice();
+            try (loan) {
+                next = new Start.After(slice.cursor());
+                count(slice);
                 if (opening || !slice.isEmpty()) {
                     outlet.write(slice, opening);
                 }
-            } catch (IOException | RuntimeException gone) {
-                // Tomcat and Spring report a connection that has closed by unchecked exceptions too.
-                log.debug("Dropping a subscriber of {}", seat.topic().name(), gone);
-                close();
-                outlet.broke();
-                return;
             }
             busy.set(false);
             if (slice.position() < history.head()) {

@@ -8,6 +8,11 @@ public interface Outlet {
     /** Blocks until the socket has taken the slice. The {@code opening} one is preceded by {@code ready}. */
     void write(Slice slice, boolean opening) throws IOException;
 
+    /** How many copies of a message a write makes for this client alone. */
+    default int copies() {
+        return 0;
+    }
+
     /** A write failed, and there will be no more. */
     void broke();
 }

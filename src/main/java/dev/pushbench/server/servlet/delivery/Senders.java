@@ -1,6 +1,7 @@
 package dev.pushbench.server.servlet.delivery;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.server.config.Settings;
 import java.util.Set;
@@ -9,6 +10,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apiguardian.api.API;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.stereotype.Component;
 
@@ -18,7 +20,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class Senders implements DisposableBean {
-    private static final int MOST_BLOCKED = 1000;
+    @API(status = INTERNAL)
+    public static final int MOST_BLOCKED = 1000;
 
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
     private final AtomicInteger started = new AtomicInteger();
@@ -55,7 +58,11 @@ public final class Senders implements DisposableBean {
     }
 
     public void execute(Runnable task) {
-        pool.execute(task);
+        try {
+            pool.execute(task);
+        } catch (OutOfMemoryError noNewThread) {
+            pool.getQueue().add(task); // The threads that there are will get to it.
+        }
     }
 
     /** Call it often, from one thread. Adding two for each that waits gets past many slow clients in a few calls. */

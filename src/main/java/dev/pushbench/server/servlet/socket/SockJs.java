@@ -1,10 +1,14 @@
 package dev.pushbench.server.servlet.socket;
 
+import dev.pushbench.server.budget.Account;
+import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.Refusal;
 import dev.pushbench.server.servlet.delivery.Senders;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -22,6 +26,7 @@ import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 import org.springframework.web.socket.handler.WebSocketHandlerDecorator;
 import org.springframework.web.socket.sockjs.SockJsException;
+import org.springframework.web.socket.sockjs.transport.SockJsSession;
 import org.springframework.web.socket.sockjs.transport.handler.DefaultSockJsService;
 import org.springframework.web.socket.sockjs.transport.handler.WebSocketTransportHandler;
 import org.springframework.web.socket.sockjs.transport.session.WebSocketServerSockJsSession;
@@ -29,12 +34,18 @@ import org.springframework.web.socket.sockjs.transport.session.WebSocketServerSo
 /** Spring's SockJS service, within the service's limits. */
 @Component
 public final class SockJs {
+    /** A message becomes a string, which is quoted, framed and encoded. */
+    static final int COPIES = 4;
+
     /** What may wait for a client of an HTTP transport between two of its requests. Spring's default is 100. */
     private static final int WAITING_MESSAGES = 10_000;
 
+    private static final Set<String> RECEIVING = Set.of("xhr", "xhr_streaming", "eventsource", "htmlfile");
+
     private static final Logger log = LoggerFactory.getLogger(SockJs.class);
 
-    private final Set<WebSocketSession> sessions = ConcurrentHashMap.newKeySet();
+    private final Map<String, HttpSockJsSession> sessions = new ConcurrentHashMap<>();
+    private final Account account;
     private final DefaultSockJsService service;
     private final Senders senders;
 
@@ -42,8 +53,10 @@ public final class SockJs {
             Settings settings,
             Handshakes handshakes,
             Senders senders,
+            MemoryBudget budget,
             @Qualifier("messageBrokerTaskScheduler") TaskScheduler scheduler) {
         this.senders = senders;
+        this.account = budget.outbound();
         service = new DefaultSockJsService(
                 scheduler, new WebSocketTransportHandler(handshakes.upTo(handshakes.sockJsFrameBytes())));
         service.setHeartbeatTime(settings.heartbeat().toMillis());
@@ -59,8 +72,17 @@ public final class SockJs {
         if (path.startsWith("/iframe")) {
             throw new Refusal(HttpStatus.NOT_FOUND, "SockJS's iframe is off, as it loads a script from another host");
         }
+        // The path of a session's request is /server/session/transport.
+        String[] segments = path.split("/", -1);
+        HttpSockJsSession receiver =
+                segments.length == 4 && RECEIVING.contains(segments[3]) ? sessions.get(segments[2]) : null;
+        Runnable serve = () -> service.handleRequest(request, response, path, new Listed(handler));
         try {
-            service.handleRequest(request, response, path, new Listed(handler));
+            if (receiver == null) {
+                serve.run();
+            } else {
+                receiver.deliver(serve);
+            }
         } catch (SockJsException failed) {
             log.debug("A SockJS request failed", failed);
             throw Refusal.badRequest("The SockJS session has ended, or the request does not fit it");
@@ -70,8 +92,9 @@ public final class SockJs {
     /** A session over HTTP outlives its connections, so no link takes leave of it. */
     @EventListener(ContextClosedEvent.class)
     void farewell() {
-        sessions.forEach(session ->
-                senders.execute(() -> Sessions.close(session, CloseStatus.GOING_AWAY, Admission.SHUTTING_DOWN)));
+        sessions.values()
+                .forEach(session -> senders.execute(
+                        () -> Sessions.close(session, CloseStatus.GOING_AWAY, Admission.SHUTTING_DOWN)));
     }
 
     private final class Listed extends WebSocketHandlerDecorator {
@@ -81,15 +104,18 @@ public final class SockJs {
 
         @Override
         public void afterConnectionEstablished(WebSocketSession session) throws Exception {
-            if (!(session instanceof WebSocketServerSockJsSession)) {
-                sessions.add(session);
+            if (session instanceof SockJsSession && !(session instanceof WebSocketServerSockJsSession)) {
+                HttpSockJsSession counted = new HttpSockJsSession(session, account);
+                sessions.put(session.getId(), counted);
+                super.afterConnectionEstablished(counted);
+            } else {
+                super.afterConnectionEstablished(session);
             }
-            super.afterConnectionEstablished(session);
         }
 
         @Override
         public void afterConnectionClosed(WebSocketSession session, CloseStatus status) throws Exception {
-            sessions.remove(session);
+            Optional.ofNullable(sessions.remove(session.getId())).ifPresent(HttpSockJsSession::ended);
             super.afterConnectionClosed(session, status);
         }
     }

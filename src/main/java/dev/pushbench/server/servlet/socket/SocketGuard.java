@@ -2,14 +2,16 @@ package dev.pushbench.server.servlet.socket;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.server.budget.Upload;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
 import dev.pushbench.server.servlet.connector.ServletLink;
-import java.io.ByteArrayOutputStream;
+import dev.pushbench.server.topic.CapacityException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,7 @@ final class SocketGuard extends WebSocketHandlerDecorator implements Occupant {
     private final ServletLink link;
     private final MessageRules rules;
     private final int maxBytes;
-    private @Nullable ByteArrayOutputStream parts;
+    private volatile @Nullable Upload parts;
     private volatile @Nullable WebSocketSession session;
     private volatile boolean ended;
 
@@ -71,20 +73,49 @@ final class SocketGuard extends WebSocketHandlerDecorator implements Occupant {
             return;
         }
         byte[] bytes = message instanceof TextMessage text ? text.asBytes() : bytesOf((BinaryMessage) message);
-        if ((long) bytes.length + (parts == null ? 0 : parts.size()) > maxBytes) {
-            parts = null;
-            Sessions.close(from, CloseStatus.TOO_BIG_TO_PROCESS, rules.tooLarge());
-        } else if (parts == null && message.isLast()) {
+        Upload begun = parts;
+        if ((long) bytes.length + (begun == null ? 0 : begun.length()) > maxBytes) {
+            refuse(from, CloseStatus.TOO_BIG_TO_PROCESS, rules.tooLarge());
+        } else if (begun == null && message.isLast()) {
             super.handleMessage(from, message);
         } else {
-            ByteArrayOutputStream joined = parts == null ? new ByteArrayOutputStream() : parts;
-            joined.writeBytes(bytes);
-            parts = message.isLast() ? null : joined;
-            if (message.isLast()) {
-                byte[] whole = joined.toByteArray();
+            join(from, message, bytes, begun == null ? new Upload(link.budget().inbound(), maxBytes) : begun);
+        }
+    }
+
+    private void join(WebSocketSession from, WebSocketMessage<?> part, byte[] bytes, Upload joined) throws Exception {
+        if (parts == null || bytes.length > 0 || part.isLast()) {
+            link.received(!part.isLast());
+        }
+        parts = joined;
+        try {
+            joined.append(ByteBuffer.wrap(bytes));
+        } catch (CapacityException full) {
+            refuse(from, CloseStatus.SERVICE_OVERLOAD, full.getMessage());
+        }
+        if (ended) {
+            joined.close();
+        } else if (part.isLast()) {
+            parts = null;
+            try (joined) {
+                byte[] whole = joined.take();
                 super.handleMessage(
-                        from, message instanceof TextMessage ? new TextMessage(whole) : new BinaryMessage(whole));
+                        from, part instanceof TextMessage ? new TextMessage(whole) : new BinaryMessage(whole));
             }
+        }
+    }
+
+    private void refuse(WebSocketSession from, CloseStatus status, @Nullable String reason) {
+        stopReading();
+        Sessions.close(from, status, reason);
+    }
+
+    private void stopReading() {
+        ended = true;
+        Upload begun = parts;
+        parts = null;
+        if (begun != null) {
+            begun.close();
         }
     }
 
@@ -96,7 +127,7 @@ final class SocketGuard extends WebSocketHandlerDecorator implements Occupant {
 
     @Override
     public void afterConnectionClosed(WebSocketSession closed, CloseStatus status) throws Exception {
-        ended = true;
+        stopReading();
         link.end(reasonOf(status));
         super.afterConnectionClosed(closed, status);
     }
@@ -127,7 +158,7 @@ final class SocketGuard extends WebSocketHandlerDecorator implements Occupant {
 
     @Override
     public void ended() {
-        ended = true;
+        stopReading();
         Sessions.close(requireNonNull(session), CloseStatus.NO_CLOSE_FRAME, null);
     }
 }

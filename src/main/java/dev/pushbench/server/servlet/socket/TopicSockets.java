@@ -1,5 +1,7 @@
 package dev.pushbench.server.servlet.socket;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pushbench.server.metrics.TransportMeters;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
@@ -22,11 +24,15 @@ import org.springframework.web.socket.TextMessage;
 import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 import org.springframework.web.socket.handler.AbstractWebSocketHandler;
+import org.springframework.web.socket.handler.WebSocketSessionDecorator;
 import org.springframework.web.socket.sockjs.SockJsException;
+import org.springframework.web.socket.sockjs.transport.SockJsSession;
 
 /** Makes the handler of a topic's WebSocket or SockJS session, which publishes what it gets and sends the topic. */
 @Component
 public final class TopicSockets {
+    private static final int FRAGMENT_BYTES = 8 * 1024;
+
     private final Feeds feeds;
     private final Publisher publisher;
     private final MessageRules rules;
@@ -106,6 +112,17 @@ public final class TopicSockets {
             session.sendMessage(message);
         }
 
+        /** Spring makes a string of each text, so a large one goes in fragments, which end where a character does. */
+        private synchronized void sendInFragments(WebSocketSession session, byte[] utf8) throws IOException {
+            for (int from = 0, to; from < utf8.length; from = to) {
+                to = Math.min(utf8.length, from + FRAGMENT_BYTES);
+                while (to < utf8.length && (utf8[to] & 0xc0) == 0x80) {
+                    to--;
+                }
+                session.sendMessage(new TextMessage(new String(utf8, from, to - from, UTF_8), to == utf8.length));
+            }
+        }
+
         private void refuse(WebSocketSession session, CloseStatus status, @Nullable String reason) {
             leave();
             Sessions.close(session, status, reason);
@@ -127,9 +144,13 @@ public final class TopicSockets {
             private final WebSocketSession session;
             private final TransportMeters meters;
 
+            /** It has no fragments. */
+            private final boolean sockJs;
+
             Frames(WebSocketSession session, TransportMeters meters) {
                 this.session = session;
                 this.meters = meters;
+                this.sockJs = WebSocketSessionDecorator.unwrap(session) instanceof SockJsSession;
             }
 
             @Override
@@ -142,8 +163,17 @@ public final class TopicSockets {
                 }
                 for (Message message : slice.messages()) {
                     meters.countWrite(1);
-                    send(session, new TextMessage(message.json()));
+                    if (sockJs || message.json().length <= FRAGMENT_BYTES) {
+                        send(session, new TextMessage(message.json()));
+                    } else {
+                        sendInFragments(session, message.json());
+                    }
                 }
+            }
+
+            @Override
+            public int copies() {
+                return sockJs ? SockJs.COPIES : 0;
             }
 
             @Override

@@ -26,6 +26,7 @@ class StompConfiguration implements WebSocketMessageBrokerConfigurer {
     private final Senders senders;
     private final StompFrames frames;
     private final Relay relay;
+    private final PartialFrames partialFrames;
     private final TaskScheduler scheduler;
 
     StompConfiguration(
@@ -34,12 +35,14 @@ class StompConfiguration implements WebSocketMessageBrokerConfigurer {
             Senders senders,
             StompFrames frames,
             Relay relay,
+            PartialFrames partialFrames,
             @Lazy @Qualifier("messageBrokerTaskScheduler") TaskScheduler scheduler) {
         this.settings = settings;
         this.handshakes = handshakes;
         this.senders = senders;
         this.frames = frames;
         this.relay = relay;
+        this.partialFrames = partialFrames;
         this.scheduler = scheduler;
     }
 
@@ -81,7 +84,7 @@ class StompConfiguration implements WebSocketMessageBrokerConfigurer {
     public void configureWebSocketTransport(WebSocketTransportRegistration transport) {
         long waitingBytes = Math.max(settings.retention().size().toBytes(), handshakes.sockJsFrameBytes());
         transport
-                .addDecoratorFactory(StompSessions::new)
+                .addDecoratorFactory(stomp -> new StompSessions(partialFrames.decorate(stomp)))
                 .setMessageSizeLimit(handshakes.stompFrameBytes())
                 .setSendBufferSizeLimit(atMostInt(waitingBytes))
                 .setSendTimeLimit(atMostInt(settings.stallTimeout().toMillis()));

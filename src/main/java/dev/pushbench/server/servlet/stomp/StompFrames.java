@@ -31,8 +31,10 @@ final class StompFrames implements ChannelInterceptor {
     private final Publisher publisher;
     private final MessageRules rules;
     private final Relay relay;
+    private final Backlogs backlogs;
 
-    StompFrames(Admission admission, Publisher publisher, MessageRules rules, Relay relay) {
+    StompFrames(Admission admission, Publisher publisher, MessageRules rules, Relay relay, Backlogs backlogs) {
+        this.backlogs = backlogs;
         this.admission = admission;
         this.publisher = publisher;
         this.rules = rules;
@@ -43,6 +45,7 @@ final class StompFrames implements ChannelInterceptor {
     public @Nullable Message<?> preSend(Message<?> frame, MessageChannel inbound) {
         Map<String, Object> attributes =
                 requireNonNull(SimpMessageHeaderAccessor.getSessionAttributes(frame.getHeaders()));
+        PartialFrames.decoded(attributes, ((byte[]) frame.getPayload()).length);
         Session session = (Session) attributes.computeIfAbsent(Session.class.getName(), key -> new Session());
         try {
             return session.take(frame);
@@ -72,6 +75,7 @@ final class StompFrames implements ChannelInterceptor {
     /** One client's subscriptions, each of which has a seat. */
     private final class Session {
         private final Map<String, Admission.Seat> seats = new HashMap<>(2);
+        private Backlogs.@Nullable Backlog backlog;
         private boolean connected;
         private boolean ended;
 
@@ -84,7 +88,7 @@ final class StompFrames implements ChannelInterceptor {
             }
             switch (type) {
                 case CONNECT -> connected = true;
-                case SUBSCRIBE -> subscribe(id, connectedTopic(frame));
+                case SUBSCRIBE -> subscribe(id, connectedTopic(frame), frame.getHeaders());
                 case UNSUBSCRIBE -> Optional.ofNullable(seats.remove(id)).ifPresent(this::leave);
                 case DISCONNECT -> end();
                 case MESSAGE -> publish(connectedTopic(frame), (byte[]) frame.getPayload());
@@ -106,17 +110,20 @@ final class StompFrames implements ChannelInterceptor {
             publisher.publishNow(topicName, body, null);
         }
 
-        private void subscribe(@Nullable String id, String topicName) {
+        private void subscribe(@Nullable String id, String topicName, Map<String, Object> headers) {
             if (id == null || seats.containsKey(id)) {
                 throw Refusal.badRequest("A subscription needs an id of its own");
             }
             Admission.Seat seat = admission.admit(topicName, Transport.STOMP);
             seats.put(id, seat);
-            relay.follow(seat.topic());
+            backlog = backlogs.open(
+                    requireNonNull(SimpMessageHeaderAccessor.getSessionId(headers)),
+                    requireNonNull(SimpMessageHeaderAccessor.getSessionAttributes(headers)));
+            relay.follow(seat, backlog);
         }
 
         private void leave(Admission.Seat seat) {
-            relay.unfollow(seat.topic());
+            relay.unfollow(seat);
             seat.release();
         }
 
@@ -124,6 +131,9 @@ final class StompFrames implements ChannelInterceptor {
             ended = true;
             seats.values().forEach(this::leave);
             seats.clear();
+            if (backlog != null) {
+                backlog.close();
+            }
         }
     }
 }

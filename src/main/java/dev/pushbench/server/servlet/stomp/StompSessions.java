@@ -47,6 +47,10 @@ public final class StompSessions extends WebSocketHandlerDecorator {
         Sessions.close(session, CloseStatus.PROTOCOL_ERROR, null);
     }
 
+    static void close(Map<String, Object> sessionAttributes, CloseStatus status, @Nullable String cause) {
+        Sessions.close((WebSocketSession) requireNonNull(sessionAttributes.get(ATTRIBUTE)), status, cause);
+    }
+
     private static final class Refusable extends WebSocketSessionDecorator {
         Refusable(WebSocketSession session) {
             super(session);

@@ -3,26 +3,28 @@ package dev.pushbench.server.transport;
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.request.Route;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
-import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A poll with nothing unusual about it, straight from Netty's HTTP codec. */
-final class PlainPoll implements LinkedRequest {
+/** A GET with nothing unusual about it, straight from Netty's HTTP codec. */
+final class PlainRequest implements LinkedRequest {
     /** Those that no decoder of URLs treats specially. */
     private static final String PLAIN_PUNCTUATION = "/?&=-._~";
 
@@ -34,19 +36,19 @@ final class PlainPoll implements LinkedRequest {
     private final Link link;
     private final HttpHeaders responseHeaders =
             DefaultHttpHeadersFactory.headersFactory().newHeaders();
-    private final Consumer<FullHttpResponse> send;
+    private final ChannelHandlerContext ctx;
 
-    private PlainPoll(
-            HttpRequest request, Route route, QueryStringDecoder url, Link link, Consumer<FullHttpResponse> send) {
+    private PlainRequest(
+            HttpRequest request, Route route, QueryStringDecoder url, Link link, ChannelHandlerContext ctx) {
         this.request = request;
         this.route = route;
         this.url = url;
         this.link = link;
-        this.send = send;
+        this.ctx = ctx;
     }
 
     /** Null for any other request. */
-    static @Nullable PlainPoll of(HttpRequest request, Channel channel, Consumer<FullHttpResponse> send) {
+    static @Nullable PlainRequest of(HttpRequest request, ChannelHandlerContext ctx, Link link) {
         HttpHeaders headers = request.headers();
         if (!request.method().equals(HttpMethod.GET)
                 || !request.decoderResult().isSuccess()
@@ -61,9 +63,7 @@ final class PlainPoll implements LinkedRequest {
         }
         QueryStringDecoder url = new QueryStringDecoder(request.uri());
         Route route = Route.of(url.path());
-        return route == Route.POLL || route == Route.LONG_POLL
-                ? new PlainPoll(request, route, url, Link.of(channel), send)
-                : null;
+        return route == null ? null : new PlainRequest(request, route, url, link, ctx);
     }
 
     private static boolean isPlain(String url) {
@@ -92,6 +92,11 @@ final class PlainPoll implements LinkedRequest {
     }
 
     @Override
+    public List<String> headers(String name) {
+        return request.headers().getAll(name);
+    }
+
+    @Override
     public @Nullable String parameter(String name) {
         List<String> values = url.parameters().get(name);
         return values == null ? null : values.get(0);
@@ -111,8 +116,22 @@ final class PlainPoll implements LinkedRequest {
     public Mono<Void> reply(String contentType, ByteBuf body) {
         responseHeaders.set(HttpHeaderNames.CONTENT_TYPE, contentType);
         responseHeaders.setInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
-        send.accept(new DefaultFullHttpResponse(
+        ctx.writeAndFlush(new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1, HttpResponseStatus.OK, body, responseHeaders, EmptyHttpHeaders.INSTANCE));
         return Mono.empty();
+    }
+
+    /**
+     * Writes the head of a reply that lasts as long as the connection, but does not flush it. Then it takes all handlers of
+     * HTTP away, Reactor Netty's too, so that the caller's are the last in the pipeline.
+     */
+    void takeOver(HttpResponseStatus status, ChannelHandler... handlers) {
+        ChannelPipeline pipeline = ctx.pipeline();
+        ctx.write(new DefaultHttpResponse(HttpVersion.HTTP_1_1, status, responseHeaders), ctx.voidPromise());
+        while (!(pipeline.last() instanceof HttpServerCodec)) {
+            pipeline.removeLast();
+        }
+        // The codec goes last, and passes on what it has read beyond the request.
+        pipeline.addLast(handlers).remove(HttpServerCodec.class);
     }
 }
