@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A round trip that shows that all messages published before it have arrived. It also reads Redis's clock, and notices
- * when Redis was emptied. Callers share probes. Confined to the dialer's loop.
+ * when Redis was emptied. Callers share probes. Confined to the connector's loop.
  */
 final class Probe {
-    private final Line line;
+    private final RedisConnection connection;
     private final Runnable onEmptied;
     private @Nullable CompletableFuture<Boolean> next;
     private boolean underWay;
@@ -18,8 +18,8 @@ final class Probe {
     private long redisMillis;
     private long readNanos;
 
-    Probe(Line line, Runnable onEmptied) {
-        this.line = line;
+    Probe(RedisConnection connection, Runnable onEmptied) {
+        this.connection = connection;
         this.onEmptied = onEmptied;
     }
 
@@ -45,7 +45,7 @@ final class Probe {
         }
         next = null;
         underWay = true;
-        line.run(new Script("probe")).whenComplete((reply, failure) -> {
+        connection.run(new Script("probe")).whenComplete((reply, failure) -> {
             underWay = false;
             if (failure == null) {
                 read(reply);

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The store of a cluster. It keeps one line to Redis, and refuses at once whatever needs Redis while it has none. */
+/** The store of a cluster. It keeps one connection to Redis, and refuses at once whatever needs Redis while it has none. */
 public final class RedisStore implements Store, AutoCloseable {
-    private record Session(Line line, Probe probe, Outbox outbox) {}
+    private record Session(RedisConnection connection, Probe probe, PublishQueue publishes) {}
 
     private static final Duration REDIAL = Duration.ofMillis(250);
     private static final Duration PROBE_PERIOD = Duration.ofMillis(500);
@@ -30,10 +30,10 @@ public final class RedisStore implements Store, AutoCloseable {
 
     private final Settings settings;
     private final Topics topics;
-    private final Dialer dialer;
+    private final RedisConnector connector;
     private final EventLoop loop;
-    private final Mirrors mirrors;
-    private final Renewals renewals;
+    private final TopicReplicas replicas;
+    private final ExpiryRenewer renewer;
     private final CompletableFuture<Boolean> firstAttempt = new CompletableFuture<>();
     private volatile @Nullable Session session;
     private volatile boolean closing;
@@ -43,13 +43,13 @@ public final class RedisStore implements Store, AutoCloseable {
     public RedisStore(Settings settings, Topics topics, MeterRegistry meters) {
         this.settings = settings;
         this.topics = topics;
-        this.dialer = new Dialer(
+        this.connector = new RedisConnector(
                 requireNonNull(settings.redis().url()), settings.redis().timeout());
-        this.loop = dialer.loop();
-        this.mirrors = new Mirrors(meters.counter("pushbench.redis.messages.read"));
-        this.renewals = new Renewals(topics, settings.topicExpiry());
+        this.loop = connector.loop();
+        this.replicas = new TopicReplicas(meters.counter("pushbench.redis.messages.read"));
+        this.renewer = new ExpiryRenewer(topics, settings.topicExpiry());
         Gauge.builder("pushbench.redis.up", () -> isUp() ? 1 : 0).register(meters);
-        loop.execute(this::dial);
+        loop.execute(this::connect);
         loop.scheduleWithFixedDelay(this::probe, 0, PROBE_PERIOD.toMillis(), TimeUnit.MILLISECONDS);
         firstAttempt.join();
     }
@@ -67,8 +67,8 @@ public final class RedisStore implements Store, AutoCloseable {
         }
         Session current = session;
         return current == null
-                ? CompletableFuture.failedFuture(Trouble.AWAY.exception())
-                : current.outbox().add(publish);
+                ? CompletableFuture.failedFuture(RedisFailure.AWAY.exception())
+                : current.publishes().add(publish);
     }
 
     @Override
@@ -84,19 +84,19 @@ public final class RedisStore implements Store, AutoCloseable {
     private CompletableFuture<Boolean> catchUpOnLoop(Topic topic) {
         Session current = session;
         if (current == null) {
-            return CompletableFuture.failedFuture(Trouble.AWAY.exception());
+            return CompletableFuture.failedFuture(RedisFailure.AWAY.exception());
         }
-        Mirror mirror = mirrors.follow(topic);
-        return current.probe().roundTrip().thenCompose(arrived -> mirror.whenInStep());
+        TopicReplica replica = replicas.follow(topic);
+        return current.probe().roundTrip().thenCompose(arrived -> replica.whenInStep());
     }
 
     @Override
     public void tidy() {
         loop.execute(() -> {
-            mirrors.dropForgotten();
+            replicas.dropForgotten();
             Session current = session;
             if (current != null) {
-                renewals.renewIfDue(current.line());
+                renewer.renewIfDue(current.connection());
             }
         });
     }
@@ -104,7 +104,7 @@ public final class RedisStore implements Store, AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        dialer.close();
+        connector.close();
     }
 
     private void probe() {
@@ -114,14 +114,14 @@ public final class RedisStore implements Store, AutoCloseable {
         }
     }
 
-    private void dial() {
+    private void connect() {
         if (closing) {
             return;
         }
-        Line.Listener events = new LineEvents();
-        CompletableFuture.completedFuture(dialer)
-                .thenCompose(Dialer::dial)
-                .thenAcceptAsync(connection -> new Line(connection, dialer, settings, events).open(), loop)
+        RedisConnection.Listener events = new ConnectionEvents();
+        CompletableFuture.completedFuture(connector)
+                .thenCompose(RedisConnector::connect)
+                .thenAcceptAsync(opened -> new RedisConnection(opened, connector, settings, events).open(), loop)
                 .whenCompleteAsync(
                         (unused, failure) -> {
                             if (failure != null) {
@@ -142,44 +142,49 @@ public final class RedisStore implements Store, AutoCloseable {
                 : requireNonNullElse(cause.getMessage(), cause.toString());
     }
 
-    private final class LineEvents implements Line.Listener {
+    private final class ConnectionEvents implements RedisConnection.Listener {
         @Override
-        public void opened(Line line) {
-            Probe probe = new Probe(line, mirrors::repairAll);
+        public void opened(RedisConnection connection) {
+            Probe probe = new Probe(connection, replicas::repairAll);
             probe.roundTrip().whenComplete((unused, failure) -> {
                 if (failure != null) {
-                    line.close(String.valueOf(failure.getMessage()));
+                    connection.close(String.valueOf(failure.getMessage()));
                     return;
                 }
-                log.info("Connected to Redis at {}", dialer.address());
+                log.info("Connected to Redis at {}", connector.address());
                 lastTrouble = null;
                 session = new Session(
-                        line,
+                        connection,
                         probe,
-                        new Outbox(line, probe, loop, topics, settings.redis().timeout()));
-                mirrors.lineOpened(line);
+                        new PublishQueue(
+                                connection,
+                                probe,
+                                loop,
+                                topics,
+                                settings.redis().timeout()));
+                replicas.connectionOpened(connection);
                 firstAttempt.complete(true);
             });
         }
 
         @Override
         public void pushed(String topicName, byte[] payload) {
-            mirrors.pushed(topicName, payload);
+            replicas.pushed(topicName, payload);
         }
 
         @Override
         public void closed(String reason) {
             session = null;
-            mirrors.lineClosed();
+            replicas.connectionClosed();
             firstAttempt.complete(false);
             if (closing) {
                 return;
             }
             if (!reason.equals(lastTrouble)) {
-                log.warn("Refusing publishes until Redis at {} can be used: {}", dialer.address(), reason);
+                log.warn("Refusing publishes until Redis at {} can be used: {}", connector.address(), reason);
                 lastTrouble = reason;
             }
-            loop.schedule(RedisStore.this::dial, REDIAL.toMillis(), TimeUnit.MILLISECONDS);
+            loop.schedule(RedisStore.this::connect, REDIAL.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 }

@@ -37,7 +37,7 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
     /** Outlasts a link's own deadline, so that the web server does not race it to close a stuck connection. */
     private static final Duration CLOSING_TIME = Link.LINGER.plusMillis(500);
 
-    private final Map<EventLoop, LoopWatch> watches = new ConcurrentHashMap<>();
+    private final Map<EventLoop, EventLoopMonitor> monitors = new ConcurrentHashMap<>();
     private final Liveness.Limits limits;
     private final Meters meters;
     private final MemoryBudget budget;
@@ -58,9 +58,9 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
         if (channel instanceof EpollSocketChannel socket) {
             socket.config().setTcpNotSentLowAt(UNSENT_KERNEL_BYTES);
         }
-        LoopWatch watch =
-                watches.computeIfAbsent(channel.eventLoop(), loop -> new LoopWatch(loop, limits, meters, budget));
-        SocketLink link = new SocketLink(channel, meters, budget, watch);
+        EventLoopMonitor monitor = monitors.computeIfAbsent(
+                channel.eventLoop(), loop -> new EventLoopMonitor(loop, limits, meters, budget));
+        SocketLink link = new SocketLink(channel, meters, budget, monitor);
         link.attach();
         RequestGate.install(link);
     }
@@ -73,8 +73,9 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
     /** Runs in the first phase of a shutdown: the web server would wait for streams, but never end them. */
     @Override
     public void stop() {
-        CompletableFuture.allOf(
-                        watches.values().stream().map(LoopWatch::shutDown).toArray(CompletableFuture<?>[]::new))
+        CompletableFuture.allOf(monitors.values().stream()
+                        .map(EventLoopMonitor::shutDown)
+                        .toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, CLOSING_TIME.toNanos(), TimeUnit.NANOSECONDS)
                 .join();
         running = false;

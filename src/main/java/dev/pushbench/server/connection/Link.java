@@ -38,7 +38,7 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
     final Channel channel;
     final Meters meters;
     final MemoryBudget budget;
-    final LoopWatch watch;
+    final EventLoopMonitor monitor;
 
     /** Those of the waiting bytes that are this connection's alone. */
     final Lease unsent;
@@ -57,22 +57,22 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
     private @Nullable Runnable drainListener;
     private boolean closedWhileOccupied;
 
-    Link(Channel channel, Meters meters, MemoryBudget budget, LoopWatch watch) {
+    Link(Channel channel, Meters meters, MemoryBudget budget, EventLoopMonitor monitor) {
         this.channel = channel;
         this.meters = meters;
         this.budget = budget;
-        this.watch = watch;
+        this.monitor = monitor;
         this.unsent = budget.outbound().lease();
     }
 
     final void attach() {
         channel.pipeline().addFirst(NAME, this);
-        watch.add(this);
+        monitor.add(this);
         channel.closeFuture().addListener(closed -> closed());
     }
 
     void closed() {
-        watch.remove(this);
+        monitor.remove(this);
         unsent.close();
     }
 

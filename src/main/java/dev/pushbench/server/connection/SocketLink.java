@@ -39,8 +39,8 @@ final class SocketLink extends Link {
 
     private boolean awaitsDrain;
 
-    SocketLink(Channel channel, Meters meters, MemoryBudget budget, LoopWatch watch) {
-        super(channel, meters, budget, watch);
+    SocketLink(Channel channel, Meters meters, MemoryBudget budget, EventLoopMonitor monitor) {
+        super(channel, meters, budget, monitor);
         meters.connections().incrementAndGet();
     }
 

@@ -27,7 +27,7 @@ final class StreamLink extends Link {
     private long bytesTaken;
 
     StreamLink(Channel stream, SocketLink socket) {
-        super(stream, socket.meters, socket.budget, socket.watch);
+        super(stream, socket.meters, socket.budget, socket.monitor);
         this.socket = socket;
     }
 

@@ -44,7 +44,7 @@ final class EventStreams {
         }
     }
 
-    private final class EventStream extends HeldCall implements Outlet {
+    private final class EventStream extends AsyncRequest implements Outlet {
         private final TransportMeters meters;
         private final Feeds.Feed feed;
 

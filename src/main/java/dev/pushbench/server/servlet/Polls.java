@@ -78,7 +78,7 @@ final class Polls {
         }
     }
 
-    private final class Parked extends HeldCall implements Topic.Listener {
+    private final class Parked extends AsyncRequest implements Topic.Listener {
         private final AtomicBoolean woken = new AtomicBoolean();
         private final Admission.Seat seat;
         private final Slice nothing;

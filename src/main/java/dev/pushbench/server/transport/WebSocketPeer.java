@@ -64,7 +64,7 @@ abstract class WebSocketPeer extends ChannelInboundHandlerAdapter implements Occ
     abstract void onBinary(byte[] bytes);
 
     /** The peer is in the pipeline by now, unless the connection has closed. */
-    final void open(@Nullable DeflateTerms terms) {
+    final void open(@Nullable DeflateParameters terms) {
         opened = true;
         link.upgraded();
         link.occupy(this);

@@ -59,10 +59,10 @@ final class WebSocketUpgrade {
             peer.ended();
             return Mono.empty();
         }
-        DeflateTerms terms = DeflateTerms.negotiate(compression, call.headers(DeflateTerms.HEADER))
+        DeflateParameters terms = DeflateParameters.negotiate(compression, call.headers(DeflateParameters.HEADER))
                 .orElse(null);
         if (terms != null) {
-            call.setResponseHeader(DeflateTerms.HEADER, terms.answer());
+            call.setResponseHeader(DeflateParameters.HEADER, terms.answer());
         }
         FrameDecoder decoder = new FrameDecoder(terms == null ? plain : deflating, peer);
         if (call instanceof PlainRequest request) {

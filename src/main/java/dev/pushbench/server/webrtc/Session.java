@@ -30,9 +30,9 @@ final class Session implements Peer.Listener {
     private final Admission.Seat seat;
     private final Buffers buffers;
     private final Peer peer;
-    private final Intake intake;
+    private final ChannelPublisher publisher;
     private final Future<?> expiry;
-    private @Nullable Feed feed;
+    private @Nullable ChannelSubscriber subscriber;
     private boolean left;
 
     Session(Sessions.Shared shared, Sessions.Client client) {
@@ -41,7 +41,7 @@ final class Session implements Peer.Listener {
         this.seat = client.seat();
         this.buffers = new Buffers(shared.budget());
         this.peer = new Peer(shared.stack(), shared.settings().ice(), shared.thread(), this);
-        this.intake = new Intake(
+        this.publisher = new ChannelPublisher(
                 shared.store(),
                 seat.topic(),
                 shared.thread(),
@@ -66,10 +66,10 @@ final class Session implements Peer.Listener {
     public void opened() {
         expiry.cancel(false);
         if (client.wish().receives()) {
-            Feed.Outlet outlet =
-                    new Feed.Outlet(this::send, peer::isWritable, client.offer().largestMessage());
-            feed = new Feed(seat.topic(), outlet, shared.thread(), shared.loans(), shared.meters());
-            feed.open(client.wish().start());
+            ChannelSubscriber.Outlet outlet = new ChannelSubscriber.Outlet(
+                    this::send, peer::isWritable, client.offer().largestMessage());
+            subscriber = new ChannelSubscriber(seat.topic(), outlet, shared.thread(), shared.loans(), shared.meters());
+            subscriber.open(client.wish().start());
         }
     }
 
@@ -90,7 +90,7 @@ final class Session implements Peer.Listener {
         } else if (binary) {
             dismiss(WebSocketCloseStatus.INVALID_MESSAGE_TYPE, MessageRules.NOT_TEXT, Disconnect.BAD_INPUT);
         } else if (MessageRules.isUtf8(message)) {
-            intake.publish(message);
+            publisher.publish(message);
         } else {
             dismiss(WebSocketCloseStatus.INVALID_PAYLOAD_DATA, MessageRules.NOT_UTF8, Disconnect.BAD_INPUT);
         }
@@ -121,8 +121,8 @@ final class Session implements Peer.Listener {
     @Override
     public void drained() {
         buffers.unsent(peer.unsentBytes());
-        if (feed != null) {
-            feed.wake();
+        if (subscriber != null) {
+            subscriber.wake();
         }
     }
 
@@ -174,8 +174,8 @@ final class Session implements Peer.Listener {
         if (!left) {
             left = true;
             expiry.cancel(false);
-            if (feed != null) {
-                feed.stop();
+            if (subscriber != null) {
+                subscriber.stop();
             }
             if (reason != null) {
                 shared.meters().countDisconnect(reason);

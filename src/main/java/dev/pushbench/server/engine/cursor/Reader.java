@@ -5,8 +5,8 @@ import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.topic.Topic;
 import dev.pushbench.server.topic.TopicLog;
 
-/** A subscriber as this engine sees it: a position in a log, and no queue. As a chore it catches up on its own. */
-abstract class Reader extends Chore {
+/** A subscriber as this engine sees it: a position in a log, and no queue. As a task it catches up on its own. */
+abstract class Reader extends SweepTask {
     final Link link;
     final TopicLog log;
 

@@ -22,8 +22,8 @@ final class Sweeper implements Runnable {
     private static final long SLICE_BUDGET = 128 * VISIT_COST;
 
     private final EventLoop loop;
-    private final Map<Topic, Audience> audiences = new HashMap<>();
-    private final Queue<Chore> chores = new ArrayDeque<>();
+    private final Map<Topic, ReaderGroup> groups = new HashMap<>();
+    private final Queue<SweepTask> tasks = new ArrayDeque<>();
     private final BatchCache batches;
     private final Set<Reader> waitingForRoom = new LinkedHashSet<>();
     private boolean scheduled;
@@ -39,24 +39,24 @@ final class Sweeper implements Runnable {
     }
 
     void add(Topic topic, Reader reader) {
-        Audience audience = audiences.get(topic);
-        if (audience == null) {
-            audience = new Audience(this, loop);
-            audiences.put(topic, audience);
-            topic.addListener(audience);
+        ReaderGroup group = groups.get(topic);
+        if (group == null) {
+            group = new ReaderGroup(this, loop);
+            groups.put(topic, group);
+            topic.addListener(group);
         }
-        audience.add(reader);
+        group.add(reader);
     }
 
     void remove(Topic topic, Reader reader) {
-        Audience audience = requireNonNull(audiences.get(topic));
-        audience.remove(reader);
+        ReaderGroup group = requireNonNull(groups.get(topic));
+        group.remove(reader);
         if (!waitingForRoom.isEmpty()) {
             waitingForRoom.remove(reader);
         }
-        if (audience.isEmpty()) {
-            topic.removeListener(audience);
-            audiences.remove(topic);
+        if (group.isEmpty()) {
+            topic.removeListener(group);
+            groups.remove(topic);
         }
     }
 
@@ -73,10 +73,10 @@ final class Sweeper implements Runnable {
         waitingForRoom.clear();
     }
 
-    void enqueue(Chore chore) {
-        if (!chore.queued) {
-            chore.queued = true;
-            chores.add(chore);
+    void enqueue(SweepTask task) {
+        if (!task.queued) {
+            task.queued = true;
+            tasks.add(task);
         }
         if (!scheduled) {
             scheduled = true;
@@ -93,8 +93,8 @@ final class Sweeper implements Runnable {
         do {
             slice();
             waitingSinceNanos = System.nanoTime();
-        } while (!chores.isEmpty() && deadline - waitingSinceNanos > 0);
-        if (chores.isEmpty()) {
+        } while (!tasks.isEmpty() && deadline - waitingSinceNanos > 0);
+        if (tasks.isEmpty()) {
             scheduled = false;
             batches.clear();
         } else {
@@ -104,10 +104,10 @@ final class Sweeper implements Runnable {
     }
 
     private void slice() {
-        for (long budget = SLICE_BUDGET; budget > 0 && !chores.isEmpty(); ) {
-            Chore chore = chores.remove();
-            chore.queued = false;
-            budget -= chore.work(budget);
+        for (long budget = SLICE_BUDGET; budget > 0 && !tasks.isEmpty(); ) {
+            SweepTask task = tasks.remove();
+            task.queued = false;
+            budget -= task.work(budget);
         }
     }
 }

@@ -29,9 +29,9 @@ public final class LinkedProtocol extends Http11NioProtocol {
         return requireNonNull(SERVED.get());
     }
 
-    void reportTo(Watch watch) {
-        ((Endpoint) getEndpoint()).watch = watch;
-        watch.requestThreads.manage(this::getExecutor);
+    void reportTo(ConnectionMonitor monitor) {
+        ((Endpoint) getEndpoint()).monitor = monitor;
+        monitor.requestThreads.manage(this::getExecutor);
     }
 
     @Override
@@ -58,22 +58,22 @@ public final class LinkedProtocol extends Http11NioProtocol {
     }
 
     private static final class Endpoint extends NioEndpoint {
-        private @Nullable Watch watch;
+        private @Nullable ConnectionMonitor monitor;
 
         @Override
         protected NioChannel createChannel(SocketBufferHandler buffers) {
-            return new LinkedChannel(buffers, requireNonNull(watch));
+            return new LinkedChannel(buffers, requireNonNull(monitor));
         }
     }
 
     /** Tomcat reuses it for one connection after another. */
     private static final class LinkedChannel extends NioChannel {
-        private final Watch watch;
+        private final ConnectionMonitor monitor;
         private volatile @Nullable ServletLink link;
 
-        LinkedChannel(SocketBufferHandler buffers, Watch watch) {
+        LinkedChannel(SocketBufferHandler buffers, ConnectionMonitor monitor) {
             super(buffers);
-            this.watch = watch;
+            this.monitor = monitor;
         }
 
         ServletLink link() {
@@ -85,7 +85,7 @@ public final class LinkedProtocol extends Http11NioProtocol {
         public void reset(@Nullable SocketChannel socket, NioEndpoint.NioSocketWrapper wrapper) throws IOException {
             super.reset(socket, wrapper);
             if (socket != null) {
-                link = watch.add(socket);
+                link = monitor.add(socket);
             }
         }
 
@@ -123,7 +123,7 @@ public final class LinkedProtocol extends Http11NioProtocol {
 
         @Override
         public void close() {
-            watch.close(link());
+            monitor.close(link());
         }
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reading a body and writing a reply block, so slow clients could take all of Tomcat's request threads. This adds
- * threads in their place. Only the watch's thread resizes.
+ * threads in their place. Only the monitor's thread resizes.
  */
 final class RequestThreads {
     private volatile Supplier<@Nullable Executor> executor = () -> null;

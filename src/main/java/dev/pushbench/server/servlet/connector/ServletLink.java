@@ -192,14 +192,14 @@ public final class ServletLink {
         return endedAtNanos != null && endedAtNanos - nanos <= 0;
     }
 
-    /** Only for the watch: whether this is an event stream or a parked poll that has written nothing since last asked. */
+    /** Only for the monitor: whether this is an event stream or a parked poll that has written nothing since last asked. */
     boolean waitsUnread() {
         long before = writtenAtLastLook;
         writtenAtLastLook = bytesWritten.get();
         return writtenAtLastLook == before && !webSocket && occupant() != null;
     }
 
-    /** Only for the watch. */
+    /** Only for the monitor. */
     void check(long nowNanos, StallLimits limits) {
         if (inputProgressed) {
             inputProgressed = false;

@@ -13,10 +13,10 @@ final class TomcatTuning implements WebServerFactoryCustomizer<TomcatServletWebS
     /** Left alone, Linux queues megabytes for a slow client, which then looks stalled while a third of them drains. */
     private static final int SEND_BUFFER_BYTES = 128 * 1024;
 
-    private final Watch watch;
+    private final ConnectionMonitor monitor;
 
-    TomcatTuning(Watch watch, ServerProperties server) {
-        this.watch = watch;
+    TomcatTuning(ConnectionMonitor monitor, ServerProperties server) {
+        this.monitor = monitor;
         refuse(Ssl.isEnabled(server.getSsl()), "server.ssl.enabled");
         refuse(server.getHttp2().isEnabled(), "server.http2.enabled");
     }
@@ -32,7 +32,7 @@ final class TomcatTuning implements WebServerFactoryCustomizer<TomcatServletWebS
     public void customize(TomcatServletWebServerFactory tomcat) {
         tomcat.setProtocol(LinkedProtocol.class.getName());
         tomcat.addConnectorCustomizers(connector -> {
-            ((LinkedProtocol) connector.getProtocolHandler()).reportTo(watch);
+            ((LinkedProtocol) connector.getProtocolHandler()).reportTo(monitor);
             connector.setProperty("socket.txBufSize", Integer.toString(SEND_BUFFER_BYTES));
             // A topic name with %2F is then refused as any other bad one is.
             connector.setEncodedSolidusHandling("passthrough");

@@ -11,7 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** Publishes what one channel sends, and reports each id, or the cause of a refusal, in the order sent. */
-final class Intake {
+final class ChannelPublisher {
     /** A channel cannot be paused as a socket can, so this is generous, and passing it is a refusal. */
     private static final long MOST_UNANSWERED_BYTES = 16 << 20;
 
@@ -26,7 +26,7 @@ final class Intake {
     private CompletableFuture<?> reported = last;
     private long unansweredBytes;
 
-    Intake(Store store, Topic topic, Executor thread, Consumer<String> onId, Consumer<String> onRefusal) {
+    ChannelPublisher(Store store, Topic topic, Executor thread, Consumer<String> onId, Consumer<String> onRefusal) {
         this.store = store;
         this.topic = topic;
         this.thread = thread;

@@ -1,7 +1,7 @@
 package dev.pushbench.server.engine.cursor;
 
 /** Something in a {@link Sweeper}'s queue. It is there at most once. */
-abstract class Chore {
+abstract class SweepTask {
     boolean queued;
 
     /** Does some work, stopping once {@code budget} is spent, and returns what it cost. */

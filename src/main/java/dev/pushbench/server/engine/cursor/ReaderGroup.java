@@ -7,18 +7,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The readers of one topic on one event loop, in a ring with a moving hand. A publish asks for one more lap from
- * wherever the hand is, so under load it just keeps turning, and each reader gets more at each visit.
+ * The readers of one topic on one event loop, in a ring that is visited round-robin. A publish asks for one more lap
+ * from wherever the last one stands, so under load the laps never stop, and each reader gets more at each visit.
  */
-final class Audience extends Chore implements Topic.Listener {
+final class ReaderGroup extends SweepTask implements Topic.Listener {
     private final Sweeper sweeper;
     private final EventLoop loop;
     private final AtomicBoolean wakePending = new AtomicBoolean();
-    private @Nullable Reader hand;
+    private @Nullable Reader nextDue;
     private int size;
     private int visitsDue;
 
-    Audience(Sweeper sweeper, EventLoop loop) {
+    ReaderGroup(Sweeper sweeper, EventLoop loop) {
         this.sweeper = sweeper;
         this.loop = loop;
     }
@@ -53,37 +53,37 @@ final class Audience extends Chore implements Topic.Listener {
     @Override
     long work(long budget) {
         long cost = 0;
-        while (visitsDue > 0 && hand != null) {
+        while (visitsDue > 0 && nextDue != null) {
             if (cost >= budget) {
                 sweeper.enqueue(this);
                 break;
             }
-            Reader reader = hand;
-            hand = reader.next;
+            Reader reader = nextDue;
+            nextDue = reader.next;
             visitsDue--;
             cost += reader.visit();
         }
         return cost;
     }
 
-    /** Joins just behind the hand, so as not to use up a visit that is due to another. */
+    /** Joins last in the order, so as not to use up a visit that is due to another. */
     void add(Reader reader) {
-        if (hand == null) {
-            hand = reader;
+        if (nextDue == null) {
+            nextDue = reader;
         } else {
-            reader.next = hand;
-            reader.previous = hand.previous;
-            hand.previous.next = reader;
-            hand.previous = reader;
+            reader.next = nextDue;
+            reader.previous = nextDue.previous;
+            nextDue.previous.next = reader;
+            nextDue.previous = reader;
         }
         size++;
     }
 
     void remove(Reader reader) {
         if (--size == 0) {
-            hand = null;
-        } else if (reader.equals(hand)) {
-            hand = reader.next;
+            nextDue = null;
+        } else if (reader.equals(nextDue)) {
+            nextDue = reader.next;
         }
         reader.previous.next = reader.next;
         reader.next.previous = reader.previous;

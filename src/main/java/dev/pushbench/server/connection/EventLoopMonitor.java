@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Watches over one event loop and its connections with two timers, however many connections there are. */
-final class LoopWatch {
+final class EventLoopMonitor {
     private static final long LAG_PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final EventLoop loop;
@@ -20,7 +20,7 @@ final class LoopWatch {
     private final MemoryBudget budget;
     private final Set<Link> links = new HashSet<>();
 
-    LoopWatch(EventLoop loop, Liveness.Limits limits, Meters meters, MemoryBudget budget) {
+    EventLoopMonitor(EventLoop loop, Liveness.Limits limits, Meters meters, MemoryBudget budget) {
         this.loop = loop;
         this.budget = budget;
         this.limits = limits;

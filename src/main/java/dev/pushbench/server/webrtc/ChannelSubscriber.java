@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's position in its topic. While the channel is not writable it only falls behind in the log. */
-final class Feed implements Topic.Listener {
+final class ChannelSubscriber implements Topic.Listener {
     /** Every message is a call into the library, so a turn is kept short for the other sessions' sake. */
     private static final int MESSAGES_PER_TURN = 32;
 
@@ -51,7 +51,7 @@ final class Feed implements Topic.Listener {
     /** The sending side of a channel. */
     record Outlet(Consumer<byte[]> send, BooleanSupplier writable, int largestMessage) {}
 
-    Feed(Topic topic, Outlet outlet, ScheduledExecutorService thread, Loans loans, Meters meters) {
+    ChannelSubscriber(Topic topic, Outlet outlet, ScheduledExecutorService thread, Loans loans, Meters meters) {
         this.loans = loans;
         this.topic = topic;
         this.log = topic.log();

@@ -27,14 +27,14 @@ import java.util.concurrent.TimeUnit;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 
 /** Lettuce, set up to run on one event loop and never to send a command twice. */
-final class Dialer implements AutoCloseable {
+final class RedisConnector implements AutoCloseable {
     private final RedisURI uri;
     private final EventLoopGroupProvider loops = new DefaultEventLoopGroupProvider(1);
     private final EventLoop loop;
     private final ClientResources resources;
     private final RedisClient client;
 
-    Dialer(String url, Duration timeout) {
+    RedisConnector(String url, Duration timeout) {
         uri = parse(url);
         uri.setTimeout(timeout);
         loop = loops.allocate(Transports.eventLoopGroupClass()).next();
@@ -98,7 +98,7 @@ final class Dialer implements AutoCloseable {
         return uri.getHost() + ":" + uri.getPort();
     }
 
-    CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> dial() {
+    CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connect() {
         return client.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture();
     }
 

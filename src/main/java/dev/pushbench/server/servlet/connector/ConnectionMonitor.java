@@ -33,10 +33,10 @@ import org.springframework.stereotype.Component;
  * request is asynchronous, and so would miss that its client has left; a second selector sees it.
  */
 @Component
-final class Watch implements SmartLifecycle, DisposableBean {
+final class ConnectionMonitor implements SmartLifecycle, DisposableBean {
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration LONGEST_BETWEEN_LOOKS = Duration.ofMillis(250);
-    private static final Logger log = LoggerFactory.getLogger(Watch.class);
+    private static final Logger log = LoggerFactory.getLogger(ConnectionMonitor.class);
 
     /** About what Tomcat's buffers for one request take. */
     private static final long BYTES_PER_BLOCKED_THREAD = 128 * 1024;
@@ -55,14 +55,14 @@ final class Watch implements SmartLifecycle, DisposableBean {
     private volatile boolean running;
     private volatile boolean destroyed;
 
-    Watch(Settings settings, Meters meters, Senders senders, MemoryBudget budget) throws IOException {
+    ConnectionMonitor(Settings settings, Meters meters, Senders senders, MemoryBudget budget) throws IOException {
         this.budget = budget;
         this.mostBlocked = (int) Math.min(Senders.MOST_BLOCKED, budget.limitBytes() / BYTES_PER_BLOCKED_THREAD);
         this.limits = Liveness.Limits.of(settings);
         this.meters = meters;
         this.senders = senders;
         thread.setDaemon(true);
-        thread.setContextClassLoader(Watch.class.getClassLoader());
+        thread.setContextClassLoader(ConnectionMonitor.class.getClassLoader());
         thread.start();
     }
 

@@ -16,9 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Sends publishes to Redis, one batch at a time. An idle node sends each at once, and a busy one shares a round trip
- * between all that came during the last. Any thread may add; the rest is confined to the dialer's loop.
+ * between all that came during the last. Any thread may add; the rest is confined to the connector's loop.
  */
-final class Outbox {
+final class PublishQueue {
     private record Entry(Publish publish, CompletableFuture<String> id) {
         long bytes() {
             return publish.utf8.length + ENTRY_OVERHEAD_BYTES;
@@ -34,14 +34,14 @@ final class Outbox {
     private final Queue<Entry> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicLong waitingBytes = new AtomicLong();
     private final AtomicBoolean sending = new AtomicBoolean();
-    private final Line line;
+    private final RedisConnection connection;
     private final Probe probe;
     private final EventLoop loop;
     private final Topics topics;
     private final Duration timeout;
 
-    Outbox(Line line, Probe probe, EventLoop loop, Topics topics, Duration timeout) {
-        this.line = line;
+    PublishQueue(RedisConnection connection, Probe probe, EventLoop loop, Topics topics, Duration timeout) {
+        this.connection = connection;
         this.probe = probe;
         this.loop = loop;
         this.topics = topics;
@@ -50,7 +50,7 @@ final class Outbox {
 
     CompletableFuture<String> add(Publish publish) {
         if (waitingBytes.get() > MOST_WAITING_BYTES) {
-            return CompletableFuture.failedFuture(Trouble.BEHIND.exception());
+            return CompletableFuture.failedFuture(RedisFailure.BEHIND.exception());
         }
         Entry entry = new Entry(publish, new CompletableFuture<>());
         waitingBytes.addAndGet(entry.bytes());
@@ -79,10 +79,12 @@ final class Outbox {
                     .add(requireNonNullElse(publish.key, ""))
                     .add(publish.utf8);
         }
-        line.run(script).whenComplete((reply, failure) -> {
+        connection.run(script).whenComplete((reply, failure) -> {
             if (failure != null || reply.isEmpty()) {
-                Trouble trouble = failure == null ? Trouble.LATE : line.isClosed() ? Trouble.UNSURE : Trouble.FULL;
-                batch.forEach(entry -> entry.id().completeExceptionally(trouble.exception()));
+                RedisFailure reason = failure == null
+                        ? RedisFailure.LATE
+                        : connection.isClosed() ? RedisFailure.UNSURE : RedisFailure.FULL;
+                batch.forEach(entry -> entry.id().completeExceptionally(reason.exception()));
             } else {
                 acknowledge(batch, reply);
             }
@@ -97,7 +99,7 @@ final class Outbox {
             waitingBytes.addAndGet(-entry.bytes());
             CompletableFuture<String> previous = entry.publish().previous;
             if (previous != null && previous.isCompletedExceptionally()) {
-                entry.id().completeExceptionally(Trouble.AWAY.exception());
+                entry.id().completeExceptionally(RedisFailure.AWAY.exception());
             } else {
                 batch.add(entry);
                 bytes += entry.bytes();

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one topic's log equal to Redis's. In step, it takes pushed messages as long as each follows the last. Out of
- * step, it ignores them and reads the stream, whose last page they follow. Confined to the dialer's loop.
+ * step, it ignores them and reads the stream, whose last page they follow. Confined to the connector's loop.
  */
-final class Mirror {
+final class TopicReplica {
     /** A head that no log reaches. Redis takes a node ahead of itself as proof that it has lost messages. */
     private static final long BEYOND_ALL = 1L << 52;
 
@@ -24,7 +24,7 @@ final class Mirror {
     private CompletableFuture<Boolean> inStep = new CompletableFuture<>();
     private @Nullable String rewoundEpoch;
 
-    Mirror(Topic topic, Counter messagesRead) {
+    TopicReplica(Topic topic, Counter messagesRead) {
         this.topic = topic;
         this.messagesRead = messagesRead;
     }
@@ -46,10 +46,10 @@ final class Mirror {
         return was;
     }
 
-    void lineClosed() {
+    void connectionClosed() {
         CompletableFuture<Boolean> waiting = inStep;
         inStep = new CompletableFuture<>();
-        waiting.completeExceptionally(Trouble.AWAY.exception());
+        waiting.completeExceptionally(RedisFailure.AWAY.exception());
     }
 
     /** Takes {@code "<epoch> <n> <message>"}, where n is 0 for a new epoch. Returns false if the stream must be read. */

@@ -17,19 +17,19 @@ import org.slf4j.event.Level;
  * A request that stays open after its thread has gone. Tomcat reuses its objects once it is complete, so writing and
  * completing take one lock, and nothing is written afterwards.
  */
-abstract class HeldCall implements AsyncListener, Occupant {
+abstract class AsyncRequest implements AsyncListener, Occupant {
     interface Writing {
         void to(ServletCall call) throws IOException;
     }
 
-    private static final Logger log = LoggerFactory.getLogger(HeldCall.class);
+    private static final Logger log = LoggerFactory.getLogger(AsyncRequest.class);
 
     final ServletLink link;
 
     private final ServletCall call;
     private @Nullable AsyncContext async;
 
-    HeldCall(ServletCall call) {
+    AsyncRequest(ServletCall call) {
         this.call = call;
         this.link = call.link();
     }

@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to one Redis process, for commands and pushed messages alike. A reply therefore comes after every
- * message published before its command ran. A line that fails is never used again. Confined to the dialer's loop.
+ * message published before its command ran. A connection that fails is never used again. Confined to the connector's loop.
  */
-final class Line {
+final class RedisConnection {
     interface Listener {
-        void opened(Line line);
+        void opened(RedisConnection connection);
 
         void pushed(String topicName, byte[] payload);
 
@@ -54,9 +54,9 @@ final class Line {
     private int silentChecks;
     private boolean closed;
 
-    Line(
+    RedisConnection(
             StatefulRedisPubSubConnection<byte[], byte[]> connection,
-            Dialer dialer,
+            RedisConnector connector,
             Settings settings,
             Listener listener) {
         this.connection = connection;
@@ -64,10 +64,10 @@ final class Line {
         this.listener = listener;
         this.settings = settings;
         // Unlike keys, channels are common to all of a Redis's databases.
-        this.channelPrefix = "pushbench:" + dialer.database() + ":";
+        this.channelPrefix = "pushbench:" + connector.database() + ":";
         this.digest = commands.digest(Script.SOURCE);
         long period = settings.redis().timeout().toNanos() / CHECKS_PER_TIMEOUT;
-        this.watchdog = dialer.loop().scheduleWithFixedDelay(this::check, period, period, TimeUnit.NANOSECONDS);
+        this.watchdog = connector.loop().scheduleWithFixedDelay(this::check, period, period, TimeUnit.NANOSECONDS);
     }
 
     void open() {
@@ -106,10 +106,10 @@ final class Line {
         });
     }
 
-    /** Fails with a {@link CapacityException}. Unless Redis is merely out of memory, the line is then closed. */
+    /** Fails with a {@link CapacityException}. Unless Redis is merely out of memory, the connection is then closed. */
     CompletableFuture<List<Object>> run(Script script) {
         if (closed) {
-            return CompletableFuture.failedFuture(Trouble.AWAY.exception());
+            return CompletableFuture.failedFuture(RedisFailure.AWAY.exception());
         }
         byte[][] arguments = script.argumentsAfter(preamble);
         CompletableFuture<List<Object>> result = expect();
@@ -146,7 +146,8 @@ final class Line {
             closed = true;
             watchdog.cancel(false);
             listener.closed(reason);
-            List.copyOf(unanswered.keySet()).forEach(result -> result.completeExceptionally(Trouble.AWAY.exception()));
+            List.copyOf(unanswered.keySet())
+                    .forEach(result -> result.completeExceptionally(RedisFailure.AWAY.exception()));
             if (!(connection instanceof RedisChannelHandler<?, ?> handler && handler.isClosed())) {
                 connection.closeAsync();
             }
@@ -179,7 +180,7 @@ final class Line {
         if (failure == null) {
             result.complete(reply);
         } else {
-            result.completeExceptionally(Trouble.FULL.exception());
+            result.completeExceptionally(RedisFailure.FULL.exception());
         }
     }
 

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param clientKeepsContext the same for the client, which chooses, since Netty's hangs up if it is told
  * @param namesWindow whether the offer named the service's window, which the answer must then repeat
  */
-record DeflateTerms(boolean keepsContext, boolean clientKeepsContext, boolean namesWindow) {
+record DeflateParameters(boolean keepsContext, boolean clientKeepsContext, boolean namesWindow) {
     static final String HEADER = "Sec-WebSocket-Extensions";
 
     private static final String NAME = "permessage-deflate";
@@ -28,7 +28,7 @@ record DeflateTerms(boolean keepsContext, boolean clientKeepsContext, boolean na
             "(server|client)_no_context_takeover|" + WINDOW + "=15|client_max_window_bits(=([89]|1[0-5]))?");
 
     /** Takes the first offer that the service can meet. */
-    static Optional<DeflateTerms> negotiate(Compression allowed, List<String> headers) {
+    static Optional<DeflateParameters> negotiate(Compression allowed, List<String> headers) {
         if (allowed == Compression.OFF) {
             return Optional.empty();
         }
@@ -39,7 +39,7 @@ record DeflateTerms(boolean keepsContext, boolean clientKeepsContext, boolean na
                 .findFirst();
     }
 
-    private static Optional<DeflateTerms> accept(Compression allowed, List<String> offer) {
+    private static Optional<DeflateParameters> accept(Compression allowed, List<String> offer) {
         Set<String> names = new HashSet<>();
         for (String parameter : offer.subList(1, offer.size())) {
             if (!ACCEPTABLE.matcher(parameter).matches() || !names.add(parameter.replaceFirst("=.*", ""))) {
@@ -47,7 +47,7 @@ record DeflateTerms(boolean keepsContext, boolean clientKeepsContext, boolean na
             }
         }
         return offer.get(0).equals(NAME)
-                ? Optional.of(new DeflateTerms(
+                ? Optional.of(new DeflateParameters(
                         allowed == Compression.STREAM && !names.contains(NO_CONTEXT),
                         !names.contains(NO_CLIENT_CONTEXT),
                         names.contains(WINDOW)))

@@ -4,8 +4,8 @@ import dev.pushbench.server.topic.Topics;
 import java.time.Duration;
 import java.util.List;
 
-/** Keeps Redis from expiring the topics that this node uses, and has it drop their aged messages. Confined to the dialer's loop. */
-final class Renewals {
+/** Keeps Redis from expiring the topics that this node uses, and has it drop their aged messages. Confined to the connector's loop. */
+final class ExpiryRenewer {
     private static final Duration LONGEST_PERIOD = Duration.ofSeconds(30);
     private static final int TOPICS_PER_CALL = 100;
 
@@ -14,21 +14,21 @@ final class Renewals {
     private long renewedNanos = System.nanoTime();
     private boolean underWay;
 
-    Renewals(Topics topics, Duration expiry) {
+    ExpiryRenewer(Topics topics, Duration expiry) {
         this.topics = topics;
         this.periodNanos = Math.min(expiry.toNanos() / 4, LONGEST_PERIOD.toNanos());
     }
 
-    void renewIfDue(Line line) {
+    void renewIfDue(RedisConnection connection) {
         long now = System.nanoTime();
         if (!underWay && now - renewedNanos >= periodNanos) {
             underWay = true;
-            renew(line, topics.namesUsedSince(renewedNanos), now);
+            renew(connection, topics.namesUsedSince(renewedNanos), now);
         }
     }
 
     /** One call at a time, so that publishes get their turn. */
-    private void renew(Line line, List<String> names, long startedNanos) {
+    private void renew(RedisConnection connection, List<String> names, long startedNanos) {
         if (names.isEmpty()) {
             renewedNanos = startedNanos;
             underWay = false;
@@ -37,9 +37,9 @@ final class Renewals {
         int count = Math.min(names.size(), TOPICS_PER_CALL);
         Script script = new Script("renew");
         names.subList(0, count).forEach(script::add);
-        line.run(script).whenComplete((reply, failure) -> {
+        connection.run(script).whenComplete((reply, failure) -> {
             if (failure == null) {
-                renew(line, names.subList(count, names.size()), startedNanos);
+                renew(connection, names.subList(count, names.size()), startedNanos);
             } else {
                 underWay = false;
             }

@@ -3,7 +3,7 @@ package dev.pushbench.server.cluster;
 import dev.pushbench.server.topic.CapacityException;
 
 /** Why a client is told to try again. Each text fits the 123 bytes of a WebSocket's close reason. */
-enum Trouble {
+enum RedisFailure {
     AWAY("Redis is unavailable"),
     UNSURE("Redis went away and may have stored the message; repeat a POST with the same Idempotency-Key"),
     LATE("Redis was slower than pushbench.redis.timeout"),
@@ -12,7 +12,7 @@ enum Trouble {
 
     private final String text;
 
-    Trouble(String text) {
+    RedisFailure(String text) {
         this.text = text;
     }
 
