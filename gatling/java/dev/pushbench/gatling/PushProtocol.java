@@ -3,7 +3,7 @@ package dev.pushbench.gatling;
 import static io.gatling.javaapi.core.CoreDsl.exec;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.experiment.Experiment;
+import dev.pushbench.lab.experiment.RunHost;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.run.Member;
 import dev.pushbench.lab.run.Observer;
@@ -36,7 +36,7 @@ final class PushProtocol {
         return thread;
     });
 
-    private final Experiment experiment;
+    private final RunHost host;
     private final RunSpec spec;
     private final String name;
     private final Observer observer;
@@ -45,8 +45,8 @@ final class PushProtocol {
     /** Empty before and after the run, so that a long plan holds one run's clients at a time. */
     private volatile Optional<Run> run = Optional.empty();
 
-    PushProtocol(Experiment experiment, RunSpec spec) {
-        this.experiment = experiment;
+    PushProtocol(RunHost host, RunSpec spec) {
+        this.host = host;
         this.spec = spec;
         this.observer = Observer.of(spec);
         this.name = spec.title().replace("#{", "# {");
@@ -54,7 +54,7 @@ final class PushProtocol {
 
     /** Gets the server ready, and the clients. */
     ChainBuilder begin() {
-        return exec(Step.silent((session, log) -> onPhaseThread(() -> run = experiment.begin(spec, observer))));
+        return exec(Step.silent((session, log) -> onPhaseThread(() -> run = host.begin(spec, observer))));
     }
 
     ChainBuilder perform(List<Phase> phases) {
@@ -65,7 +65,7 @@ final class PushProtocol {
     /** Settles the ledgers, saves the run's result and enters its sample in Gatling's report. */
     ChainBuilder audit() {
         return exec(Step.silent((session, log) -> onPhaseThread(() -> {
-            run.map(Run::finish).ifPresent(experiment::record);
+            run.map(Run::finish).ifPresent(host::record);
             enter(log, "publish", observer.publishes());
             enter(log, "delivery", observer.deliveries());
         })));

@@ -33,7 +33,7 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A plan being carried out. A simulation takes its {@link #batch}, and begins and records each run through it. */
-public final class Experiment {
+public final class Experiment implements RunHost {
     private static final String INTERRUPTED = "it was interrupted";
     private static final Duration FORK_START = Duration.ofSeconds(5);
 
@@ -164,7 +164,7 @@ public final class Experiment {
         }
     }
 
-    /** Empty if the run's server could not be had, which is then its recorded result. */
+    @Override
     public Optional<Run> begin(RunSpec spec, Observer observer) {
         ServerLifecycle ready = requireNonNull(servers);
         try {
@@ -177,6 +177,7 @@ public final class Experiment {
         }
     }
 
+    @Override
     public void record(RunResult run) {
         save(result -> result.withRun(run));
         if (!closed) {
