@@ -111,12 +111,14 @@ public final class Run {
 
     /** @deprecated Use {@link Phase#beforeClients}, which knows every registered scenario. */
     @Deprecated
+    @SuppressWarnings("InlineMeSuggester") // It would inline internal API.
     public static List<Phase> phasesBeforeClients(Scenario scenario) {
         return Phase.beforeClients(ScenarioRegistry.named(scenario.label()).arrivesUnderLoad());
     }
 
     /** @deprecated Use {@link Phase#besideClients}, which knows every registered scenario. */
     @Deprecated
+    @SuppressWarnings("InlineMeSuggester") // It would inline internal API.
     public static List<Phase> phases(Scenario scenario) {
         return Phase.besideClients(ScenarioRegistry.named(scenario.label()).arrivesUnderLoad());
     }
