@@ -159,7 +159,7 @@ public final class Outline {
 
     private List<Block> closeUps() {
         List<List<Cell>> groups = analysis.workloads().stream()
-                .flatMap(this::telling)
+                .flatMap(this::closeUpSizes)
                 .filter(cells -> !cells.isEmpty())
                 .toList();
         int every = Math.max(1, (groups.size() + MOST_CLOSE_UPS - 1) / MOST_CLOSE_UPS);
@@ -185,7 +185,7 @@ public final class Outline {
     }
 
     /** The sizes worth a closer look: each contender's capacity, or else those that were ranked, or else the largest. */
-    private Stream<List<Cell>> telling(Workload workload) {
+    private Stream<List<Cell>> closeUpSizes(Workload workload) {
         List<Cell> cells = analysis.cells(workload);
         List<Headroom> headrooms = analysis.headrooms(workload);
         if (headrooms.isEmpty()) {
@@ -222,7 +222,7 @@ public final class Outline {
                 blocks.add(new Fold(
                         Text.count(runs.size(), verdict == Verdict.FAIL ? "failed run" : "invalid run"),
                         runs.size() <= OPEN_ROWS,
-                        List.of(tables.troubles(runs))));
+                        List.of(tables.unpassedRuns(runs))));
             }
         }
         return blocks;

@@ -113,13 +113,13 @@ final class Tables {
         metrics.forEach(metric -> entries.add(Entry.of(cell.estimate(metric))));
         entries.add(Entry.ofText(Stream.of(Verdict.values())
                 .filter(verdict -> cell.count(verdict) > 0)
-                .map(verdict -> cell.count(verdict) + "\u00a0" + shout(verdict))
+                .map(verdict -> cell.count(verdict) + "\u00a0" + emphasized(verdict))
                 .collect(Collectors.joining(", "))));
         Verdict worst = cell.count(Verdict.INVALID) > 0 ? Verdict.INVALID : cell.failed() ? Verdict.FAIL : Verdict.PASS;
         return new Row(worst.label(), entries);
     }
 
-    private static String shout(Verdict verdict) {
+    private static String emphasized(Verdict verdict) {
         return verdict == Verdict.PASS ? verdict.label() : verdict.name();
     }
 
@@ -231,12 +231,12 @@ final class Tables {
                 true);
     }
 
-    Table troubles(List<RunResult> runs) {
+    Table unpassedRuns(List<RunResult> runs) {
         List<Row> rows = runs.stream()
                 .map(run -> new Row(
                         run.verdict().label(),
                         List.of(
-                                Entry.ofText(shout(run.verdict())),
+                                Entry.ofText(emphasized(run.verdict())),
                                 new Entry(
                                         names.of(run.contender()),
                                         Names.of(new Workload(run.scenario(), run.variant())),

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param breaks streams and series of polls that stopped unasked, of subscribers and of publishers
  * @param reconnects those that the server took on again
  * @param publishRetries requests that repeated a publish, under its idempotency key or after a kept connection closed
- * @param recoverMs from noticing a break until the server had taken the client on again; those that never came back are
+ * @param recoverMs from noticing a break until the server had taken the client on again; those that never reconnected are
  *     its missing
  */
 public record Recovery(

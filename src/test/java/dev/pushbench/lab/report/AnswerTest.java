@@ -197,7 +197,7 @@ class AnswerTest {
                 .contains("at most 700", "| (1) | sse |")
                 .doesNotContain("| 1 | sse |");
         assertThat(Files.readAllLines(folder.resolve("export/runs.csv")))
-                .filteredOn(line -> line.endsWith(",generator"))
+                .filteredOn(line -> line.matches(".*,generator(,.*)?"))
                 .hasSize(2);
         assertThat(Files.readAllLines(folder.resolve("export/summary.csv")))
                 .filteredOn(line -> line.contains(",p99_ms,") && line.endsWith(",true"))
