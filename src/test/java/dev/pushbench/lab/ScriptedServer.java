@@ -53,6 +53,10 @@ public final class ScriptedServer implements AutoCloseable {
             deliverText(published.get(n));
         }
 
+        public String text(int n) {
+            return published.get(n);
+        }
+
         public void deliverCorrupted(int n) {
             String text = published.get(n);
             deliverText(text.substring(0, 14) + "#" + text.substring(15));

@@ -170,7 +170,8 @@ public final class Experiment implements RunHost {
         try {
             Server server = ready.serverFor(spec);
             progress.status(spec.id());
-            return Optional.of(Run.measured(spec, server, ready.loops(), observer));
+            return Optional.of(Run.measured(spec, server, ready.loops(), observer)
+                    .following(store.result().runs()));
         } catch (LabException e) {
             record(Results.unmeasured(spec, LabException.describe(e)));
             return Optional.empty();

@@ -1,8 +1,10 @@
 package dev.pushbench.lab.measure;
 
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Fault;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,13 @@ public final class Ledger {
     private long misrouted;
 
     /** The first of the copies holds the messages that came twice or more, the second those that came thrice, and so on. */
-    private record Anomalies(Ranges missing, Ranges announced, List<Ranges> copies) {}
+    private record Anomalies(
+            Ranges missing, Ranges announced, Ranges reordered, Ranges corrupted, List<Ranges> copies) {}
+
+    /** Told which of a publisher's messages have a fault. */
+    public interface FaultVisitor {
+        void visit(Fault fault, int publisher, Ranges messages);
+    }
 
     public Ledger(int publishers) {
         next = new int[publishers];
@@ -48,6 +56,7 @@ public final class Ledger {
     public boolean arrive(int publisher, int sequence, boolean intact) {
         if (!intact) {
             corrupted++;
+            anomaliesOf(publisher).corrupted.add(sequence);
         }
         if (sequence != next[publisher] || announcedAtMost > 0) {
             return arriveIrregularly(publisher, sequence);
@@ -71,6 +80,7 @@ public final class Ledger {
         } else if (anomalies.containsKey(publisher)
                 && anomalies.get(publisher).missing.remove(sequence)) {
             reordered++;
+            anomaliesOf(publisher).reordered.add(sequence);
         } else {
             duplicated++;
             noteCopy(anomaliesOf(publisher).copies, sequence);
@@ -82,7 +92,8 @@ public final class Ledger {
 
     private Anomalies anomaliesOf(int publisher) {
         return anomalies.computeIfAbsent(
-                publisher, unused -> new Anomalies(new Ranges(), new Ranges(), new ArrayList<>(0)));
+                publisher,
+                unused -> new Anomalies(new Ranges(), new Ranges(), new Ranges(), new Ranges(), new ArrayList<>(0)));
     }
 
     private static void noteCopy(List<Ranges> copies, int sequence) {
@@ -99,11 +110,11 @@ public final class Ledger {
 
     /** Takes the copies of messages that the lab itself sent again off the duplicates. It is told them by publisher. */
     public void excuseCopies(IntFunction<Ranges> resent) {
-        anomalies.forEach((publisher, own) -> {
-            own.copies.forEach(layer ->
-                    duplicated -= layer.intersect(resent.apply(publisher)).size());
-            own.copies.clear();
-        });
+        anomalies.forEach((publisher, own) -> own.copies.replaceAll(layer -> {
+            Ranges theServers = layer.minus(resent.apply(publisher));
+            duplicated -= layer.size() - theServers.size();
+            return theServers;
+        }));
     }
 
     /** Of this publisher's messages, only those from one number up to another must come. Others may, and then count. */
@@ -148,7 +159,31 @@ public final class Ledger {
         misrouted++;
     }
 
-    Ranges seen(int publisher) {
+    /** Lists all but the misrouted messages, given what {@link #audit} was given. */
+    public void visitFaults(List<Ranges> expected, FaultVisitor visitor) {
+        for (int publisher = 0; publisher < next.length; publisher++) {
+            Map<Fault, Ranges> faults = new EnumMap<>(Fault.class);
+            faults.put(Fault.LOST, due(publisher, expected.get(publisher)).minus(seen(publisher)));
+            Anomalies own = anomalies.get(publisher);
+            if (own != null) {
+                faults.put(Fault.DUPLICATED, own.copies.isEmpty() ? new Ranges() : own.copies.get(0));
+                faults.put(Fault.REORDERED, own.reordered);
+                faults.put(Fault.CORRUPTED, own.corrupted);
+            }
+            for (Map.Entry<Fault, Ranges> entry : faults.entrySet()) {
+                if (!entry.getValue().isEmpty()) {
+                    visitor.visit(entry.getKey(), publisher, entry.getValue());
+                }
+            }
+        }
+    }
+
+    private Ranges due(int publisher, Ranges expected) {
+        Ranges window = owed == null ? null : owed[publisher];
+        return window == null ? expected : expected.intersect(window).plus(seen(publisher));
+    }
+
+    public Ranges seen(int publisher) {
         Anomalies own = anomalies.get(publisher);
         Ranges upToMark = Ranges.of(0, next[publisher]);
         return own == null ? upToMark : upToMark.minus(own.missing);
@@ -161,10 +196,7 @@ public final class Ledger {
         long announced = 0;
         long pending = 0;
         for (int publisher = 0; publisher < next.length; publisher++) {
-            Ranges window = owed == null ? null : owed[publisher];
-            Ranges due = window == null
-                    ? expected.get(publisher)
-                    : expected.get(publisher).intersect(window).plus(seen(publisher));
+            Ranges due = due(publisher, expected.get(publisher));
             total += due.size();
             if (behindGap.get(publisher)) {
                 announced += due.countFrom(next[publisher]);

@@ -56,15 +56,29 @@ public final class Payloads {
 
     public byte[] make(int publisher, int sequence) {
         byte[] message = new byte[(int) sizeOf(sequence)];
+        long stamp = stamp(publisher, sequence);
+        int check = (int) stamp & ((1 << CHECK_BITS) - 1);
+        write(stamp, message, json == null ? fill(message, check) : json.fill(message, check));
+        return message;
+    }
+
+    /** The text by which the message can be found. */
+    public String stampOf(int publisher, int sequence) {
+        byte[] text = new byte[STAMP_LENGTH];
+        write(stamp(publisher, sequence), text, 0);
+        return new String(text, US_ASCII);
+    }
+
+    private long stamp(int publisher, int sequence) {
         long identity = ((long) publisher << SEQUENCE_BITS) | sequence;
-        int check = check(identity);
-        long stamp = (identity << CHECK_BITS) | check;
-        int at = json == null ? fill(message, check) : json.fill(message, check);
+        return (identity << CHECK_BITS) | check(identity);
+    }
+
+    private static void write(long stamp, byte[] message, int at) {
         message[at] = MARK;
         for (int i = DIGITS; i > 0; i--, stamp >>>= 5) {
             message[at + i] = ALPHABET[(int) (stamp & 31)];
         }
-        return message;
     }
 
     private int fill(byte[] message, int check) {

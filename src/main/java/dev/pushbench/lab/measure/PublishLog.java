@@ -44,20 +44,20 @@ public final class PublishLog {
     /** With all that reached anyone in the audience, which knows the publisher by that index. */
     @API(status = INTERNAL)
     public PublishOutcome outcome(int publisher, List<Ledger> audience) {
-        return new PublishOutcome(sent, expected(publisher, audience), refused, resent);
+        Ranges seen = new Ranges();
+        // An empty log stands for a publisher elsewhere, of which only the audience knows anything.
+        for (int i = 0; i < audience.size() && (sent.isEmpty() || seen.size() < sent.size()); i++) {
+            seen = seen.plus(audience.get(i).seen(publisher));
+        }
+        return new PublishOutcome(sent, acknowledged.plus(carried).plus(seen), seen, refused, resent);
     }
 
     /** The messages that every subscriber must have: those the server took, and those that reached anyone. */
     public Ranges expected(int publisher, List<Ledger> audience) {
-        Ranges expected = acknowledged.plus(carried);
-        // An empty log stands for a publisher elsewhere, of which only the audience knows anything.
-        for (int i = 0; i < audience.size() && (sent.isEmpty() || expected.size() < sent.size()); i++) {
-            expected = expected.plus(audience.get(i).seen(publisher));
-        }
-        return expected;
+        return outcome(publisher, audience).accepted();
     }
 
     public Publishes summary(int scheduled, Ranges expected) {
-        return new PublishOutcome(sent, expected, refused, resent).summary(scheduled);
+        return new PublishOutcome(sent, expected, new Ranges(), refused, resent).summary(scheduled);
     }
 }

@@ -3,6 +3,8 @@ package dev.pushbench.lab.measure;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** A set of sequence numbers, kept as sorted ranges so that an unbroken run of any length takes two ints. */
 public final class Ranges {
@@ -75,16 +77,37 @@ public final class Ranges {
         return count;
     }
 
-    Ranges plus(Ranges other) {
+    public Ranges plus(Ranges other) {
         return copyWith(other, true);
     }
 
-    Ranges minus(Ranges other) {
+    public Ranges minus(Ranges other) {
         return copyWith(other, false);
     }
 
-    Ranges intersect(Ranges other) {
+    public Ranges intersect(Ranges other) {
         return minus(minus(other));
+    }
+
+    /** Gives the values in rising order, until the visitor returns false. */
+    public void forEachWhile(IntPredicate visitor) {
+        for (int i = 0; i < length; i += 2) {
+            for (int value = bounds[i]; value < bounds[i + 1]; value++) {
+                if (!visitor.test(value)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Ranges ranges && Arrays.equals(bounds(), ranges.bounds());
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(bounds());
     }
 
     private Ranges copyWith(Ranges other, boolean present) {

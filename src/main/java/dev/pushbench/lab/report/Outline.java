@@ -212,6 +212,7 @@ public final class Outline {
                             + " announced by a gap notice, or still pending when the drain ended."));
             blocks.add(audit);
         }
+        blocks.addAll(FaultReport.blocks(analysis.result().runs()));
         blocks.addAll(TargetTables.recoveries(analysis.cells(), names));
         for (Verdict verdict : List.of(Verdict.INVALID, Verdict.FAIL)) {
             List<RunResult> runs = analysis.cells().stream()

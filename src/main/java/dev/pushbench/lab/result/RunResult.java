@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param answerMs from a message's scheduled time until its answer is back, where subscribers answer
  * @param vitals absent unless the plan asked for them
  * @param doubts absent if there are none
+ * @param faults absent if the audit found none
  */
 public record RunResult(
         String id,
@@ -52,9 +53,10 @@ public record RunResult(
         List<PhaseSpan> phases,
         List<Sample> series,
         @Nullable List<Vitals> vitals,
-        @Nullable List<Doubt> doubts) {
+        @Nullable List<Doubt> doubts,
+        @Nullable Faults faults) {
 
-    /** A run without doubts. */
+    /** A run with none of the fields that follow {@code vitals}. */
     public RunResult(
             String id,
             String scenario,
@@ -117,6 +119,7 @@ public record RunResult(
                 phases,
                 series,
                 vitals,
+                null,
                 null);
     }
 

@@ -127,7 +127,9 @@ final class PhaseController {
 
     private void load() {
         // Every publisher must have set its timer by the time the first message is due.
-        long leadIn = topology.startsEmpty() ? 0 : 20_000_000 + 20_000 * topology.publishers();
+        long leadIn = topology.startsEmpty()
+                ? 0
+                : 20_000_000 + 20_000L * topology.publisherNumbers().size();
         Timeline.Reading early = timeline.read();
         long start = System.nanoTime() + leadIn;
         long end = start + topology.load().toNanos();

@@ -92,7 +92,7 @@ public final class Results {
                 null);
     }
 
-    RunResult measured(ShardResult measured, int threads, long generatorHeapBytes) {
+    RunResult measured(ShardResult measured, int threads, long generatorHeapBytes, int faultsListed) {
         Audit messages = measured.messages();
         Audit answers = measured.answers();
         Delivery delivery = messages.delivery().plus(answers.delivery());
@@ -162,7 +162,8 @@ public final class Results {
                 timeline.phases(),
                 timeline.series(),
                 watch.vitals.series(),
-                ruling.doubts().isEmpty() ? null : ruling.doubts());
+                ruling.doubts().isEmpty() ? null : ruling.doubts(),
+                measured.faults().summary(faultsListed));
     }
 
     private static List<BadClients> badClients(Map<Misbehaviour, Audit> audits) {

@@ -13,6 +13,7 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.ScenarioRegistry;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.result.Faults;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.shard.Shard;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apiguardian.api.API;
@@ -46,6 +48,7 @@ public final class Run {
     private final int threads;
     private final boolean measured;
     private @Nullable String error;
+    private int faultsListed = Faults.MOST_LISTED;
 
     Run(
             RunSpec spec,
@@ -127,6 +130,18 @@ public final class Run {
         return spec;
     }
 
+    /** Leaves room in the list of faults for those that earlier runs of the result have taken up. */
+    @API(status = INTERNAL)
+    public Run following(List<RunResult> earlier) {
+        int taken = earlier.stream()
+                .map(RunResult::faults)
+                .filter(Objects::nonNull)
+                .mapToInt(faults -> faults.first().size())
+                .sum();
+        faultsListed = Math.max(0, Faults.MOST_LISTED - taken);
+        return this;
+    }
+
     Topology topology() {
         return topology;
     }
@@ -192,7 +207,7 @@ public final class Run {
                 return Results.unmeasured(spec, exit == null ? error : "the server " + exit);
             }
             long heapBytes = measured ? OwnProcess.collectGarbage() : 0;
-            return results.measured(shards.audit(), threads, heapBytes);
+            return results.measured(shards.audit(), threads, heapBytes, faultsListed);
         } finally {
             shards.each(Shard::end);
             pinger().ifPresent(Pinger::end);

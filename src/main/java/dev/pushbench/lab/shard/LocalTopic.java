@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalTopic {
     final String name;
     final Topic definition;
+    final Stamps stamps;
     final Schedule[] schedules;
 
     /** Empty for a publisher in another shard. */
@@ -29,7 +30,8 @@ final class LocalTopic {
 
     final List<Subscriber> subscribers = new ArrayList<>(1);
 
-    LocalTopic(Topic definition, String name, Duration load) {
+    LocalTopic(Topic definition, String name, Duration load, Stamps stamps) {
+        this.stamps = stamps;
         this.name = name;
         this.definition = definition;
         this.schedules =
@@ -79,7 +81,38 @@ final class LocalTopic {
                 .toList();
         for (Subscriber subscriber : subscribers) {
             subscriber.ledger.excuseCopies(publisher -> outcomes.get(publisher).resent());
-            subscriber.settle(accepted, heldUp);
+            subscriber.settle(
+                    accepted,
+                    heldUp,
+                    publisher ->
+                            new Series(this, publisher, outcomes.get(publisher).seen()));
+        }
+    }
+
+    private record Series(LocalTopic local, int index, Ranges seen) implements FaultLog.Series {
+        @Override
+        public String topic() {
+            return local.name;
+        }
+
+        @Override
+        public String publisher() {
+            return local.stamps.nameOf(local.definition.firstPublisher() + index);
+        }
+
+        @Override
+        public long nanoTime(int number) {
+            return local.schedules[index].dueAt(number);
+        }
+
+        @Override
+        public Long sequence(int number) {
+            return (long) number;
+        }
+
+        @Override
+        public String stamp(int number) {
+            return local.stamps.payloads().stampOf(local.definition.firstPublisher() + index, number);
         }
     }
 }

@@ -36,15 +36,15 @@ final class Publisher implements Receipts {
     private long ableNanos;
 
     /** It is the topic's publisher with that index. */
-    Publisher(LocalTopic topic, int index, EventLoop loop, Payloads payloads, RunState state, Statistics statistics) {
+    Publisher(LocalTopic topic, int index, UserContext user) {
         this.topic = topic;
         this.id = topic.definition.firstPublisher() + index;
         this.schedule = topic.schedules[index];
         this.lateSends = topic.lateSends[index];
-        this.loop = loop;
-        this.payloads = payloads;
-        this.state = state;
-        this.statistics = statistics;
+        this.loop = user.loop();
+        this.payloads = topic.stamps.payloads();
+        this.state = user.state();
+        this.statistics = user.statistics();
         this.lateness = statistics.lateness.writer(loop);
     }
 

@@ -133,6 +133,7 @@ public final class Shard {
                 statistics.messages.audit(all),
                 statistics.answers.audit(all),
                 misbehaving,
+                statistics.faults.tally(),
                 new ShardResult.Connecting(
                         Times.of(
                                 statistics.connectTime.total(),

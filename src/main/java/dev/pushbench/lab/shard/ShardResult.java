@@ -24,6 +24,7 @@ public record ShardResult(
         Audit messages,
         Audit answers,
         Map<Misbehaviour, Audit> misbehaving,
+        FaultTally faults,
         Connecting connecting,
         Generator generator,
         Packets channelOverhead) {
@@ -71,6 +72,7 @@ public record ShardResult(
                 messages.plus(other.messages),
                 answers.plus(other.answers),
                 bad,
+                faults.plus(other.faults),
                 connecting.plus(other.connecting),
                 generator.plus(other.generator),
                 channelOverhead.plus(other.channelOverhead));

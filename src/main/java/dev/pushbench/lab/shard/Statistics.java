@@ -29,6 +29,7 @@ final class Statistics {
     final Failures.Counter disconnects = new Failures.Counter();
     final Failures.Counter publishFailures = new Failures.Counter();
     final Recoveries recoveries;
+    final FaultLog faults = new FaultLog();
     private final Map<EventLoop, Stalls> stalls = new ConcurrentHashMap<>();
 
     Statistics(RunState state, EventListener listener) {

@@ -8,14 +8,18 @@ import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.Ranges;
 import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Fault;
 import io.netty.channel.EventLoop;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Enters each arrival in a ledger, and times it from when it was due to be sent. */
 final class Subscriber implements Inbox, Payloads.Finder {
     final LocalTopic topic;
     final Ledger ledger;
+    private final UserContext user;
     private final int firstPublisher;
     private final Schedule[] schedules;
     private final Payloads payloads;
@@ -33,20 +37,15 @@ final class Subscriber implements Inbox, Payloads.Finder {
     private long arrivalNanos;
     private int fresh;
 
-    Subscriber(
-            LocalTopic topic,
-            Cohort cohort,
-            @Nullable Publisher answerer,
-            EventLoop loop,
-            Payloads payloads,
-            RunState state,
-            Statistics statistics) {
+    Subscriber(LocalTopic topic, Cohort cohort, @Nullable Publisher answerer, UserContext user) {
+        EventLoop loop = user.loop();
+        this.user = user;
         this.topic = topic;
         this.firstPublisher = topic.definition.firstPublisher();
         this.schedules = topic.schedules;
-        this.payloads = payloads;
-        this.state = state;
-        this.statistics = statistics;
+        this.payloads = topic.stamps.payloads();
+        this.state = user.state();
+        this.statistics = user.statistics();
         this.latency = cohort.latency.writer(loop);
         this.netLog = cohort == statistics.messages ? statistics.netLatency.writer(loop) : null;
         this.net = new NetLatency(statistics.stalls(loop));
@@ -84,6 +83,13 @@ final class Subscriber implements Inbox, Payloads.Finder {
             awaitsProbe = false;
         } else if (publisher < 0 || publisher >= schedules.length || sequence >= schedules[publisher].count()) {
             ledger.countMisrouted();
+            statistics.faults.addMisrouted(
+                    user.number(),
+                    topic.name,
+                    topic.stamps.nameOf(publisherId),
+                    sequence,
+                    payloads.stampOf(publisherId, sequence),
+                    user.outages().isNear(arrivalNanos));
         } else if ((!state.drained || ledger.has(publisher, sequence)) && ledger.arrive(publisher, sequence, intact)) {
             fresh++;
             time(publisher, sequence);
@@ -126,9 +132,19 @@ final class Subscriber implements Inbox, Payloads.Finder {
     }
 
     /** Takes, for each publisher, what the server accepted and what never got that far. */
-    void settle(List<Ranges> accepted, List<Ranges> heldUp) {
+    void settle(List<Ranges> accepted, List<Ranges> heldUp, IntFunction<FaultLog.Series> series) {
         this.delivery = ledger.audit(accepted);
         this.heldUp = ledger.countOwed(heldUp);
+        if (Stream.of(Fault.values()).anyMatch(fault -> fault.count(delivery) > 0)) {
+            ledger.visitFaults(
+                    accepted,
+                    (fault, publisher, messages) -> statistics.faults.add(
+                            fault,
+                            user.number(),
+                            series.apply(publisher),
+                            messages,
+                            user.outages().near(schedules[publisher])));
+        }
     }
 
     long heldUp() {

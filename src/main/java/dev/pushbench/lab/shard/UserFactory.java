@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class UserFactory {
     private final Topology slice;
     private final Site site;
-    private final Payloads payloads;
+    private final Stamps stamps;
     private final RunState state;
     private final Statistics statistics;
     private final Map<Integer, LocalTopic> topics = new TreeMap<>();
@@ -50,7 +50,7 @@ final class UserFactory {
     UserFactory(Topology slice, Site site, Payloads payloads, RunState state, Statistics statistics) {
         this.slice = slice;
         this.site = site;
-        this.payloads = payloads;
+        this.stamps = new Stamps(payloads, slice.publisherNumbers());
         this.state = state;
         this.statistics = statistics;
     }
@@ -80,7 +80,7 @@ final class UserFactory {
 
     private LocalTopic topic(int number) {
         return topics.computeIfAbsent(
-                number, unused -> new LocalTopic(slice.topics().get(number), site.topic(number), slice.load()));
+                number, unused -> new LocalTopic(slice.topics().get(number), site.topic(number), slice.load(), stamps));
     }
 
     private Cohort cohort(LocalTopic topic, @Nullable Misbehaviour misbehaviour) {
@@ -94,6 +94,7 @@ final class UserFactory {
     private final class Parts {
         private final Participant participant;
         private final EventLoop loop;
+        private final UserContext context;
         private final @Nullable LastMile lastMile;
         private final Clients clients;
         private final @Nullable Publisher publisher;
@@ -105,15 +106,16 @@ final class UserFactory {
             Participant.Publication publication = participant.publication();
             this.participant = participant;
             this.loop = loop;
+            this.context =
+                    new UserContext(participant.number(), loop, new Outages(statistics.recoveries), state, statistics);
             this.lastMile = conditions.equals(ClientConditions.NONE)
                     ? null
                     : new LastMile(conditions.distance(), conditions.holdsBackReading());
             this.clients =
-                    new Clients(site, participant.number(), loop, statistics.traffic, statistics.recoveries, lastMile);
+                    new Clients(site, participant.number(), loop, statistics.traffic, context.outages(), lastMile);
             this.publisher = publication == null
                     ? null
-                    : new Publisher(
-                            topic(publication.topic()), publication.publisher(), loop, payloads, state, statistics);
+                    : new Publisher(topic(publication.topic()), publication.publisher(), context);
         }
 
         VirtualUser user() {
@@ -124,8 +126,7 @@ final class UserFactory {
                 cohort(publisher.topic, null).publishers.add(publisher);
             }
             participant.subscriptions().forEach(subscription -> subscribe(topic(subscription.topic())));
-            return new VirtualUser(
-                    participant, loop, connections(), answers() ? null : publisher, subscribers, state, statistics);
+            return new VirtualUser(participant, context, connections(), answers() ? null : publisher, subscribers);
         }
 
         private boolean answers() {
@@ -134,8 +135,7 @@ final class UserFactory {
 
         private void subscribe(LocalTopic topic) {
             Cohort cohort = cohort(topic, participant.conditions().misbehaviour());
-            Subscriber subscriber =
-                    new Subscriber(topic, cohort, answers() ? publisher : null, loop, payloads, state, statistics);
+            Subscriber subscriber = new Subscriber(topic, cohort, answers() ? publisher : null, context);
             if (participant.presence().joinAt() != null) {
                 subscriber.joinsLate();
             }

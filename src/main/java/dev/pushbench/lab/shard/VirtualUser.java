@@ -39,19 +39,17 @@ public final class VirtualUser {
     /** The publisher is one that follows a schedule. */
     VirtualUser(
             Participant participant,
-            EventLoop loop,
+            UserContext context,
             List<Connection> connections,
             @Nullable Publisher publisher,
-            List<Subscriber> subscribers,
-            RunState state,
-            Statistics statistics) {
+            List<Subscriber> subscribers) {
         this.participant = participant;
-        this.loop = loop;
+        this.loop = context.loop();
         this.connections = connections;
         this.publisher = publisher;
         this.subscribers = subscribers;
-        this.state = state;
-        this.statistics = statistics;
+        this.state = context.state();
+        this.statistics = context.statistics();
     }
 
     /** Opens its connections, though not before it is to join, and fails if any does not open. */

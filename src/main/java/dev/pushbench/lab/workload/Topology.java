@@ -17,9 +17,11 @@ import org.apiguardian.api.API;
  *
  * @param startsEmpty whether the load begins before anyone has connected
  * @param topics each at the index of its number
+ * @param publisherNumbers the number of each publisher's participant, through all the topics in order
  */
 @API(status = INTERNAL)
-public record Topology(Duration load, boolean startsEmpty, List<Topic> topics, List<Group> groups) {
+public record Topology(
+        Duration load, boolean startsEmpty, List<Topic> topics, List<Integer> publisherNumbers, List<Group> groups) {
     public static Topology of(RunSpec spec) {
         if (!(spec.scenarioTraits() instanceof ScenarioDefinition scenario)) {
             throw new LabException("the scenario " + spec.scenarioName() + " must implement ScenarioDefinition");
@@ -43,6 +45,7 @@ public record Topology(Duration load, boolean startsEmpty, List<Topic> topics, L
                         load,
                         startsEmpty,
                         topics,
+                        publisherNumbers,
                         groups.stream()
                                 .map(group -> group.only(participant -> participant.number() % count == slice))
                                 .toList()))
@@ -78,10 +81,6 @@ public record Topology(Duration load, boolean startsEmpty, List<Topic> topics, L
         return participants()
                 .filter(participant -> participant.presence().joinAt() == null)
                 .count();
-    }
-
-    public long publishers() {
-        return topics.stream().mapToLong(topic -> topic.paces().size()).sum();
     }
 
     public long messages() {

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,7 @@ public final class TopologyBuilder {
     Topology build() {
         ConditionsDraw draw = new ConditionsDraw(spec, seed);
         int count = 0;
+        int[] publisherNumbers = new int[publishers];
         for (GroupBuilder group : groups.stream()
                 .sorted(Comparator.comparing(each -> each.role != Group.Role.CLIENT))
                 .toList()) {
@@ -83,12 +85,18 @@ public final class TopologyBuilder {
                     case BACKEND -> ClientConditions.NONE;
                 };
                 member.number = ++count;
+                Participant.Publication publication = member.publication;
+                if (publication != null) {
+                    publisherNumbers[topics.get(publication.topic()).firstPublisher() + publication.publisher()] =
+                            count;
+                }
             }
         }
         return new Topology(
                 spec.loadTime(),
                 spec.scenarioTraits().arrivesUnderLoad(),
                 List.copyOf(topics),
+                IntStream.of(publisherNumbers).boxed().toList(),
                 groups.stream().map(GroupBuilder::build).toList());
     }
 

@@ -59,6 +59,7 @@ class PresenceTest {
                 plain.load(),
                 false,
                 plain.topics(),
+                plain.publisherNumbers(),
                 plain.groups().stream().map(PresenceTest::withPresence).toList());
         ScriptedServer.Script losesAnEarlyAndALateOne = (n, feed) -> {
             if (n != 5 && n != 145) {

@@ -13,6 +13,8 @@ import dev.pushbench.lab.result.Contender;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.Fault;
+import dev.pushbench.lab.result.Faults;
+import dev.pushbench.lab.result.FaultyDelivery;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
@@ -151,6 +153,40 @@ final class CsvExports {
                     Stream.of(Vital.values()).forEach(vital -> csv.add(vital.of(vitals)));
                     csv.endRow();
                 }
+            }
+        }
+    }
+
+    /** One row for each listed fault, in the order in which the runs were made. */
+    static void faults(List<RunResult> runs, Writer out) {
+        Csv csv = new Csv(out)
+                .headings(
+                        "run",
+                        "fault",
+                        "client",
+                        "topic",
+                        "publisher",
+                        "sequence",
+                        "stamp",
+                        "time",
+                        "lost_for",
+                        "near_reconnect");
+        csv.endRow();
+        for (RunResult run : runs) {
+            Faults faults = run.faults();
+            for (FaultyDelivery fault : faults == null ? List.<FaultyDelivery>of() : faults.first()) {
+                Boolean everyone = fault.lostForEveryone();
+                csv.add(run.id())
+                        .add(fault.fault())
+                        .add(fault.client())
+                        .add(fault.topic())
+                        .add(fault.publisher())
+                        .add(fault.sequence())
+                        .add(fault.stamp())
+                        .add(fault.time())
+                        .add(everyone == null ? null : everyone ? "everyone" : "some")
+                        .add(fault.nearReconnect())
+                        .endRow();
             }
         }
     }

@@ -36,6 +36,7 @@ public final class ReportFiles {
         save(export.resolve("runs.csv"), out -> CsvExports.runs(analysis.cells(), out));
         save(export.resolve("summary.csv"), out -> CsvExports.summary(analysis.cells(), out));
         save(export.resolve("timeline.csv"), out -> CsvExports.timeline(analysis.cells(), out));
+        save(export.resolve("faults.csv"), out -> CsvExports.faults(result.runs(), out));
         if (result.runs().stream().anyMatch(run -> run.vitals() != null)) {
             save(export.resolve("vitals.csv"), out -> CsvExports.vitals(analysis.cells(), out));
         }
@@ -63,7 +64,7 @@ public final class ReportFiles {
                 "",
                 "report.html",
                 "export",
-                "{report.md,runs.csv,summary.csv,timeline.csv,vitals.csv}",
+                "{report.md,runs.csv,summary.csv,timeline.csv,faults.csv,vitals.csv}",
                 "export/figures",
                 "*.svg",
                 "export/histograms",
