@@ -153,6 +153,12 @@
       <version>1.15.0</version>
       <optional>true</optional>
     </dependency>
+    <!-- Commons Text needs it. Testcontainers does too, which would make it lose its optional mark. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>

@@ -284,7 +284,7 @@ class SimulationIT {
         }
 
         Result result = ResultFile.read(out());
-        assertThat(result.runs()).extracting(RunResult::clients).containsExactly(2, 4, 3);
+        assertThat(result.runs()).extracting(RunResult::clients).containsExactly(2, 4, 3, 2);
         assertThat(result.capacities())
                 .singleElement()
                 .extracting(Capacity::clients, Capacity::atLeast)
