@@ -49,7 +49,7 @@ public final class Planner {
         return plan(options, plan -> false);
     }
 
-    /** @param isBegun whether there is a result of a plan; a bare command then resumes what an earlier release planned */
+    /** A bare command resumes what an earlier release planned for it, if {@code isBegun} says that has a result. */
     @API(status = INTERNAL)
     public static Plan plan(Options options, Predicate<Plan> isBegun) {
         Plan plain = plan(options, new Layer());

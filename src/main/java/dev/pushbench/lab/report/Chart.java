@@ -24,7 +24,7 @@ public record Chart(
         List<Tick> rules,
         List<Band> bands) {
 
-    /** @param ticks empty to have round ones chosen */
+    /** An axis with no ticks has round ones chosen for it. */
     public record Axis(String label, boolean logarithmic, List<Tick> ticks) {
         static Axis linear(String label) {
             return new Axis(label, false, List.of());
@@ -39,7 +39,7 @@ public record Chart(
 
     public record Band(double from, double to, String label) {}
 
-    /** @param style picks the marker, the dashes and the colour; a contender has the same in every chart */
+    /** Its style picks the marker, the dashes and the colour. A contender has the same in every chart. */
     public record Series(String label, int style, List<Point> points) {}
 
     /**

@@ -73,7 +73,7 @@ public final class Svg {
         y = new Scale(chart.y(), heights, true, BOTTOM, TOP);
     }
 
-    /** @param standalone whether it is a file of its own, and so needs its own styles */
+    /** A standalone chart is a file of its own, and so carries its own styles. */
     public static String of(Chart chart, boolean standalone) {
         Svg svg = new Svg(chart);
         svg.label("title", 4, 16, "start", fit(chart.title(), 50));
