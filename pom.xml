@@ -678,8 +678,8 @@
       </activation>
       <properties>
         <error-prone.version>2.42.0</error-prone.version>
-        <!-- Every Netty write and close returns a future, which is rarely needed. -->
-        <error-prone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</error-prone>
+        <!-- Every Netty write returns a future, which is rarely needed. @InlineMe would be a library for users to add. -->
+        <error-prone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:InlineMeSuggester:OFF -Xep:InlineMeSuggester:OFF</error-prone>
       </properties>
       <build>
         <plugins>

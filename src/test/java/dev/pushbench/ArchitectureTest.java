@@ -8,17 +8,23 @@ import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predica
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noCodeUnits;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.ArchCondition;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
+import dev.pushbench.lab.targetfile.FramingRegistry;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -134,6 +140,32 @@ class ArchitectureTest {
                 .accessFieldWhere(target(owner(name(RELEASED_SCENARIOS))))
                 .orShould()
                 .callMethod(RunSpec.class, "scenario")
+                .check(PRODUCT);
+    }
+
+    /** They are found through their registration, and asked what they can do. */
+    @Test
+    void nothingAsksWhichTransportOrFramingItIs() {
+        Stream.concat(
+                        TransportRegistry.all().stream(),
+                        FramingRegistry.names().stream().map(FramingRegistry::named))
+                .map(registered -> registered.getClass().getPackageName())
+                .distinct()
+                .forEach(home -> noClasses()
+                        .that()
+                        .resideOutsideOfPackage(home)
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAPackage(home)
+                        .check(PRODUCT));
+        noCodeUnits()
+                .that(not(annotatedWith(Deprecated.class)))
+                .and()
+                .areNotDeclaredIn(Transport.class)
+                .should(ArchCondition.from(DescribedPredicate.describe(
+                        "name a released transport",
+                        unit -> unit.getFieldAccesses().stream()
+                                .anyMatch(access -> access.getTargetOwner().isEquivalentTo(Transport.class)))))
                 .check(PRODUCT);
     }
 

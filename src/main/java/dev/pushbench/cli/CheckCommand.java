@@ -14,8 +14,8 @@ import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.ServerLauncher;
 import dev.pushbench.lab.target.SetUp;
 import dev.pushbench.lab.target.TargetLauncher;
-import dev.pushbench.lab.targetfile.Shelf;
 import dev.pushbench.lab.targetfile.Target;
+import dev.pushbench.lab.targetfile.TargetLocator;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -48,7 +48,7 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         PrintWriter console = command.commandLine().getOut();
         Consumer<String> out = line -> console.println(Text.printable(line));
-        Target target = nameOrFile.equals(TargetNames.OWN) ? null : Shelf.find(nameOrFile);
+        Target target = nameOrFile.equals(TargetNames.OWN) ? null : TargetLocator.find(nameOrFile);
         String runtime = target == null ? null : SetUp.runtime(target);
         Path logs = Files.createTempDirectory("pushbench-check");
         boolean passed = false;

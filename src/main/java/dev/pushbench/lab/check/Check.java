@@ -1,13 +1,15 @@
 package dev.pushbench.lab.check;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Site;
-import dev.pushbench.lab.client.Terms;
 import dev.pushbench.lab.client.Transcript;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportRegistry;
+import dev.pushbench.lab.plan.TransportTraits;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.target.Node;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.targetfile.Protocol;
@@ -40,7 +42,7 @@ public final class Check {
         this.patience = patience;
         this.out = out;
         this.loop = loop;
-        this.site = new Site(server.target(), server.variables(), Terms.resuming(patience, RECONNECT_DELAY));
+        this.site = new Site(server.target(), server.variables(), ClientOptions.resuming(patience, RECONNECT_DELAY));
     }
 
     /** Prints each exchange and then a summary, and returns whether everything worked. */
@@ -52,22 +54,26 @@ public final class Check {
 
     private boolean all() {
         Protocol protocol = site.protocol();
-        for (Transport transport : Transport.overTcp()) {
+        for (TransportTraits transport : TransportRegistry.with(Capability.TARGET_FILES)) {
             String topic = site.topic(summary.size());
             if (protocol.offers(transport)) {
-                attempt(transport.label(), (clients, trial) -> roundTrip(transport, topic, clients, trial));
+                attempt(transport.name(), (clients, probe) -> roundTrip(transport, topic, clients, probe));
             } else {
-                note(transport.label(), "n/a");
+                note(transport.name(), "n/a");
             }
         }
-        for (Transport transport : List.of(Transport.WS, Transport.POLL)) {
-            if (protocol.echoes(transport)) {
-                attempt(transport == Transport.WS ? "ws echo" : "http echo", (clients, trial) -> {
-                    Sender echo = clients.echo(transport, site.topic(summary.size()), trial, trial);
-                    trial.open("connect", echo);
-                    trial.exchange(echo);
-                });
-            }
+        String topic = site.topic(summary.size());
+        TransportTraits socket = TransportRegistry.defaultSocket();
+        if (protocol.echo().socket() != null) {
+            attempt(
+                    socket.name() + " echo",
+                    (clients, probe) -> echo(clients.echo(socket, topic, probe, probe), probe));
+        }
+        if (protocol.echo().http() != null) {
+            attempt(
+                    "http echo",
+                    (clients, probe) ->
+                            echo(clients.httpEcho(topic, probe, probe).orElseThrow(), probe));
         }
         server.nodes().forEach(this::cost);
         if (server.nodes().isEmpty()) {
@@ -78,20 +84,25 @@ public final class Check {
         return passed;
     }
 
-    private void roundTrip(Transport transport, String topic, Clients clients, Trial trial) {
-        trial.open("subscribe", clients.subscriber(transport, topic, trial, POLL_INTERVAL, 0));
-        Sender publisher = clients.another(++clientCount).publisher(transport, topic, trial);
-        trial.open("connect the publisher", publisher);
-        trial.exchange(publisher);
+    private static void echo(Sender sender, RoundTripProbe probe) {
+        probe.open("connect", sender);
+        probe.exchange(sender);
     }
 
-    private void attempt(String name, BiConsumer<Clients, Trial> steps) {
+    private void roundTrip(TransportTraits transport, String topic, Clients clients, RoundTripProbe probe) {
+        probe.open("subscribe", clients.subscriber(transport, topic, probe, POLL_INTERVAL, 0));
+        Sender publisher = clients.another(++clientCount).publisher(transport, topic, probe);
+        probe.open("connect the publisher", publisher);
+        probe.exchange(publisher);
+    }
+
+    private void attempt(String name, BiConsumer<Clients, RoundTripProbe> steps) {
         out.accept("");
         out.accept(name);
         Transcript transcript = new Transcript(server.target().secrets(), line -> out.accept("  " + line));
-        try (Trial trial = new Trial(loop, patience)) {
+        try (RoundTripProbe probe = new RoundTripProbe(loop, patience)) {
             try {
-                steps.accept(new Clients(site, ++clientCount, loop, trial, transcript), trial);
+                steps.accept(new Clients(site, ++clientCount, loop, probe, transcript), probe);
             } finally {
                 transcript.stop();
             }

@@ -1,28 +1,27 @@
 package dev.pushbench.lab.client;
 
+import dev.pushbench.lab.client.http.HandshakeLog;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import org.HdrHistogram.Histogram;
 
-/** What the connections of one run really negotiated, and how long TLS took them. Any thread may use it. */
+/** @deprecated use {@link HandshakeLog} */
+@Deprecated
 public final class Agreements {
-    private final Set<String> negotiated = new TreeSet<>();
-    private final Histogram tlsMicros = new Histogram(3);
+    private final HandshakeLog log;
 
-    synchronized void note(String agreement) {
-        negotiated.add(agreement);
+    public Agreements() {
+        this(new HandshakeLog());
     }
 
-    synchronized void timeTls(long nanos) {
-        tlsMicros.recordValue(nanos / 1000);
+    Agreements(HandshakeLog log) {
+        this.log = log;
     }
 
-    public synchronized List<String> negotiated() {
-        return List.copyOf(negotiated);
+    public List<String> negotiated() {
+        return log.negotiated();
     }
 
-    public synchronized Histogram tlsMicros() {
-        return tlsMicros.copy();
+    public Histogram tlsMicros() {
+        return log.tlsMicros();
     }
 }

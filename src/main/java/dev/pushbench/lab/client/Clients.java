@@ -1,142 +1,183 @@
 package dev.pushbench.lab.client;
 
-import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.http.Cookies;
+import dev.pushbench.lab.client.http.HttpConnector;
+import dev.pushbench.lab.client.http.Requests;
+import dev.pushbench.lab.client.http.SocketDialer;
+import dev.pushbench.lab.client.network.NetworkLink;
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.targetfile.Protocol;
-import dev.pushbench.lab.targetfile.Protocol.Outlets;
-import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Optional;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the connections of one client, which share an event loop, a user and cookies. */
 public final class Clients {
-    private final Dialer dialer;
-    private final Protocol protocol;
+    private final Site site;
     private final Variables variables;
+    private final Traffic traffic;
+    private final RecoveryListener recovery;
+    private final @Nullable Transcript transcript;
+    private final HttpConnector connector;
+    private final Requests requests;
 
-    /** Clients are numbered from 1. One with no last mile is right next to the server. */
+    /** Clients are numbered from 1. One with no link is right next to the server. */
     public Clients(
-            Site site, int number, EventLoop loop, Traffic traffic, Setbacks setbacks, @Nullable LastMile lastMile) {
-        this(number, new Dialer(site, loop, traffic, setbacks, new Trunks(), new Cookies(), lastMile, null));
+            Site site,
+            int number,
+            EventLoop loop,
+            Traffic traffic,
+            RecoveryListener recovery,
+            @Nullable NetworkLink link) {
+        this(site, number, loop, traffic, recovery, link, null, new Cookies());
     }
 
     /** A lone client whose exchange is written down. */
     public Clients(Site site, EventLoop loop, Transcript transcript) {
-        this(site, 1, loop, Setbacks.IGNORED, transcript);
+        this(site, 1, loop, RecoveryListener.IGNORED, transcript);
     }
 
     /** A client whose exchange is written down. */
-    @API(status = API.Status.INTERNAL)
-    public Clients(Site site, int number, EventLoop loop, Setbacks setbacks, Transcript transcript) {
-        this(number, new Dialer(site, loop, new Traffic(), setbacks, new Trunks(), new Cookies(), null, transcript));
+    @API(status = INTERNAL)
+    public Clients(Site site, int number, EventLoop loop, RecoveryListener recovery, Transcript transcript) {
+        this(site, number, loop, new Traffic(), recovery, null, transcript, new Cookies());
     }
 
-    private Clients(int number, Dialer dialer) {
-        this.dialer = dialer;
-        this.protocol = dialer.site().protocol();
-        this.variables = dialer.site().target.users().forClient(number, dialer.site().variables);
+    /** @deprecated give a {@link RecoveryListener} and a {@link NetworkLink} */
+    @Deprecated
+    public Clients(
+            Site site, int number, EventLoop loop, Traffic traffic, Setbacks setbacks, @Nullable LastMile lastMile) {
+        this(site, number, loop, traffic, setbacks, lastMile, null, new Cookies());
+    }
+
+    private Clients(
+            Site site,
+            int number,
+            EventLoop loop,
+            Traffic traffic,
+            RecoveryListener recovery,
+            @Nullable NetworkLink link,
+            @Nullable Transcript transcript,
+            Cookies cookies) {
+        SocketDialer sockets = new SocketDialer(loop, traffic, link, site.handshakes(), site.options.patience());
+        this.site = site;
+        this.variables = site.target.users().forClient(number, site.variables);
+        this.traffic = traffic;
+        this.recovery = recovery;
+        this.transcript = transcript;
+        this.connector = new HttpConnector(sockets, site.budget, transcript, site.options.reconnect());
+        this.requests = new Requests(site.endpoints, cookies, site.errors);
     }
 
     /** Another client like this one. It has the same cookies, unless the target has users and so it is somebody else. */
-    @API(status = API.Status.INTERNAL)
+    @API(status = INTERNAL)
     public Clients another(int number) {
-        Cookies cookies = dialer.site().target.users().isEmpty() ? dialer.cookies() : new Cookies();
-        return new Clients(
-                number,
-                new Dialer(
-                        dialer.site(),
-                        dialer.loop(),
-                        dialer.traffic(),
-                        dialer.setbacks(),
-                        new Trunks(),
-                        cookies,
-                        dialer.lastMile(),
-                        dialer.transcript()));
+        Cookies cookies = site.target.users().isEmpty() ? requests.cookies() : new Cookies();
+        SocketDialer sockets = connector.sockets();
+        return new Clients(site, number, sockets.loop(), traffic, recovery, sockets.link(), transcript, cookies);
     }
 
-    /** Only short polls use the interval, and the phase (0 to 1) within it. */
-    public Connection subscriber(Transport transport, String topic, Inbox inbox, Duration pollInterval, double phase) {
-        Variables values = on(topic);
-        return switch (transport) {
-            case WS, SOCKJS -> new WebSocketClient(dialer, protocol.socket(transport), values, inbox, null);
-            case WEBRTC -> new WebRtcClient(dialer, values, inbox, null);
-            case SSE -> new EventStreamClient(dialer, requireNonNull(protocol.sse()), values, inbox);
-            case LONG_POLL ->
-                new PollClient(dialer, requireNonNull(protocol.longPoll()), values, inbox, Duration.ZERO, 0);
-            case POLL -> new PollClient(dialer, requireNonNull(protocol.poll()), values, inbox, pollInterval, phase);
-        };
+    /** Only a transport with {@code POLL_INTERVAL} uses the interval, and the phase (0 to 1) within it. */
+    public Connection subscriber(
+            TransportTraits transport, String topic, Inbox inbox, Duration pollInterval, double phase) {
+        return factory(transport).subscriber(on(topic), inbox, pollInterval, phase);
     }
 
-    /** One WebSocket or data channel that both publishes and subscribes, where the transport and the server allow it. */
-    public Optional<Sender> twoWay(Transport transport, String topic, Inbox inbox, Receipts receipts) {
-        if (transport == Transport.WEBRTC) {
-            return Optional.of(new WebRtcClient(dialer, on(topic), inbox, receipts));
-        }
-        SocketOutlet outlet = protocol.publish().socket();
-        return transport.isSocket() && outlet != null && outlet.sharesSubscription()
-                ? Optional.of(socket(protocol.socket(transport), outlet, on(topic), inbox, receipts))
-                : Optional.empty();
+    /** One connection that both publishes and subscribes, where the transport and the server allow it. */
+    public Optional<Sender> twoWay(TransportTraits transport, String topic, Inbox inbox, Receipts receipts) {
+        return factory(transport).twoWay(on(topic), inbox, receipts);
     }
 
-    /** Publishes as a client of the given transport would, on its own kind of stream or else by HTTP, or in the only way there is. */
-    public Sender publisher(Transport transport, String topic, Receipts receipts) {
-        return transport == Transport.WEBRTC
-                ? new WebRtcClient(dialer, on(topic), null, receipts)
-                : sender(protocol.publish(), transport, on(topic), null, receipts);
+    /** Publishes as a client of the given transport would: on its own kind of stream, or else by HTTP, or in the only way there is. */
+    public Sender publisher(TransportTraits transport, String topic, Receipts receipts) {
+        return factory(transport)
+                .publisher(on(topic), receipts)
+                .or(() -> httpPublisher(topic, receipts))
+                .or(() -> factory(TransportRegistry.defaultSocket()).publisher(on(topic), receipts))
+                .orElseThrow(() -> new LabException("the target has no 'publish'"));
+    }
+
+    /** Chooses its way as a publisher does. The topic only fills in the routes of a server that wants one. */
+    public Sender echo(TransportTraits transport, String topic, Inbox inbox, Receipts receipts) {
+        return factory(transport)
+                .echo(on(topic), inbox, receipts)
+                .or(() -> httpEcho(topic, inbox, receipts))
+                .or(() -> factory(TransportRegistry.defaultSocket()).echo(on(topic), inbox, receipts))
+                .orElseThrow(() -> new LabException("the target has no 'echo'"));
     }
 
     /** A peer that others reach through the given topic. Without receipts it only listens. */
-    public Party party(String mailbox, @Nullable Receipts receipts) {
-        return new Party(dialer, this, mailbox, receipts);
+    public PeerClient peer(TransportTraits transport, String mailbox, @Nullable Receipts receipts) {
+        return factory(transport)
+                .peer(on(mailbox), reader -> new Mailbox(this, mailbox, reader), receipts)
+                .orElseThrow(() -> new LabException(transport.name() + " cannot join clients to each other"));
     }
 
-    /** The topic only fills in the routes of a server that wants one. */
+    Optional<Sender> httpPublisher(String topic, Receipts receipts) {
+        return http(site.protocol().publish(), topic, null, receipts);
+    }
+
+    /** Empty if the target has no such route. */
+    @API(status = INTERNAL)
+    public Optional<Sender> httpEcho(String topic, Inbox inbox, Receipts receipts) {
+        return http(site.protocol().echo(), topic, inbox, receipts);
+    }
+
+    private Optional<Sender> http(Protocol.Outlets outlets, String topic, @Nullable Inbox inbox, Receipts receipts) {
+        return Optional.ofNullable(outlets.http())
+                .map(outlet -> new HttpSender(on(topic), outlet, site.target.secrets(), inbox, receipts));
+    }
+
+    private static ClientTransport factory(TransportTraits transport) {
+        return (ClientTransport) transport;
+    }
+
+    ClientContext on(String topic) {
+        return new ClientContext(
+                site.protocol(),
+                variables.with(Variables.TOPIC, topic),
+                site.options,
+                recovery,
+                traffic,
+                connector,
+                requests);
+    }
+
+    /** @deprecated give a registered transport */
+    @Deprecated
+    public Connection subscriber(Transport transport, String topic, Inbox inbox, Duration pollInterval, double phase) {
+        return subscriber(transport.traits(), topic, inbox, pollInterval, phase);
+    }
+
+    /** @deprecated give a registered transport */
+    @Deprecated
+    public Optional<Sender> twoWay(Transport transport, String topic, Inbox inbox, Receipts receipts) {
+        return twoWay(transport.traits(), topic, inbox, receipts);
+    }
+
+    /** @deprecated give a registered transport */
+    @Deprecated
+    public Sender publisher(Transport transport, String topic, Receipts receipts) {
+        return publisher(transport.traits(), topic, receipts);
+    }
+
+    /** @deprecated give a registered transport */
+    @Deprecated
     public Sender echo(Transport transport, String topic, Inbox inbox, Receipts receipts) {
-        return sender(protocol.echo(), transport, on(topic), inbox, receipts);
+        return echo(transport.traits(), topic, inbox, receipts);
     }
 
-    private Sender sender(
-            Outlets outlets, Transport transport, Variables values, @Nullable Inbox inbox, Receipts receipts) {
-        SocketOutlet outlet = outlets.socket();
-        return outlet != null && (transport.isSocket() || outlets.http() == null)
-                ? socket(outlet.socket(), outlet, values, inbox, receipts)
-                : new PostSender(dialer, requireNonNull(outlets.http()), values, inbox, receipts);
-    }
-
-    private Sender socket(
-            Protocol.Socket socket, SocketOutlet outlet, Variables values, @Nullable Inbox inbox, Receipts receipts) {
-        return new WebSocketClient(dialer, socket, values, inbox, new Outbox(dialer, outlet, values, receipts));
-    }
-
-    public Connection subscriber(
-            TransportTraits transport, String topic, Inbox inbox, Duration pollInterval, double phase) {
-        return subscriber(constant(transport), topic, inbox, pollInterval, phase);
-    }
-
-    public Optional<Sender> twoWay(TransportTraits transport, String topic, Inbox inbox, Receipts receipts) {
-        return twoWay(constant(transport), topic, inbox, receipts);
-    }
-
-    public Sender publisher(TransportTraits transport, String topic, Receipts receipts) {
-        return publisher(constant(transport), topic, receipts);
-    }
-
-    public Sender echo(TransportTraits transport, String topic, Inbox inbox, Receipts receipts) {
-        return echo(constant(transport), topic, inbox, receipts);
-    }
-
-    private static Transport constant(TransportTraits transport) {
-        return Transport.valueOf(transport.name().toUpperCase(Locale.ROOT).replace('-', '_'));
-    }
-
-    private Variables on(String topic) {
-        return variables.with(Variables.TOPIC, topic);
+    /** @deprecated use {@link #peer} */
+    @Deprecated
+    public Party party(String mailbox, @Nullable Receipts receipts) {
+        return new Party(peer(Transport.WEBRTC.traits(), mailbox, receipts));
     }
 }

@@ -1,14 +1,11 @@
 package dev.pushbench.lab.client;
 
-import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,8 +14,6 @@ import java.util.concurrent.TimeUnit;
 
 /** The event loops that all clients run on, one for each of the generator's cores. */
 public final class Loops implements AutoCloseable {
-    static final Class<? extends Channel> CHANNEL =
-            Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class;
 
     private final EventLoopGroup group;
     private final EventLoopGroup apart = group(1, "lab-backend");

@@ -3,7 +3,7 @@ package dev.pushbench.lab.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportRegistry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -33,7 +33,7 @@ public final class Mailbox implements Connection, Inbox {
         this.name = name;
         this.clients = clients;
         this.reader = reader;
-        this.subscription = clients.subscriber(Transport.WS, name, this, Duration.ZERO, 0);
+        this.subscription = clients.subscriber(TransportRegistry.defaultSocket(), name, this, Duration.ZERO, 0);
     }
 
     @Override
@@ -44,7 +44,7 @@ public final class Mailbox implements Connection, Inbox {
     /** Publishes by POST, and completes once the service has the signal. */
     public CompletableFuture<Void> post(String to, Signal signal) {
         Posting posting = new Posting(new CompletableFuture<>());
-        Sender sender = clients.publisher(Transport.POLL, to, posting);
+        Sender sender = clients.httpPublisher(to, posting).orElseThrow();
         sender.send(JSON.writeValueAsBytes(signal), -1);
         return posting.done.whenComplete((done, failure) -> sender.close());
     }

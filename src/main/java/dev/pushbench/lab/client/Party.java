@@ -1,167 +1,51 @@
 package dev.pushbench.lab.client;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.pushbench.lab.LabException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A client with data channels to other peers, which the service only introduces. It sends each message on all of them.
- * Peers keep no history, so a channel that breaks stays broken.
- */
+/** @deprecated use {@link PeerClient} */
+@Deprecated
 public final class Party implements Sender {
-    private final Dialer dialer;
-    private final Mailbox mailbox;
-    private final @Nullable Receipts receipts;
-    private final CompletableFuture<Void> listening = new CompletableFuture<>();
-    private final Map<String, Link> linksByMailbox = new HashMap<>();
-    private final List<Link> links = new ArrayList<>();
-    private int copies = 1;
+    private final PeerClient peer;
 
-    Party(Dialer dialer, Clients clients, String mailboxName, @Nullable Receipts receipts) {
-        this.dialer = dialer;
-        this.mailbox = new Mailbox(clients, mailboxName, this::read);
-        this.receipts = receipts;
+    Party(PeerClient peer) {
+        this.peer = peer;
     }
 
-    /** Plans a channel to another client. Each inbox gets what the other one sends. */
     public void meet(@Nullable Inbox own, Party other, @Nullable Inbox others) {
-        plan(other.mailbox.name, own).call(other.listening, "");
-        other.plan(mailbox.name, others);
+        peer.meet(own, other.peer, others);
     }
 
-    /** Plans a channel to a gateway, which sends on it if there is an inbox, and else reads from it. */
     public void join(String gateway, String group, @Nullable Inbox inbox) {
-        plan(gateway, inbox).call(CompletableFuture.completedFuture(null), group);
+        peer.join(gateway, group, inbox);
     }
 
-    /** Each message is sent as so many lines, one copy in each. */
     public void bundle(int copies) {
-        this.copies = copies;
-    }
-
-    private Link plan(String other, @Nullable Inbox inbox) {
-        Link link = new Link(other, inbox);
-        linksByMailbox.put(other, link);
-        links.add(link);
-        return link;
+        peer.bundle(copies);
     }
 
     @Override
     public CompletableFuture<Void> open() {
-        CompletableFuture<Void> opened = mailbox.open().thenCompose(subscribed -> {
-            links.forEach(link -> link.end = new ChannelEnd(dialer, link));
-            listening.complete(null);
-            CompletableFuture<Void> all =
-                    CompletableFuture.allOf(links.stream().map(link -> link.up).toArray(CompletableFuture<?>[]::new));
-            links.forEach(link -> link.up.exceptionally(failure -> {
-                all.completeExceptionally(failure);
-                return null;
-            }));
-            return all;
-        });
-        return opened.whenComplete((done, failure) -> mailbox.close());
-    }
-
-    private void read(Mailbox.Signal signal) {
-        Link link = linksByMailbox.get(signal.from());
-        if (link != null && link.calls) {
-            link.end().accept(signal.sdp());
-        } else if (link != null) {
-            link.end().answer(signal.sdp(), answer -> link.post(answer, ""));
-        }
+        return peer.open();
     }
 
     @Override
     public boolean isReady() {
-        return links.stream().allMatch(link -> link.end != null && link.end.isWritable());
+        return peer.isReady();
     }
 
     @Override
     public void send(byte[] payload, int ticket) {
-        byte[] message = copies == 1 ? payload : Lines.join(Collections.nCopies(copies, payload));
-        links.forEach(link -> link.end().send(message));
-        requireNonNull(receipts).carried(ticket);
+        peer.send(payload, ticket);
     }
 
     @Override
     public void flush() {
-        // Each message leaves as it is sent.
+        peer.flush();
     }
 
     @Override
     public void close() {
-        mailbox.close();
-        links.stream()
-                .filter(link -> link.end != null)
-                .forEach(link -> link.end().close());
-    }
-
-    private final class Link implements ChannelEnd.Owner {
-        private final String other;
-        private final @Nullable Inbox inbox;
-        private final CompletableFuture<Void> up = new CompletableFuture<>();
-        private @Nullable ChannelEnd end;
-        private boolean calls;
-
-        Link(String other, @Nullable Inbox inbox) {
-            this.other = other;
-            this.inbox = inbox;
-        }
-
-        ChannelEnd end() {
-            return requireNonNull(end);
-        }
-
-        void call(CompletableFuture<Void> otherListens, String group) {
-            calls = true;
-            listening.runAfterBothAsync(otherListens, () -> end().offer(offer -> post(offer, group)), dialer.loop());
-        }
-
-        void post(String sdp, String group) {
-            mailbox.post(other, new Mailbox.Signal(mailbox.name, sdp, group, inbox != null))
-                    .exceptionally(failure -> {
-                        end().fail(dialer.describe(failure));
-                        return null;
-                    });
-        }
-
-        @Override
-        public void opened() {
-            up.complete(null);
-        }
-
-        @Override
-        public void received(byte[] message) {
-            if (inbox != null) {
-                inbox.receive(message, 0, message.length);
-            }
-        }
-
-        @Override
-        public void drained() {
-            if (receipts != null) {
-                receipts.senderReady();
-            }
-        }
-
-        @Override
-        public void lost(String cause) {
-            if (up.completeExceptionally(new LabException(cause))) {
-                return;
-            }
-            if (inbox != null) {
-                inbox.broke(cause);
-            }
-            if (receipts != null) {
-                receipts.senderBroke(cause);
-            }
-        }
+        peer.close();
     }
 }

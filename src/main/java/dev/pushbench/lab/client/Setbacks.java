@@ -1,7 +1,8 @@
 package dev.pushbench.lab.client;
 
-/** Told, on the clients' threads, how they get over their troubles. */
-public interface Setbacks {
+/** @deprecated use {@link RecoveryListener} */
+@Deprecated
+public interface Setbacks extends RecoveryListener {
     Setbacks IGNORED = new Setbacks() {
         @Override
         public void cutOff(String cause) {}
@@ -13,27 +14,12 @@ public interface Setbacks {
         public void retried(String cause) {}
     };
 
-    /** A WebSocket, an event stream or a series of polls that had worked has stopped. */
+    @Override
     void cutOff(String cause);
 
-    /** The server has taken that client on again. */
+    @Override
     void back(long nanosAway);
 
-    /** A publish is about to be sent again. */
+    @Override
     void retried(String cause);
-
-    /** A client that was cut off has tried again and failed. */
-    default void refused(String cause) {}
-
-    /** A client that was cut off will not try again. */
-    default void gaveUp(String cause) {}
-
-    /** The server has ended an event stream in good order, and its client is about to ask for the next. */
-    default void paused() {}
-
-    /** That pause is over, and was a break if {@link #cutOff} says so. */
-    default void unpaused() {}
-
-    /** Something that is no fault in itself, but may be why no message arrives. */
-    default void noticed(String hint) {}
 }

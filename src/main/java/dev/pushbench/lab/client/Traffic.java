@@ -1,5 +1,7 @@
 package dev.pushbench.lab.client;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.rtc.Packets;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelDuplexHandler;
@@ -13,12 +15,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import org.apiguardian.api.API;
 
 /** Counts the connections and socket bytes of a group of clients. It sits first in each pipeline. */
 @ChannelHandler.Sharable
 public final class Traffic extends ChannelDuplexHandler {
     /** The open data channels. They have no pipeline, and count their messages here themselves. */
-    final Set<ChannelEnd> channels = ConcurrentHashMap.newKeySet();
+    private final Set<DatagramChannel> channels = ConcurrentHashMap.newKeySet();
 
     private final LongAdder bytesIn = new LongAdder();
     private final LongAdder bytesOut = new LongAdder();
@@ -27,6 +30,13 @@ public final class Traffic extends ChannelDuplexHandler {
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicInteger mostOpen = new AtomicInteger();
 
+    /** A channel over UDP. */
+    @API(status = INTERNAL)
+    public interface DatagramChannel {
+        /** What UDP has carried beyond the messages themselves. Any thread may ask. */
+        CompletableFuture<Packets> overhead();
+    }
+
     /** The totals so far. */
     public record Counts(long bytesIn, long bytesOut, long reads, long opened, int open, int mostOpen) {}
 
@@ -34,7 +44,18 @@ public final class Traffic extends ChannelDuplexHandler {
         return new Counts(bytesIn.sum(), bytesOut.sum(), reads.sum(), opened.sum(), open.get(), mostOpen.get());
     }
 
-    void countMessage(int in, int out) {
+    @API(status = INTERNAL)
+    public void add(DatagramChannel channel) {
+        channels.add(channel);
+    }
+
+    @API(status = INTERNAL)
+    public void remove(DatagramChannel channel) {
+        channels.remove(channel);
+    }
+
+    @API(status = INTERNAL)
+    public void countMessage(int in, int out) {
         bytesIn.add(in);
         bytesOut.add(out);
         reads.add(in > 0 ? 1 : 0);
@@ -44,9 +65,7 @@ public final class Traffic extends ChannelDuplexHandler {
     public Map<Object, Packets> channelOverhead() {
         Map<Object, Packets> overhead = new ConcurrentHashMap<>();
         CompletableFuture.allOf(channels.stream()
-                        .map(channel -> CompletableFuture.supplyAsync(channel::overhead, channel.dialer.loop())
-                                .thenCompose(packets -> packets)
-                                .thenAccept(packets -> overhead.put(channel, packets)))
+                        .map(channel -> channel.overhead().thenAccept(packets -> overhead.put(channel, packets)))
                         .toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, 10, TimeUnit.SECONDS)
                 .join();

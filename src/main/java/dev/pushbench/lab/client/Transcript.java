@@ -2,6 +2,7 @@ package dev.pushbench.lab.client;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.targetfile.Secrets;
 import io.netty.buffer.ByteBuf;
@@ -17,6 +18,7 @@ import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import java.util.Locale;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 
 /** Prints what a client sends and receives, with secrets hidden. */
 @ChannelHandler.Sharable
@@ -82,7 +84,8 @@ public final class Transcript extends ChannelDuplexHandler {
     }
 
     /** RFC 6455 has a code of its own for a frame with none. */
-    static int codeOf(CloseWebSocketFrame close) {
+    @API(status = INTERNAL)
+    public static int codeOf(CloseWebSocketFrame close) {
         return close.statusCode() < 0 ? WebSocketCloseStatus.EMPTY.code() : close.statusCode();
     }
 

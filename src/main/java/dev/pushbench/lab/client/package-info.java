@@ -1,4 +1,4 @@
-/** The lab's own Netty clients, one class per transport. Each belongs to one event loop, and is called and calls back only there. */
+/** The lab's clients as a run sees them. Each belongs to one event loop, and is called and calls back only there. */
 @NullMarked
 package dev.pushbench.lab.client;
 

@@ -12,9 +12,9 @@ import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.TargetInfo;
 import dev.pushbench.lab.target.SetUp;
 import dev.pushbench.lab.targetfile.Deployment;
-import dev.pushbench.lab.targetfile.Shelf;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
+import dev.pushbench.lab.targetfile.TargetLocator;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -33,7 +33,7 @@ final class TargetRegistry {
         plan.cells().stream()
                 .map(cell -> cell.settings().text(Setting.TARGETS))
                 .filter(written -> !written.equals(TargetNames.OWN))
-                .forEach(written -> targets.computeIfAbsent(written, Shelf::find));
+                .forEach(written -> targets.computeIfAbsent(written, TargetLocator::find));
     }
 
     /** The plan without the targets whose runtime this machine lacks, each of which gets its hint. */

@@ -23,23 +23,23 @@ final class Gateway {
 
     private final GatewayMode mode;
     private final EventLoop loop;
-    private final Tally tally;
+    private final GatewayMeters meters;
     private final Mailbox mailbox;
     private final Stack stack = new Stack();
     private final List<Port> ports = new ArrayList<>();
-    private final Map<String, Junction> groups = new HashMap<>();
+    private final Map<String, Relay> groups = new HashMap<>();
 
-    Gateway(GatewayMode mode, Clients clients, String mailboxName, EventLoop loop, Tally tally) {
+    Gateway(GatewayMode mode, Clients clients, String mailboxName, EventLoop loop, GatewayMeters meters) {
         this.mode = mode;
         this.loop = loop;
-        this.tally = tally;
+        this.meters = meters;
         this.mailbox = new Mailbox(clients, mailboxName, this::answer);
     }
 
     CompletableFuture<Void> open() {
         if (mode == GatewayMode.MULTIPLEX) {
             loop.scheduleAtFixedRate(
-                    () -> groups.values().forEach(Junction::flush),
+                    () -> groups.values().forEach(Relay::flush),
                     COLLECTING_MILLIS,
                     COLLECTING_MILLIS,
                     TimeUnit.MILLISECONDS);
@@ -51,7 +51,7 @@ final class Gateway {
         Port port = new Port(offer.group());
         ports.add(port);
         if (offer.listens()) {
-            port.junction.receivers.add(port);
+            port.relay.receivers.add(port);
         }
         port.peer
                 .answer(offer.sdp())
@@ -65,13 +65,13 @@ final class Gateway {
     /** One peer's channel. */
     private final class Port implements Peer.Listener, Consumer<byte[]> {
         private final String group;
-        private final Junction junction;
+        private final Relay relay;
         private final Peer peer = new Peer(stack, Ice.LOCAL, loop, this);
         private final Future<?> expiry = loop.schedule(this::close, CONNECT_SECONDS, TimeUnit.SECONDS);
 
         Port(String group) {
             this.group = group;
-            this.junction = groups.computeIfAbsent(group, first -> new Junction(mode, tally));
+            this.relay = groups.computeIfAbsent(group, first -> new Relay(mode, meters));
         }
 
         @Override
@@ -81,7 +81,7 @@ final class Gateway {
 
         @Override
         public void received(byte[] message, boolean binary, long arrivalNanos) {
-            junction.pass(message, arrivalNanos);
+            relay.pass(message, arrivalNanos);
         }
 
         @Override

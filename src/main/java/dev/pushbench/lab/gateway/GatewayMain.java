@@ -3,11 +3,11 @@ package dev.pushbench.lab.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Loops;
-import dev.pushbench.lab.client.Setbacks;
+import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.client.Site;
-import dev.pushbench.lab.client.Terms;
 import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.plan.GatewayMode;
 import dev.pushbench.lab.targetfile.TargetFile;
@@ -35,18 +35,18 @@ public final class GatewayMain {
         Site service = new Site(
                 TargetFile.own(URI.create(args[1]), token == null || token.isEmpty() ? null : token),
                 Variables.NONE,
-                Terms.once(Duration.ofSeconds(30)));
+                ClientOptions.once(Duration.ofSeconds(30)));
         EventLoop loop = new Loops(1).next();
-        Tally tally = new Tally();
-        Clients clients = new Clients(service, 1, loop, new Traffic(), Setbacks.IGNORED, null);
-        Gateway gateway = new Gateway(GatewayMode.valueOf(args[0]), clients, args[2], loop, tally);
+        GatewayMeters meters = new GatewayMeters();
+        Clients clients = new Clients(service, 1, loop, new Traffic(), RecoveryListener.IGNORED, null);
+        Gateway gateway = new Gateway(GatewayMode.valueOf(args[0]), clients, args[2], loop, meters);
         CompletableFuture.supplyAsync(gateway::open, loop).join().join();
 
         HttpServer pages = HttpServer.create(
                 new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Integer.parseInt(args[3])),
                 0);
         serve(pages, "health", () -> "{\"status\":\"UP\"}");
-        serve(pages, "prometheus", tally::prometheus);
+        serve(pages, "prometheus", meters::prometheus);
         serve(pages, "gc", GatewayMain::collectGarbage);
         pages.start();
 

@@ -49,7 +49,6 @@ public record Wiring(@Nullable Boolean tls, boolean http2, Compression compressi
 
     /** @deprecated use {@link #misfit(TransportTraits)} */
     @Deprecated
-    @SuppressWarnings("InlineMeSuggester") // What it calls is internal.
     public Optional<String> misfit(Transport transport) {
         return misfit(transport.traits());
     }

@@ -2,12 +2,12 @@ package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Inbox;
-import dev.pushbench.lab.client.LastMile;
 import dev.pushbench.lab.client.Receipts;
+import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.client.Sender;
-import dev.pushbench.lab.client.Setbacks;
 import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.client.Traffic;
+import dev.pushbench.lab.client.network.NetworkLink;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.plan.TransportTraits;
@@ -70,9 +70,9 @@ public final class Pinger {
         double intervalMillis = INTERVAL_MILLIS + 2 * (distance.roundTripMs() + distance.jitterMs());
         this.schedule = Schedule.steady(1000 / intervalMillis, 0, Duration.ofDays(7));
         Echoes echoes = new Echoes();
-        LastMile lastMile = distance.equals(Distance.NONE) ? null : new LastMile(distance, false);
+        NetworkLink link = distance.equals(Distance.NONE) ? null : new NetworkLink(distance, false);
         int number = (int) topology.participants().count() + 1;
-        this.sender = new Clients(site, number, loop, new Traffic(), Setbacks.IGNORED, lastMile)
+        this.sender = new Clients(site, number, loop, new Traffic(), RecoveryListener.IGNORED, link)
                 .echo(transport, site.topic(topology.topics().size()), echoes, echoes);
     }
 

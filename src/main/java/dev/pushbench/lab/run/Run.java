@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Site;
-import dev.pushbench.lab.client.Terms;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
@@ -58,7 +58,7 @@ public final class Run {
             Loops loops,
             Observer observer,
             boolean measured) {
-        Site site = new Site(server.target(), server.variables(), Terms.of(spec.settings()));
+        Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
         Payloads payloads = new Payloads(
                 ThreadLocalRandom.current().nextLong(),
                 spec.settings().count(Setting.SIZE),
@@ -114,14 +114,12 @@ public final class Run {
 
     /** @deprecated Use {@link Phase#beforeClients}, which knows every registered scenario. */
     @Deprecated
-    @SuppressWarnings("InlineMeSuggester") // It would inline internal API.
     public static List<Phase> phasesBeforeClients(Scenario scenario) {
         return Phase.beforeClients(ScenarioRegistry.named(scenario.label()).arrivesUnderLoad());
     }
 
     /** @deprecated Use {@link Phase#besideClients}, which knows every registered scenario. */
     @Deprecated
-    @SuppressWarnings("InlineMeSuggester") // It would inline internal API.
     public static List<Phase> phases(Scenario scenario) {
         return Phase.besideClients(ScenarioRegistry.named(scenario.label()).arrivesUnderLoad());
     }

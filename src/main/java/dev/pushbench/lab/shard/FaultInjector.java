@@ -1,7 +1,7 @@
 package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Inbox;
-import dev.pushbench.lab.client.LastMile;
+import dev.pushbench.lab.client.network.NetworkLink;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.workload.ClientConditions;
@@ -21,7 +21,7 @@ final class FaultInjector implements Inbox {
 
     private final Subscriber subscriber;
     private final Schedule schedule;
-    private final LastMile lastMile;
+    private final NetworkLink link;
     private final EventLoop loop;
     private final LatencyLog.Writer catchUp;
     private final RunState state;
@@ -29,10 +29,10 @@ final class FaultInjector implements Inbox {
     private long behindSince;
     private int wanted;
 
-    FaultInjector(Subscriber subscriber, LastMile lastMile, EventLoop loop, LatencyLog catchUp, RunState state) {
+    FaultInjector(Subscriber subscriber, NetworkLink link, EventLoop loop, LatencyLog catchUp, RunState state) {
         this.subscriber = subscriber;
         this.schedule = subscriber.topic.schedules[0];
-        this.lastMile = lastMile;
+        this.link = link;
         this.loop = loop;
         this.catchUp = catchUp.writer(loop);
         this.state = state;
@@ -44,10 +44,10 @@ final class FaultInjector implements Inbox {
             if (fault instanceof ClientConditions.Cut cut) {
                 keepCutting(startNanos + cut.at().toNanos(), cut.every(), end);
             } else if (fault instanceof ClientConditions.SlowReading slow) {
-                at(startNanos, () -> lastMile.readAt(slow.bitsPerSecond()));
+                at(startNanos, () -> link.readAt(slow.bitsPerSecond()));
                 at(end, this::resumeReading);
             } else if (fault instanceof ClientConditions.Stall stall) {
-                at(startNanos, lastMile::stall);
+                at(startNanos, link::stall);
                 at(startNanos + stall.length().toNanos(), this::resumeReading);
             }
         }
@@ -81,7 +81,7 @@ final class FaultInjector implements Inbox {
             behindSince = System.nanoTime();
         }
         wanted = NOT_HEARD;
-        lastMile.cut();
+        link.cut();
     }
 
     private void resumeReading() {
@@ -89,7 +89,7 @@ final class FaultInjector implements Inbox {
         behindSince = System.nanoTime();
         wanted = NOT_HEARD;
         noteProgress();
-        lastMile.relent();
+        link.restore();
     }
 
     @Override

@@ -1,26 +1,26 @@
 package dev.pushbench.lab.shard;
 
-import dev.pushbench.lab.client.Setbacks;
+import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.measure.Ranges;
 import dev.pushbench.lab.measure.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Notes when one user was disconnected, and passes all that it is told on. For the user's event loop. */
-final class Outages implements Setbacks {
+final class Outages implements RecoveryListener {
     /** A message may be on its way when a connection breaks, and a new subscription may take a moment to start. */
     private static final long MARGIN_NANOS = 1_000_000_000;
 
     private static final int MOST_KEPT = 10_000;
 
-    private final Setbacks next;
+    private final RecoveryListener next;
     private final List<Span> over = new ArrayList<>(0);
     private int connectionsAway;
     private long sinceNanos;
 
     private record Span(long fromNanos, long toNanos) {}
 
-    Outages(Setbacks next) {
+    Outages(RecoveryListener next) {
         this.next = next;
     }
 

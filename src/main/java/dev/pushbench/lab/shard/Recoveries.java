@@ -1,13 +1,13 @@
 package dev.pushbench.lab.shard;
 
-import dev.pushbench.lab.client.Setbacks;
+import dev.pushbench.lab.client.RecoveryListener;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the breaks of a shard's clients and times their reconnects, until the shard is sealed. */
-final class Recoveries implements Setbacks {
+final class Recoveries implements RecoveryListener {
     private final Failures.Counter breaks = new Failures.Counter();
     private final Failures.Counter retries = new Failures.Counter();
 

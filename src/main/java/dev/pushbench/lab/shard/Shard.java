@@ -138,9 +138,9 @@ public final class Shard {
                         Times.of(
                                 statistics.connectTime.total(),
                                 totals.connectFailures().count()),
-                        Times.of(site.agreements().tlsMicros(), 0),
+                        Times.of(site.handshakes().tlsMicros(), 0),
                         Times.of(statistics.recoveries.micros(), totals.breaks().stillAway()),
-                        site.agreements().negotiated()),
+                        site.handshakes().negotiated()),
                 new ShardResult.Generator(
                         Times.of(statistics.lateness.total(), 0),
                         Times.of(loopLag.micros(), 0),

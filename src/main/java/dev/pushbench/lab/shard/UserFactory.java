@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Connection;
 import dev.pushbench.lab.client.Inbox;
-import dev.pushbench.lab.client.LastMile;
 import dev.pushbench.lab.client.Loops;
-import dev.pushbench.lab.client.Party;
+import dev.pushbench.lab.client.PeerClient;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Site;
+import dev.pushbench.lab.client.network.NetworkLink;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.target.GatewayLauncher;
@@ -39,7 +39,7 @@ final class UserFactory {
     private final Map<Integer, Peer> peers = new LinkedHashMap<>();
 
     /** The inboxes are by topic. */
-    private record Peer(Participant participant, Party party, Map<Integer, Inbox> inboxes, List<Integer> calls) {
+    private record Peer(Participant participant, PeerClient client, Map<Integer, Inbox> inboxes, List<Integer> calls) {
         @Nullable
         Inbox inboxFor(Peer other) {
             Participant.Publication publication = other.participant.publication();
@@ -67,7 +67,7 @@ final class UserFactory {
         for (Peer caller : peers.values()) {
             for (int number : caller.calls) {
                 Peer called = requireNonNull(peers.get(number));
-                caller.party.meet(caller.inboxFor(called), called.party, called.inboxFor(caller));
+                caller.client.meet(caller.inboxFor(called), called.client, called.inboxFor(caller));
             }
         }
         return users;
@@ -95,7 +95,7 @@ final class UserFactory {
         private final Participant participant;
         private final EventLoop loop;
         private final UserContext context;
-        private final @Nullable LastMile lastMile;
+        private final @Nullable NetworkLink link;
         private final Clients clients;
         private final @Nullable Publisher publisher;
         private final List<Subscriber> subscribers = new ArrayList<>(1);
@@ -108,11 +108,10 @@ final class UserFactory {
             this.loop = loop;
             this.context =
                     new UserContext(participant.number(), loop, new Outages(statistics.recoveries), state, statistics);
-            this.lastMile = conditions.equals(ClientConditions.NONE)
+            this.link = conditions.equals(ClientConditions.NONE)
                     ? null
-                    : new LastMile(conditions.distance(), conditions.holdsBackReading());
-            this.clients =
-                    new Clients(site, participant.number(), loop, statistics.traffic, context.outages(), lastMile);
+                    : new NetworkLink(conditions.distance(), conditions.holdsBackReading());
+            this.clients = new Clients(site, participant.number(), loop, statistics.traffic, context.outages(), link);
             this.publisher = publication == null
                     ? null
                     : new Publisher(topic(publication.topic()), publication.publisher(), context);
@@ -146,7 +145,7 @@ final class UserFactory {
             List<ClientConditions.Fault> faults = participant.conditions().faults();
             if (!faults.isEmpty()) {
                 FaultInjector injector =
-                        new FaultInjector(subscriber, requireNonNull(lastMile), loop, cohort.catchUp, state);
+                        new FaultInjector(subscriber, requireNonNull(link), loop, cohort.catchUp, state);
                 state.loadStart.thenAcceptAsync(start -> injector.begin(faults, start, slice.load()), loop);
                 cohort.injectors.add(injector);
                 inboxes.put(topic.number(), injector);
@@ -163,7 +162,7 @@ final class UserFactory {
                 return List.of(
                         sender.sendThrough(clients.echo(participant.transport(), sender.topic.name, inbox, sender)));
             }
-            return List.of(party());
+            return List.of(peer());
         }
 
         private List<Connection> throughTopics() {
@@ -195,20 +194,21 @@ final class UserFactory {
             return connections;
         }
 
-        private Party party() {
-            Party party = clients.party(site.topic(participant.number()) + "-mail", publisher);
+        private PeerClient peer() {
+            PeerClient client =
+                    clients.peer(participant.transport(), site.topic(participant.number()) + "-mail", publisher);
             if (publisher != null) {
-                publisher.sendThrough(party);
+                publisher.sendThrough(client);
             }
             if (participant.route() instanceof Route.Direct direct) {
-                peers.put(participant.number(), new Peer(participant, party, inboxes, direct.calls()));
+                peers.put(participant.number(), new Peer(participant, client, inboxes, direct.calls()));
             } else if (participant.route() instanceof Route.Gateway gateway && publisher != null) {
-                party.bundle(gateway.copies());
-                party.join(GatewayLauncher.MAILBOX, publisher.topic.name, null);
+                client.bundle(gateway.copies());
+                client.join(GatewayLauncher.MAILBOX, publisher.topic.name, null);
             } else {
-                inboxes.forEach((topic, inbox) -> party.join(GatewayLauncher.MAILBOX, topic(topic).name, inbox));
+                inboxes.forEach((topic, inbox) -> client.join(GatewayLauncher.MAILBOX, topic(topic).name, inbox));
             }
-            return party;
+            return client;
         }
     }
 }

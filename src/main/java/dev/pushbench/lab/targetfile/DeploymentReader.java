@@ -9,8 +9,8 @@ import dev.pushbench.lab.targetfile.Deployment.Install;
 import dev.pushbench.lab.targetfile.Deployment.Part;
 import dev.pushbench.lab.targetfile.Deployment.Prerequisite;
 import dev.pushbench.lab.targetfile.Deployment.Scrape;
-import dev.pushbench.lab.targetfile.Vocabulary.Place;
-import dev.pushbench.lab.targetfile.Vocabulary.Style;
+import dev.pushbench.lab.targetfile.TemplateReader.Place;
+import dev.pushbench.lab.targetfile.TemplateReader.Style;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,13 +37,13 @@ final class DeploymentReader {
     private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+')++");
     private static final Set<String> SHELL_WORDS = Set.of("&&", "||", "|", "&", ";", ">", ">>", "<", "2>&1");
 
-    private final Vocabulary vocabulary;
+    private final TemplateReader templates;
     private final YamlFile yaml;
     private final Path folder;
 
-    DeploymentReader(Vocabulary vocabulary, Path folder) {
-        this.vocabulary = vocabulary;
-        this.yaml = vocabulary.yaml;
+    DeploymentReader(TemplateReader templates, Path folder) {
+        this.templates = templates;
+        this.yaml = templates.yaml;
         this.folder = folder;
     }
 
@@ -55,7 +55,7 @@ final class DeploymentReader {
                 top.read("runtime", this::runtime),
                 top.read("install", this::install),
                 parts,
-                vocabulary.ports());
+                templates.ports());
         if (parts.size() > MOST_PARTS) {
             throw top.error("a target can have " + MOST_PARTS + " processes");
         }
@@ -70,7 +70,7 @@ final class DeploymentReader {
         if (top.has("processes")) {
             return yaml.fields(top.get("processes")).stream()
                     .map(field ->
-                            part(vocabulary.headerName(field.keyNode()), new Section(yaml, field.value(), PART_KEYS)))
+                            part(templates.headerName(field.keyNode()), new Section(yaml, field.value(), PART_KEYS)))
                     .toList();
         }
         List<Scrape> scrapes = top.list("prometheus", this::scrape);
@@ -95,20 +95,19 @@ final class DeploymentReader {
         return new Part(
                 name,
                 section.read("command", node -> command(node, Place.COMMAND)),
-                vocabulary.pairs(section, "env", Place.COMMAND),
-                section.read("ready", node -> vocabulary.template(node, Place.MONITOR, Style.URL)),
+                templates.pairs(section, "env", Place.COMMAND),
+                section.read("ready", node -> templates.template(node, Place.MONITOR, Style.URL)),
                 pid(section),
                 scrapes.isEmpty() ? null : scrapes.get(0),
-                section.read("redis", node -> vocabulary.template(node, Place.MONITOR, Style.PLAIN)));
+                section.read("redis", node -> templates.template(node, Place.MONITOR, Style.PLAIN)));
     }
 
     private @Nullable Long pid(Section section) {
         return section.oneOf("pid", "pid-file")
                 .map(key -> {
                     Node node = section.get(key);
-                    String text = vocabulary
-                            .template(node, Place.ADDRESS, Style.PLAIN)
-                            .render(port -> "");
+                    String text =
+                            templates.template(node, Place.ADDRESS, Style.PLAIN).render(port -> "");
                     String digits =
                             key.equals("pid") ? text : TextFile.read(TargetFile.path(yaml, node, folder, text), 4);
                     if (!digits.strip().matches("[1-9]\\d{0,8}")) {
@@ -122,7 +121,7 @@ final class DeploymentReader {
     private Scrape scrape(Node node) {
         Section section = new Section(yaml, node, List.of("url", "headers", "cpu-seconds", "memory-bytes"));
         return new Scrape(
-                vocabulary.route(section, Place.MONITOR), section.line("cpu-seconds"), section.line("memory-bytes"));
+                templates.route(section, Place.MONITOR), section.line("cpu-seconds"), section.line("memory-bytes"));
     }
 
     private Prerequisite runtime(Node node) {
@@ -154,19 +153,19 @@ final class DeploymentReader {
         if (words.isEmpty()) {
             throw yaml.error(node, "the command is empty");
         }
-        List<Template> templates = new ArrayList<>();
+        List<Template> parsed = new ArrayList<>();
         for (int i = 0; i < words.size(); i++) {
             String word = words.get(i);
             if (i > 0 && words.get(i - 1).matches("--[\\w.-]+") && !word.startsWith("-")) {
-                vocabulary.noteIfSecret(words.get(i - 1), word);
+                templates.noteIfSecret(words.get(i - 1), word);
             }
-            Template template = vocabulary.template(node, word, place, Style.PLAIN);
+            Template template = templates.template(node, word, place, Style.PLAIN);
             if (word.contains("${" + Variables.PUSHBENCH + "}") && !(i == 0 && template.is(Variables.PUSHBENCH))) {
                 throw yaml.error(node, "${pushbench} must be the whole first word of a command");
             }
-            templates.add(template);
+            parsed.add(template);
         }
-        return new Command(templates, vocabulary.secrets().hide(String.join(" ", words)));
+        return new Command(parsed, templates.secrets().hide(String.join(" ", words)));
     }
 
     private List<String> split(Node node) {

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.plan.TransportTraits;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,73 +19,128 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a server's clients talk to it.
  *
- * @param webRtc takes an offer; only its route and cursor count
+ * @param routes what each transport has read from its section, by the transport's name
  * @param gap marks an announced gap; its first group, if it has one, counts the missed messages
  */
 public record Protocol(
-        @Nullable Socket ws,
-        @Nullable Socket sockJs,
-        @Nullable EventStream sse,
-        @Nullable Poll longPoll,
-        @Nullable Poll poll,
-        @Nullable Socket webRtc,
+        Map<String, Record> routes,
         Outlets publish,
         Outlets echo,
         @Nullable Pattern gap) {
-
     public boolean offers(TransportTraits transport) {
-        return offers(
-                Transport.valueOf(transport.name().toUpperCase(Locale.ROOT).replace('-', '_')));
+        return routes.containsKey(transport.name());
     }
 
+    /** Only for a transport that the server offers. */
+    public <R> R route(TransportTraits transport, Class<R> type) {
+        return type.cast(requireNonNull(routes.get(transport.name())));
+    }
+
+    /** An echo goes by socket in the runs of a socket, and by HTTP in all others. */
     public boolean echoes(TransportTraits transport) {
-        return echoes(
-                Transport.valueOf(transport.name().toUpperCase(Locale.ROOT).replace('-', '_')));
+        return transport.can(Capability.SOCKET) ? echo.socket != null : echo.http != null;
     }
 
-    public boolean offers(Transport transport) {
-        return switch (transport) {
-            case WS -> ws != null;
-            case SOCKJS -> sockJs != null;
-            case SSE -> sse != null;
-            case LONG_POLL -> longPoll != null;
-            case POLL -> poll != null;
-            case WEBRTC -> webRtc != null;
-        };
+    /** @deprecated give the routes by name */
+    @Deprecated
+    public Protocol(
+            @Nullable Socket ws,
+            @Nullable Socket sockJs,
+            @Nullable EventStream sse,
+            @Nullable Poll longPoll,
+            @Nullable Poll poll,
+            @Nullable Socket webRtc,
+            Outlets publish,
+            Outlets echo,
+            @Nullable Pattern gap) {
+        this(byName(Arrays.asList(ws, sockJs, sse, longPoll, poll, webRtc)), publish, echo, gap);
     }
 
-    /** Only for a transport that is a socket, and that the server offers. */
+    /** @deprecated only for the constructor above */
+    @Deprecated
+    private static Map<String, Record> byName(List<@Nullable Record> routes) {
+        Map<String, Record> byName = new HashMap<>();
+        Iterator<@Nullable Record> inOrder = routes.iterator();
+        for (Transport transport : Transport.values()) {
+            Optional.ofNullable(inOrder.next()).ifPresent(route -> byName.put(transport.label(), route));
+        }
+        return Map.copyOf(byName);
+    }
+
+    /** @deprecated use {@link #route} */
+    @Deprecated
+    public @Nullable Socket ws() {
+        return (Socket) routes.get(Transport.WS.label());
+    }
+
+    /** @deprecated use {@link #route} */
+    @Deprecated
+    public @Nullable Socket sockJs() {
+        return (Socket) routes.get(Transport.SOCKJS.label());
+    }
+
+    /** @deprecated use {@link #route} */
+    @Deprecated
+    public @Nullable EventStream sse() {
+        return (EventStream) routes.get(Transport.SSE.label());
+    }
+
+    /** @deprecated use {@link #route} */
+    @Deprecated
+    public @Nullable Poll longPoll() {
+        return (Poll) routes.get(Transport.LONG_POLL.label());
+    }
+
+    /** @deprecated use {@link #route} */
+    @Deprecated
+    public @Nullable Poll poll() {
+        return (Poll) routes.get(Transport.POLL.label());
+    }
+
+    /** @deprecated use {@link #route} */
+    @Deprecated
+    public @Nullable Socket webRtc() {
+        return (Socket) routes.get(Transport.WEBRTC.label());
+    }
+
+    /** @deprecated use {@link #route} */
+    @Deprecated
     public Socket socket(Transport transport) {
-        return requireNonNull(transport == Transport.SOCKJS ? sockJs : ws);
+        return route(transport.traits(), Socket.class);
     }
 
-    /** An echo goes by WebSocket in WebSocket runs, and by HTTP in all others. */
+    /** @deprecated give a registered transport */
+    @Deprecated
+    public boolean offers(Transport transport) {
+        return offers(transport.traits());
+    }
+
+    /** @deprecated give a registered transport */
+    @Deprecated
     public boolean echoes(Transport transport) {
-        return transport.isSocket() ? echo.socket != null : echo.http != null;
+        return echoes(transport.traits());
     }
 
     public record Route(Template url, Map<String, Template> headers) {}
 
     /**
-     * A WebSocket and its session script.
+     * A connection that carries frames, and its session script.
      *
-     * @param sockJs whether the route is a SockJS endpoint, and each message travels in its frames
+     * @param framings the layers inside its frames, beginning with the one next to the wire
      * @param error marks a message with which the server gives up on the session
      * @param cursor where a subscriber resumes; null if it cannot
-     * @param stomp whether the server's messages carry STOMP frames, which need not begin and end with them
      */
     public record Socket(
             Route route,
-            boolean sockJs,
+            List<String> framings,
             @Nullable String subprotocol,
             List<Step> opening,
             List<Reply> replies,
             @Nullable KeepAlive keepAlive,
             @Nullable Pattern error,
-            @Nullable Cursor cursor,
-            boolean stomp) {
-
-        /** A socket whose messages stand for themselves. */
+            @Nullable Cursor cursor) {
+        /** @deprecated give the framings by name */
+        @Deprecated
         public Socket(
                 Route route,
                 boolean sockJs,
@@ -91,7 +150,21 @@ public record Protocol(
                 @Nullable KeepAlive keepAlive,
                 @Nullable Pattern error,
                 @Nullable Cursor cursor) {
-            this(route, sockJs, subprotocol, opening, replies, keepAlive, error, cursor, false);
+            this(
+                    route,
+                    sockJs ? List.of(Transport.SOCKJS.label()) : List.<String>of(),
+                    subprotocol,
+                    opening,
+                    replies,
+                    keepAlive,
+                    error,
+                    cursor);
+        }
+
+        /** @deprecated use {@link #framings} */
+        @Deprecated
+        public boolean sockJs() {
+            return framings.contains(Transport.SOCKJS.label());
         }
     }
 

@@ -1,131 +1,98 @@
 package dev.pushbench.lab.targetfile;
 
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.Spelling;
+import dev.pushbench.lab.plan.TransportRegistry;
+import dev.pushbench.lab.plan.TransportTraits;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.plan.YamlFile;
-import dev.pushbench.lab.targetfile.Protocol.Cursor;
-import dev.pushbench.lab.targetfile.Protocol.EventStream;
 import dev.pushbench.lab.targetfile.Protocol.HttpOutlet;
 import dev.pushbench.lab.targetfile.Protocol.Outlets;
-import dev.pushbench.lab.targetfile.Protocol.Poll;
-import dev.pushbench.lab.targetfile.Protocol.Socket;
-import dev.pushbench.lab.targetfile.Protocol.Source;
-import dev.pushbench.lab.targetfile.Vocabulary.Place;
+import dev.pushbench.lab.targetfile.TemplateReader.Place;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads the part of a target file that says how clients talk to the server. */
 final class ProtocolReader {
-    static final List<String> KEYS = List.of("ws", "sockjs", "sse", "long-poll", "poll", "publish", "echo", "gap");
-
-    /** Servers have no common way to signal WebRTC, so only pushbench's own protocol has that key. */
-    static final List<String> OWN_KEYS =
-            Stream.concat(KEYS.stream(), Stream.of("webrtc")).toList();
+    static final List<String> KEYS = keys(TransportRegistry.namesWith(Capability.TARGET_FILES));
+    static final List<String> OWN_KEYS = keys(TransportRegistry.names());
 
     private static final List<String> HTTP_KEYS = List.of(
             "url", "method", "headers", "json", "form", "body", "status", "success", "failure", "idempotency-header");
     private static final Set<String> METHODS = Set.of("POST", "PUT", "PATCH");
 
-    private final Vocabulary vocabulary;
+    private final TemplateReader templates;
     private final YamlFile yaml;
-    private final Bodies bodies;
-    private final SocketReader plainSockets;
-    private final SocketReader sockJsSockets;
+    private final BodyReader bodies;
+    private final Template host;
 
-    ProtocolReader(Vocabulary vocabulary, Template host) {
-        this.vocabulary = vocabulary;
-        this.yaml = vocabulary.yaml;
-        this.bodies = new Bodies(vocabulary);
-        this.plainSockets = new SocketReader(vocabulary, bodies, host, false);
-        this.sockJsSockets = new SocketReader(vocabulary, bodies, host, true);
+    ProtocolReader(TemplateReader templates, Template host) {
+        this.templates = templates;
+        this.yaml = templates.yaml;
+        this.bodies = new BodyReader(templates);
+        this.host = host;
+    }
+
+    private static List<String> keys(List<String> transports) {
+        return Stream.concat(transports.stream(), Stream.of("publish", "echo", "gap"))
+                .toList();
     }
 
     Protocol read(Section top) {
-        SocketReader senders = top.has("sockjs") && !top.has("ws") ? sockJsSockets : plainSockets;
-        Protocol protocol = new Protocol(
-                top.read("ws", node -> subscriberSocket(node, plainSockets)),
-                top.read("sockjs", node -> subscriberSocket(node, sockJsSockets)),
-                top.read("sse", this::eventStream),
-                top.read("long-poll", node -> poll(node, false)),
-                top.read("poll", node -> poll(node, true)),
-                top.read("webrtc", node -> subscriberSocket(node, plainSockets)),
-                top.find("publish").map(node -> outlets(node, senders)).orElse(Outlets.NONE),
-                top.find("echo").map(node -> outlets(node, senders)).orElse(Outlets.NONE),
-                top.pattern("gap"));
-        boolean subscribes = Stream.of(Transport.values()).anyMatch(protocol::offers);
-        if (!subscribes && !protocol.echoes(Transport.WS)) {
-            throw top.error("the file names no transport; add ws, sse, long-poll or poll");
+        Map<String, Record> routes = new HashMap<>();
+        SocketReader senders = new SocketReader(templates, bodies, host);
+        boolean hasSocket = false;
+        for (TransportTraits transport : TransportRegistry.all()) {
+            if (top.has(transport.name())) {
+                RouteSyntax syntax = (RouteSyntax) transport;
+                Section section = new Section(yaml, top.get(transport.name()), syntax.routeKeys());
+                SocketReader sockets = new SocketReader(templates, bodies, host);
+                routes.put(transport.name(), syntax.readRoute(new TargetSection(section, templates, bodies, sockets)));
+                // A socket that only sends is like the default one, or else like the first that the file has.
+                if (transport.can(hasSocket ? Capability.DEFAULT_SOCKET : Capability.SOCKET)) {
+                    senders = sockets;
+                    hasSocket = true;
+                }
+            }
         }
-        if (subscribes && protocol.publish().equals(Outlets.NONE)) {
-            throw top.error("'publish' is missing; say how a message gets to the server, under ws, stomp or http");
+        Protocol protocol = new Protocol(
+                Map.copyOf(routes),
+                outlets(top, "publish", senders),
+                outlets(top, "echo", senders),
+                top.pattern("gap"));
+        if (routes.isEmpty() && protocol.echo().socket() == null) {
+            throw top.error("the file names no transport; add "
+                    + Spelling.list(TransportRegistry.namesWith(Capability.TARGET_FILES), "or"));
+        }
+        if (!routes.isEmpty() && protocol.publish().equals(Outlets.NONE)) {
+            throw top.error("'publish' is missing; say how a message gets to the server, under "
+                    + Spelling.list(outletKeys(), "or"));
         }
         return protocol;
     }
 
-    private Socket subscriberSocket(Node node, SocketReader sockets) {
-        Section section = new Section(yaml, node, SocketReader.subscriberKeys());
-        Cursor cursor = section.read("cursor", this::cursor);
-        if (cursor != null && !(cursor.source() instanceof Source.Match)) {
-            throw yaml.error(section.get("cursor"), "a WebSocket's cursor needs 'from-pattern'");
+    private static List<String> outletKeys() {
+        return FramingRegistry.keysAndSessions(
+                "http", TransportRegistry.defaultSocket().name());
+    }
+
+    private Outlets outlets(Section top, String key, SocketReader sockets) {
+        if (!top.has(key)) {
+            return Outlets.NONE;
         }
-        return sockets.subscriber(section, cursor);
-    }
-
-    private EventStream eventStream(Node node) {
-        Section section = new Section(yaml, node, List.of("url", "headers", "answers-at-once"));
-        return new EventStream(
-                vocabulary.route(section, Place.CLIENT),
-                section.find("answers-at-once").map(yaml::flag).orElse(true));
-    }
-
-    private Poll poll(Node node, boolean isShort) {
-        Section section = new Section(
-                yaml, node, List.of("url", "headers", "cursor", "answers-at-once", "most-messages", "most-bytes"));
-        return new Poll(
-                vocabulary.route(section, Place.CLIENT),
-                section.list("cursor", this::cursor),
-                section.find("answers-at-once").map(yaml::flag).orElse(isShort),
-                limit(section, "most-messages"),
-                limit(section, "most-bytes"));
-    }
-
-    private int limit(Section section, String key) {
-        return section.find(key)
-                .map(node -> yaml.count(node, 1, Integer.MAX_VALUE))
-                .orElse(Integer.MAX_VALUE);
-    }
-
-    private Cursor cursor(Node node) {
-        Section section = new Section(
-                yaml, node, List.of("from-json", "from-pattern", "from-header", "to-query", "to-header", "first"));
-        String from = section.oneOf("from-json", "from-pattern", "from-header")
-                .orElseThrow(() -> section.error("a cursor needs from-json, from-pattern or from-header"));
-        String to = section.oneOf("to-query", "to-header")
-                .orElseThrow(() -> section.error("a cursor needs to-query or to-header"));
-        Pattern pattern = section.pattern("from-pattern");
-        if (pattern != null && pattern.matcher("").groupCount() == 0) {
-            throw yaml.error(section.get(from), "from-pattern: put (brackets) around the part that is the cursor");
-        }
-        Source source = pattern != null
-                ? new Source.Match(pattern)
-                : from.equals("from-header")
-                        ? new Source.Header(vocabulary.headerName(section.get(from)))
-                        : new Source.Json(List.of(yaml.text(section.get(from))
-                                .replaceFirst("^(\\$\\.|/)", "")
-                                .split("[./]", -1)));
-        return new Cursor(
-                source, vocabulary.headerName(section.get(to)), to.equals("to-header"), section.line("first"));
-    }
-
-    private Outlets outlets(Node node, SocketReader sockets) {
-        Section section = new Section(yaml, node, List.of("http", "ws", "stomp"));
-        section.oneOf("ws", "stomp");
-        return new Outlets(
-                section.has("stomp") ? sockets.stompOutlet(section.get("stomp")) : section.read("ws", sockets::outlet),
-                section.read("http", this::httpOutlet));
+        Section section = new Section(yaml, top.get(key), outletKeys());
+        String plain = TransportRegistry.defaultSocket().name();
+        Protocol.SocketOutlet socket = section.oneOf(
+                        FramingRegistry.keysAndSessions(plain).toArray(String[]::new))
+                .map(way -> way.equals(plain)
+                        ? sockets.outlet(section.get(way))
+                        : sockets.framedOutlet(way, section.get(way)))
+                .orElse(null);
+        return new Outlets(socket, section.read("http", this::httpOutlet));
     }
 
     private HttpOutlet httpOutlet(Node node) {
@@ -134,15 +101,15 @@ final class ProtocolReader {
         if (!METHODS.contains(method)) {
             throw yaml.error(section.get("method"), "method: use POST, PUT or PATCH");
         }
-        Bodies.Body body = bodies.of(section);
+        TargetSection.Body body = bodies.of(section);
         return new HttpOutlet(
                 method,
-                vocabulary.route(section, Place.CLIENT),
+                templates.route(section, Place.CLIENT),
                 body.template(),
                 body.contentType(),
                 Set.copyOf(section.list("status", status -> yaml.count(status, 200, 599))),
                 section.pattern("success"),
                 section.pattern("failure"),
-                section.read("idempotency-header", vocabulary::headerName));
+                section.read("idempotency-header", templates::headerName));
     }
 }

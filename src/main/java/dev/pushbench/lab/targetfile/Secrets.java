@@ -30,7 +30,9 @@ public final class Secrets {
         secrets.stream()
                 // Hiding every small number would hide status codes and counts.
                 .filter(secret -> !secret.isBlank() && !secret.matches("\\d{1,3}"))
-                .flatMap(secret -> Stream.of(Template.Encoding.values()).map(encoding -> encoding.apply(secret)))
+                .flatMap(secret -> Stream.concat(
+                        Stream.of(Template.Encoding.values()).map(encoding -> encoding.apply(secret)),
+                        FramingRegistry.sessions().stream().map(framing -> framing.escape(secret))))
                 .forEach(form -> {
                     values.add(form);
                     beginnings.add(form.substring(0, Math.min(2, form.length())));

@@ -2,6 +2,9 @@ package dev.pushbench.lab.targetfile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.lab.plan.Spelling;
+import dev.pushbench.lab.plan.TransportRegistry;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.plan.YamlFile;
 import dev.pushbench.lab.targetfile.Protocol.Cursor;
 import dev.pushbench.lab.targetfile.Protocol.KeepAlive;
@@ -10,90 +13,87 @@ import dev.pushbench.lab.targetfile.Protocol.Route;
 import dev.pushbench.lab.targetfile.Protocol.Socket;
 import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
 import dev.pushbench.lab.targetfile.Protocol.Step;
-import dev.pushbench.lab.targetfile.Vocabulary.Place;
-import dev.pushbench.lab.targetfile.Vocabulary.Style;
-import java.time.Duration;
-import java.util.ArrayList;
+import dev.pushbench.lab.targetfile.TemplateReader.Place;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 
-/** Reads a target's WebSockets. Those that send take what they do not state from the one that subscribes. */
+/** Reads the sockets of one transport. Those that send take what they do not state from the one that subscribes. */
 final class SocketReader {
     private static final List<String> SESSION =
             List.of("url", "headers", "subprotocol", "open", "replies", "keep-alive", "error");
 
-    private final Vocabulary vocabulary;
+    private final TemplateReader templates;
     private final YamlFile yaml;
-    private final Bodies bodies;
+    private final BodyReader bodies;
     private final Template host;
-    private final boolean sockJs;
 
-    /** The subscriber's socket, short of a STOMP subscription. */
+    /** The subscriber's socket, short of the steps with which a framing subscribes. */
     private @Nullable Socket base;
 
-    private boolean stomp;
+    private List<String> transportFramings = List.of();
+    private @Nullable SessionSyntax sessionFraming;
 
-    SocketReader(Vocabulary vocabulary, Bodies bodies, Template host, boolean sockJs) {
-        this.vocabulary = vocabulary;
-        this.yaml = vocabulary.yaml;
+    SocketReader(TemplateReader templates, BodyReader bodies, Template host) {
+        this.templates = templates;
+        this.yaml = templates.yaml;
         this.bodies = bodies;
         this.host = host;
-        this.sockJs = sockJs;
     }
 
     static List<String> subscriberKeys() {
-        return sessionAnd("stomp", "cursor");
+        return FramingRegistry.keysAndSessions(sessionAnd("cursor").toArray(String[]::new));
     }
 
     private static List<String> sessionAnd(String... more) {
         return Stream.concat(SESSION.stream(), Stream.of(more)).toList();
     }
 
-    Socket subscriber(Section section, @Nullable Cursor cursor) {
-        Socket plain = session(section);
-        base = plain;
-        List<Step> opening = new ArrayList<>(plain.opening());
-        if (section.has("stomp")) {
-            Section settings =
-                    new Section(yaml, section.get("stomp"), List.of("destination", "headers", "host", "heart-beat"));
-            stomp = true;
-            opening.addAll(stompConnect(settings));
-            base = new Socket(
-                    plain.route(),
-                    sockJs,
-                    plain.subprotocol() == null && !sockJs ? Stomp.SUBPROTOCOL : plain.subprotocol(),
-                    List.copyOf(opening),
-                    plain.replies(),
-                    plain.keepAlive(),
-                    plain.error() == null ? Stomp.ERROR : plain.error(),
-                    null,
-                    true);
-            opening.add(Stomp.subscribe(destination(settings)));
+    Socket subscriber(Section section, List<String> framings, @Nullable Cursor cursor) {
+        transportFramings = framings;
+        Socket socket = session(section);
+        List<Step> subscribe = List.of();
+        Optional<String> name = section.oneOf(FramingRegistry.keysAndSessions().toArray(String[]::new));
+        if (name.isPresent()) {
+            sessionFraming = (SessionSyntax) FramingRegistry.named(name.get());
+            SessionSyntax.Session framed =
+                    sessionFraming.readSession(section(section.get(name.get()), sessionFraming.sessionKeys()), host);
+            subscribe = framed.subscribe();
+            socket = new Socket(
+                    socket.route(),
+                    concat(framings, List.of(name.get())),
+                    // A subprotocol names only what is next to the wire.
+                    socket.subprotocol() == null && framings.isEmpty() ? framed.subprotocol() : socket.subprotocol(),
+                    concat(socket.opening(), framed.connect()),
+                    socket.replies(),
+                    socket.keepAlive(),
+                    socket.error() == null ? framed.error() : socket.error(),
+                    null);
         }
+        base = socket;
         return new Socket(
-                base.route(),
-                sockJs,
-                base.subprotocol(),
-                opening,
-                base.replies(),
-                base.keepAlive(),
-                base.error(),
-                cursor,
-                base.stomp());
+                socket.route(),
+                socket.framings(),
+                socket.subprotocol(),
+                concat(socket.opening(), subscribe),
+                socket.replies(),
+                socket.keepAlive(),
+                socket.error(),
+                cursor);
     }
 
-    private List<Step> stompConnect(Section settings) {
-        Template virtualHost = settings.find("host").map(this::line).orElse(host);
-        Duration heartBeat = settings.find("heart-beat")
-                .map(node -> yaml.time(node, "0s", "1h"))
-                .orElse(Stomp.HEART_BEAT);
-        return Stomp.connect(virtualHost, heartBeat, vocabulary.pairs(settings, "headers", Place.CLIENT));
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    private TargetSection section(Node node, List<String> keys) {
+        return new TargetSection(new Section(yaml, node, keys), templates, bodies, this);
     }
 
     SocketOutlet outlet(Node node) {
@@ -108,44 +108,47 @@ final class SocketReader {
         return new SocketOutlet(
                 session(section),
                 !section.find("separate").map(yaml::flag).orElse(false),
-                section.find("send").map(bodies::message).orElseGet(Bodies::bareMessage),
+                section.find("send").map(bodies::message).orElseGet(BodyReader::bareMessage),
                 section.pattern("success"),
                 section.pattern("failure"));
     }
 
-    SocketOutlet stompOutlet(Node node) {
-        Section section = new Section(yaml, node, List.of("destination", "headers", "json", "body"));
-        if (!stomp) {
-            throw section.error("sending by STOMP needs 'stomp' under 'ws' or 'sockjs' too");
+    SocketOutlet framedOutlet(String framing, Node node) {
+        if (sessionFraming == null || !sessionFraming.name().equals(framing)) {
+            List<String> sockets = TransportRegistry.namesWith(Capability.SOCKET).stream()
+                    .map(Spelling::quote)
+                    .toList();
+            throw yaml.error(
+                    node,
+                    "sending by " + framing + " needs '" + framing + "' under " + Spelling.list(sockets, "or")
+                            + " too");
         }
-        Template frame = Stomp.send(
-                destination(section), vocabulary.pairs(section, "headers", Place.CLIENT), bodies.of(section));
+        Template frame = sessionFraming.readPublish(section(node, sessionFraming.publishKeys()));
         return new SocketOutlet(requireNonNull(base), true, frame, null, null);
-    }
-
-    private Template destination(Section section) {
-        return line(section.get("destination"));
-    }
-
-    private Template line(Node node) {
-        String text = yaml.text(node).strip();
-        if (text.chars().anyMatch(Character::isISOControl)) {
-            throw yaml.error(node, "the value must be on one line");
-        }
-        return vocabulary.template(node, text, Place.CLIENT, Style.PLAIN);
     }
 
     private Socket session(Section section) {
         Socket usual = base != null
                 ? base
                 : new Socket(
-                        vocabulary.route(section, Place.CLIENT), sockJs, null, List.of(), List.of(), null, null, null);
+                        templates.route(section, Place.CLIENT),
+                        List.of(),
+                        null,
+                        List.of(),
+                        List.of(),
+                        null,
+                        null,
+                        null);
         Map<String, Template> headers = new LinkedHashMap<>(usual.route().headers());
-        headers.putAll(vocabulary.pairs(section, "headers", Place.CLIENT));
-        Route route = section.has("url") ? vocabulary.route(section, Place.CLIENT) : usual.route();
+        headers.putAll(templates.pairs(section, "headers", Place.CLIENT));
+        Route route = section.has("url") ? templates.route(section, Place.CLIENT) : usual.route();
+        // A socket at another address is a plain one, and one with its own opening has no session of a framing.
+        List<String> framings = concat(
+                base == null || !section.has("url") ? transportFramings : List.of(),
+                sessionFraming == null || section.has("open") ? List.of() : List.of(sessionFraming.name()));
         return new Socket(
                 new Route(route.url(), headers),
-                usual.sockJs() && (base == null || !section.has("url")),
+                framings,
                 section.has("subprotocol") ? section.line("subprotocol") : usual.subprotocol(),
                 section.has("open")
                         ? section.list("open", this::steps).stream()
@@ -155,8 +158,7 @@ final class SocketReader {
                 section.has("replies") ? section.list("replies", this::reply) : usual.replies(),
                 section.has("keep-alive") ? keepAlive(section.get("keep-alive")) : usual.keepAlive(),
                 section.has("error") ? section.pattern("error") : usual.error(),
-                null,
-                usual.stomp() && !section.has("open"));
+                null);
     }
 
     /** An item may send, expect, or do both in the order written. */

@@ -8,8 +8,8 @@ import dev.pushbench.lab.plan.Digest;
 import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.plan.TextFile;
 import dev.pushbench.lab.plan.YamlFile;
-import dev.pushbench.lab.targetfile.Vocabulary.Place;
-import dev.pushbench.lab.targetfile.Vocabulary.Style;
+import dev.pushbench.lab.targetfile.TemplateReader.Place;
+import dev.pushbench.lab.targetfile.TemplateReader.Style;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -84,13 +84,13 @@ public final class TargetFile {
         Users users = top.find("users")
                 .map(node -> Users.read(existing(yaml, node, folder)))
                 .orElse(Users.NONE);
-        Vocabulary vocabulary = new Vocabulary(yaml, environment, users);
-        Template url = vocabulary.template(top.get("url"), Place.ADDRESS, Style.PLAIN);
+        TemplateReader templates = new TemplateReader(yaml, environment, users);
+        Template url = templates.template(top.get("url"), Place.ADDRESS, Style.PLAIN);
         Template host = host(yaml, top.get("url"), url);
-        Map<String, Template> headers = vocabulary.pairs(top, "headers", Place.CLIENT);
+        Map<String, Template> headers = templates.pairs(top, "headers", Place.CLIENT);
         Protocol protocol =
-                top.has("protocol") ? namedProtocol(yaml, top) : new ProtocolReader(vocabulary, host).read(top);
-        Deployment deployment = new DeploymentReader(vocabulary, folder).read(top);
+                top.has("protocol") ? namedProtocol(yaml, top) : new ProtocolReader(templates, host).read(top);
+        Deployment deployment = new DeploymentReader(templates, folder).read(top);
         return new Target(
                 name,
                 Digest.of(text),
@@ -102,17 +102,17 @@ public final class TargetFile {
                 protocol,
                 deployment,
                 users,
-                vocabulary.secrets(),
-                Set.copyOf(top.list("redirect-hosts", node -> hostName(vocabulary, node))));
+                templates.secrets(),
+                Set.copyOf(top.list("redirect-hosts", node -> hostName(templates, node))));
     }
 
-    private static String hostName(Vocabulary vocabulary, Node node) {
-        String name = vocabulary
+    private static String hostName(TemplateReader templates, Node node) {
+        String name = templates
                 .template(node, Place.ADDRESS, Style.PLAIN)
                 .render(port -> ":")
                 .strip();
         if (!name.matches("[\\w.-]+|\\[[\\p{XDigit}:.]+]")) {
-            throw vocabulary.yaml.error(
+            throw templates.yaml.error(
                     node, "redirect-hosts: write each as a host's name alone, with no scheme or port");
         }
         return name.replaceAll("[\\[\\]]", "").toLowerCase(Locale.ROOT);
@@ -145,7 +145,7 @@ public final class TargetFile {
     private static Protocol readOwnProtocol(boolean servlet) {
         String text = resource("pushbench.yaml") + (servlet ? resource("pushbench-servlet.yaml") : "");
         YamlFile own = new YamlFile("pushbench.yaml", text);
-        return new ProtocolReader(new Vocabulary(own, Map.of(), Users.NONE), Template.literal(""))
+        return new ProtocolReader(new TemplateReader(own, Map.of(), Users.NONE), Template.literal(""))
                 .read(new Section(own, own.root(), ProtocolReader.OWN_KEYS));
     }
 

@@ -1,40 +1,41 @@
 package dev.pushbench.lab.targetfile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.net.URL;
 import java.net.URLEncoder;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
 
 /** Text with variables, each encoded for the place where it stands. */
 public final class Template {
     static final String MESSAGE = "message";
-    private static final Pattern UNESCAPED_FOR_STOMP = Pattern.compile("\\\\[\\\\cnr]?|:");
 
     private final List<Piece> pieces;
 
     /** Literal text if it has no encoding, and otherwise a variable's name. */
-    record Piece(String text, @Nullable Encoding encoding) {
+    record Piece(String text, @Nullable UnaryOperator<String> encoding) {
         boolean isMessage() {
             return encoding != null && text.equals(MESSAGE);
         }
     }
 
-    enum Encoding {
+    enum Encoding implements UnaryOperator<String> {
         PLAIN,
         URL,
-        JSON,
-        STOMP;
+        JSON;
 
-        String apply(String value) {
+        @Override
+        public String apply(String value) {
             return switch (this) {
                 case PLAIN -> value;
                 case URL -> URLEncoder.encode(value, UTF_8).replace("+", "%20");
-                case STOMP -> value.replace("\\", "\\\\").replace(":", "\\c");
+
                 case JSON -> {
                     StringBuilder escaped = new StringBuilder();
                     JsonStringEncoder.getInstance().quoteAsString(value, escaped);
@@ -48,31 +49,28 @@ public final class Template {
         this.pieces = List.copyOf(pieces);
     }
 
-    static Template literal(String text) {
+    @API(status = INTERNAL)
+    public static Template literal(String text) {
         return new Template(List.of(new Piece(text, null)));
     }
 
-    Template plus(Template next) {
+    @API(status = INTERNAL)
+    public Template plus(Template next) {
         return new Template(Stream.concat(pieces.stream(), next.pieces.stream()).toList());
     }
 
-    Template plus(String literal) {
+    @API(status = INTERNAL)
+    public Template plus(String literal) {
         return plus(literal(literal));
     }
 
-    /** Escaped for a STOMP header. An escape that the file has already written stays as it is. */
-    Template asStompHeader() {
+    /** With its own text escaped in one way, and the values of its variables in another. */
+    @API(status = INTERNAL)
+    public Template escaped(UnaryOperator<String> text, UnaryOperator<String> values) {
         return new Template(pieces.stream()
-                .map(piece -> piece.encoding != null
-                        ? new Piece(piece.text, Encoding.STOMP)
-                        : new Piece(
-                                UNESCAPED_FOR_STOMP
-                                        .matcher(piece.text)
-                                        .replaceAll(found -> Matcher.quoteReplacement(
-                                                found.group().length() > 1
-                                                        ? found.group()
-                                                        : Encoding.STOMP.apply(found.group()))),
-                                null))
+                .map(piece -> piece.encoding == null
+                        ? new Piece(text.apply(piece.text), null)
+                        : new Piece(piece.text, values))
                 .toList());
     }
 

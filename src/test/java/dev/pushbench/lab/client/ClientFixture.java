@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
@@ -35,8 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One of the lab's clients and a port, at which the test plays the server. It notes all that the client reports. */
 @Timeout(60)
-abstract class ClientFixture implements Inbox, Receipts, Setbacks {
-    static final int PATIENCE_MILLIS = 20_000;
+public abstract class ClientFixture implements Inbox, Receipts, RecoveryListener {
+    public static final int PATIENCE_MILLIS = 20_000;
 
     /** The parts of a target file that a test does not give. */
     private static final Map<String, String> USUAL = Map.of(
@@ -47,79 +48,85 @@ abstract class ClientFixture implements Inbox, Receipts, Setbacks {
             "publish", "{http: /publish}");
 
     @TempDir
-    Path folder;
+    public Path folder;
 
-    final BlockingQueue<String> events = new LinkedBlockingQueue<>();
-    final List<String> hints = new CopyOnWriteArrayList<>();
-    final Loops loops = new Loops(1);
-    final EventLoop loop = loops.next();
-    final Traffic traffic = new Traffic();
-    ServerSocket server;
-    InputBudget budget = InputBudget.ofThisProcess();
-    Site site;
-    Clients clients;
+    public final BlockingQueue<String> events = new LinkedBlockingQueue<>();
+    public final List<String> hints = new CopyOnWriteArrayList<>();
+    public final Loops loops = new Loops(1);
+    public final EventLoop loop = loops.next();
+    public final Traffic traffic = new Traffic();
+    public ServerSocket server;
+    public InputBudget budget = InputBudget.ofThisProcess();
+    public Target target;
+    public Site site;
+    public Clients clients;
 
     private final List<AutoCloseable> sockets = new ArrayList<>();
 
     @BeforeEach
-    void listenOnLoopback() throws IOException {
+    public void listenOnLoopback() throws IOException {
         server = listen();
     }
 
     @AfterEach
-    void closeAll() throws Exception {
+    public void closeAll() throws Exception {
         loops.close();
         for (AutoCloseable socket : sockets) {
             socket.close();
         }
     }
 
-    ServerSocket listen() throws IOException {
-        ServerSocket socket = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+    public ServerSocket listen() throws IOException {
+        ServerSocket socket = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         socket.setSoTimeout(PATIENCE_MILLIS);
         sockets.add(socket);
         return socket;
     }
 
-    RawConnection accept() throws IOException {
+    public RawConnection accept() throws IOException {
         return accept(server);
     }
 
-    RawConnection accept(ServerSocket listener) throws IOException {
+    public RawConnection accept(ServerSocket listener) throws IOException {
         Socket socket = listener.accept();
         sockets.add(socket);
         return new RawConnection(socket);
     }
 
     /** Takes a run's options, and lines of a target file. */
-    void target(String options, String... lines) throws IOException {
+    public void target(String options, String... lines) throws IOException {
         Map<String, String> keys = new HashMap<>(USUAL);
         Stream.of(lines).map(line -> line.split(": ", 2)).forEach(pair -> keys.put(pair[0], pair[1]));
         String text = keys.entrySet().stream()
                 .map(key -> key.getKey() + ": " + key.getValue().replace("PORT", "" + server.getLocalPort()) + "\n")
                 .collect(Collectors.joining());
-        Target target = TargetFile.read(Files.writeString(folder.resolve("target.yaml"), text), Map.of());
-        Terms terms = Terms.of(Specs.run("reconnect-delay=10ms " + options).settings());
-        site = new Site(target, Variables.NONE, terms, budget);
+        target = TargetFile.read(Files.writeString(folder.resolve("target.yaml"), text), Map.of());
+        ClientOptions clientOptions =
+                ClientOptions.of(Specs.run("reconnect-delay=10ms " + options).settings());
+        site = new Site(target, Variables.NONE, clientOptions, budget);
         clients = new Clients(site, 1, loop, traffic, this, null);
     }
 
-    Connection subscribe(Transport transport) {
-        return open(clients.subscriber(transport, "news", this, Duration.ofMillis(10), 0));
+    public ClientContext context() {
+        return clients.on("news");
+    }
+
+    public Connection subscribe(Transport transport) {
+        return open(clients.subscriber(transport.traits(), "news", this, Duration.ofMillis(10), 0));
     }
 
     /** A publisher by HTTP that has connected. */
-    Sender publisher() {
-        Sender sender = open(clients.publisher(Transport.POLL, "news", this));
+    public Sender publisher() {
+        Sender sender = open(clients.httpPublisher("news", this).orElseThrow());
         expect("open");
         return sender;
     }
 
-    void publish(Sender sender, String message, int ticket) {
+    public void publish(Sender sender, String message, int ticket) {
         loop.execute(() -> sender.send(message.getBytes(UTF_8), ticket));
     }
 
-    <T extends Connection> T open(T connection) {
+    public <T extends Connection> T open(T connection) {
         loop.execute(() -> connection
                 .open()
                 .whenComplete((done, failure) ->
@@ -127,7 +134,7 @@ abstract class ClientFixture implements Inbox, Receipts, Setbacks {
         return connection;
     }
 
-    String next() {
+    public String next() {
         try {
             return requireNonNull(events.poll(PATIENCE_MILLIS, TimeUnit.MILLISECONDS), "the client reported nothing");
         } catch (InterruptedException e) {
@@ -135,7 +142,7 @@ abstract class ClientFixture implements Inbox, Receipts, Setbacks {
         }
     }
 
-    void expect(String... reports) {
+    public void expect(String... reports) {
         for (String report : reports) {
             assertThat(next()).isEqualTo(report);
         }

@@ -3,23 +3,20 @@ package dev.pushbench.lab.client;
 import static dev.pushbench.lab.client.RawConnection.TEXT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.plan.Transport;
 import java.io.IOException;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 
 /** However a server frames a message without end, the client gives up at the limit and its memory is freed. */
 class EndlessMessageTest extends ClientFixture {
@@ -117,18 +114,6 @@ class EndlessMessageTest extends ClientFixture {
         repeat(() -> connection.frame(TEXT, bare ? PIECE : "a[\"" + PIECE + "\"]"));
 
         expectLimit("failed: " + TOO_LARGE);
-    }
-
-    @Test
-    void inThePartsOfADataChannel() {
-        MessageParts parts = new MessageParts(budget);
-        ObjectNode part =
-                JsonMapper.shared().createObjectNode().put("count", 1000).put("data", PIECE);
-
-        assertThatThrownBy(() -> IntStream.range(0, 70).forEach(index -> parts.add(part.put("index", index))))
-                .hasMessage(TOO_LARGE);
-        parts.release();
-        assertThat(budget.used()).isZero();
     }
 
     @Test

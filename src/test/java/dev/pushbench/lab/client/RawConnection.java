@@ -18,19 +18,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The server's end of one connection, which a test plays byte by byte. Text has one character for each byte. */
-final class RawConnection implements AutoCloseable {
-    static final String EVENT_STREAM =
+public final class RawConnection implements AutoCloseable {
+    public static final String EVENT_STREAM =
             "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream; charset=utf-8\r\nTransfer-Encoding: chunked\r\n";
-    static final int TEXT = 0x81;
-    static final int CLOSE = 0x88;
+    public static final int TEXT = 0x81;
+    public static final int CLOSE = 0x88;
 
-    final Socket socket;
-    final DataInputStream in;
+    public final Socket socket;
+    public final DataInputStream in;
 
     /** The names of the headers are in lower case. */
-    record Request(String line, Map<String, String> headers, String body) {}
+    public record Request(String line, Map<String, String> headers, String body) {}
 
-    record Frame(int kind, String payload) {}
+    public record Frame(int kind, String payload) {}
 
     RawConnection(Socket socket) throws IOException {
         this.socket = socket;
@@ -38,7 +38,7 @@ final class RawConnection implements AutoCloseable {
         socket.setSoTimeout(ClientFixture.PATIENCE_MILLIS);
     }
 
-    Request request() throws IOException {
+    public Request request() throws IOException {
         String first = line().replace(" HTTP/1.1", "");
         Map<String, String> headers = new HashMap<>();
         for (String line = line(); !line.isEmpty(); line = line()) {
@@ -57,28 +57,28 @@ final class RawConnection implements AutoCloseable {
         return line.toString().strip();
     }
 
-    void write(String text) throws IOException {
+    public void write(String text) throws IOException {
         socket.getOutputStream().write(text.getBytes(ISO_8859_1));
     }
 
-    void reply(int status, String body, String... headers) throws IOException {
+    public void reply(int status, String body, String... headers) throws IOException {
         write("HTTP/1.1 " + status + " X\r\nContent-Length: " + body.length() + "\r\n" + lines(headers) + body);
     }
 
     /** Reads the request, and begins an event stream. */
-    Request stream(String... headers) throws IOException {
+    public Request stream(String... headers) throws IOException {
         Request request = request();
         write(EVENT_STREAM + lines(headers));
         return request;
     }
 
     /** An empty one ends the response. */
-    void chunk(String text) throws IOException {
+    public void chunk(String text) throws IOException {
         write(Integer.toHexString(text.length()) + "\r\n" + text + "\r\n");
     }
 
     /** Reads the request, and grants a WebSocket. */
-    Request upgrade(String... headers) throws IOException, GeneralSecurityException {
+    public Request upgrade(String... headers) throws IOException, GeneralSecurityException {
         Request request = request();
         String challenge = request.headers.get("sec-websocket-key") + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
         byte[] proof = MessageDigest.getInstance("SHA-1").digest(challenge.getBytes(US_ASCII));
@@ -92,11 +92,11 @@ final class RawConnection implements AutoCloseable {
     }
 
     /** The kind is the frame's first byte. */
-    void frame(int kind, String payload) throws IOException {
+    public void frame(int kind, String payload) throws IOException {
         write(frameHeader(kind, payload.length()) + payload);
     }
 
-    static String frameHeader(int kind, long length) {
+    public static String frameHeader(int kind, long length) {
         ByteBuffer header = ByteBuffer.allocate(10).put((byte) kind);
         if (length < 126) {
             header.put((byte) length);
@@ -108,7 +108,7 @@ final class RawConnection implements AutoCloseable {
         return new String(header.array(), 0, header.position(), ISO_8859_1);
     }
 
-    Frame frame() throws IOException {
+    public Frame frame() throws IOException {
         int kind = in.readUnsignedByte();
         int length = in.readUnsignedByte() & 0x7F;
         length = length == 126 ? in.readUnsignedShort() : length;

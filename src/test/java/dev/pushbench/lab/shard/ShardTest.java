@@ -5,9 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Site;
-import dev.pushbench.lab.client.Terms;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.result.Publishes;
@@ -52,7 +52,7 @@ class ShardTest {
         try (ScriptedServer scripted = new ScriptedServer(script);
                 Loops loops = new Loops(1)) {
             Server server = Server.reach(scripted.url(), null);
-            Site site = new Site(server.target(), server.variables(), Terms.of(spec.settings()));
+            Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
             List<Shard> shards = topology.slices(4).stream()
                     .map(slice -> new Shard(slice, site.forAnotherShard(), new Payloads(7, 31, 0, 31), loops, NOBODY))
                     .toList();

@@ -40,15 +40,15 @@ class TargetFileTest {
 
     @Test
     void everyShippedTargetIsValidAndStatesItsTerms() {
-        assertThat(Shelf.shipped()).hasSizeGreaterThanOrEqualTo(6).allSatisfy(shipped -> {
-            Target target = Shelf.find(shipped.getFileName().toString());
+        assertThat(TargetLocator.shipped()).hasSizeGreaterThanOrEqualTo(6).allSatisfy(shipped -> {
+            Target target = TargetLocator.find(shipped.getFileName().toString());
             assertThat(target.version()).isNotBlank();
             assertThat(target.history()).isNotBlank();
             assertThat(target.deployment().runtime() == null)
                     .as("needs nothing but pushbench itself")
                     .isEqualTo(shipped.endsWith("spring-stomp"));
         });
-        assertThatThrownBy(() -> Shelf.find("ncahn")).hasMessageEndingWith("did you mean 'nchan'?");
+        assertThatThrownBy(() -> TargetLocator.find("ncahn")).hasMessageEndingWith("did you mean 'nchan'?");
     }
 
     @Test

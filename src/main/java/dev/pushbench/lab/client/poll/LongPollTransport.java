@@ -2,7 +2,6 @@ package dev.pushbench.lab.client.poll;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +10,7 @@ import org.apiguardian.api.API;
 
 /** One request after another, each of which the server holds until it has a message. */
 @API(status = INTERNAL)
-public final class LongPollTransport implements TransportTraits {
+public final class LongPollTransport extends AbstractPollTransport {
     @Override
     public String name() {
         return "long-poll";

@@ -2,8 +2,14 @@ package dev.pushbench.lab.client.sse;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.plan.TransportTraits;
+import dev.pushbench.lab.client.ClientContext;
+import dev.pushbench.lab.client.ClientTransport;
+import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
+import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.TargetSection;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,7 +17,7 @@ import org.apiguardian.api.API;
 
 /** Server-sent events. */
 @API(status = INTERNAL)
-public final class EventStreamTransport implements TransportTraits {
+public final class EventStreamTransport implements ClientTransport {
     @Override
     public String name() {
         return "sse";
@@ -31,5 +37,20 @@ public final class EventStreamTransport implements TransportTraits {
     public Optional<String> advice() {
         return Optional.of(
                 "if clients mostly listen, since it is plain HTTP and browsers reconnect and resume it by themselves");
+    }
+
+    @Override
+    public List<String> routeKeys() {
+        return List.of("url", "headers", "answers-at-once");
+    }
+
+    @Override
+    public Protocol.EventStream readRoute(TargetSection section) {
+        return new Protocol.EventStream(section.route(), section.flag("answers-at-once", true));
+    }
+
+    @Override
+    public Connection subscriber(ClientContext client, Inbox inbox, Duration pollInterval, double phase) {
+        return new EventStreamClient(client, client.protocol().route(this, Protocol.EventStream.class), inbox);
     }
 }

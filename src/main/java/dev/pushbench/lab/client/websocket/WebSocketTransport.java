@@ -2,7 +2,6 @@ package dev.pushbench.lab.client.websocket;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +10,7 @@ import org.apiguardian.api.API;
 
 /** A WebSocket. */
 @API(status = INTERNAL)
-public final class WebSocketTransport implements TransportTraits {
+public final class WebSocketTransport extends AbstractWebSocketTransport {
     @Override
     public String name() {
         return "ws";
@@ -36,5 +35,10 @@ public final class WebSocketTransport implements TransportTraits {
     @Override
     public Optional<String> advice() {
         return Optional.of("if clients also send, since one connection then carries both directions");
+    }
+
+    @Override
+    List<String> framings() {
+        return List.of();
     }
 }

@@ -1,0 +1,25 @@
+package dev.pushbench.lab.client.framing;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.targetfile.FramingTraits;
+import dev.pushbench.lab.targetfile.Protocol;
+import java.util.Optional;
+import org.apiguardian.api.API;
+
+/** The registration of a layer over any transport that carries frames. */
+@API(status = INTERNAL)
+public interface Framing extends FramingTraits {
+    /** For one connection. */
+    FrameCodec newCodec(FramingContext context);
+
+    /** The path and query that a new connection asks for, given the route's. */
+    default String path(String pathAndQuery) {
+        return pathAndQuery;
+    }
+
+    /** What the target file may have got wrong, if a server refuses the socket with that status. */
+    default Optional<String> hint(int status, Protocol.Socket socket) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,5 @@
+/** SockJS's frames. */
+@NullMarked
+package dev.pushbench.lab.client.framing.sockjs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,60 @@
+package dev.pushbench.lab.client.framing.stomp;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pushbench.lab.client.framing.FrameCodec;
+import dev.pushbench.lab.client.framing.FramingContext;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import org.jspecify.annotations.Nullable;
+
+/** One STOMP session. Its frames are written as a session script, so this only finds them and keeps up the heart-beats. */
+final class StompCodec implements FrameCodec {
+    private static final ByteBuf CONNECT = Unpooled.wrappedBuffer("CONNECT\n".getBytes(US_ASCII));
+
+    private final FramingContext context;
+    private final StompFrames frames;
+    private @Nullable String connect;
+    private boolean connected;
+
+    StompCodec(FramingContext context) {
+        this.context = context;
+        this.frames = new StompFrames(context.budget(), this::frame);
+    }
+
+    @Override
+    public void start() {
+        context.opened().run();
+    }
+
+    @Override
+    public ByteBuf encode(ByteBuf message) {
+        if (!connected && ByteBufUtil.equals(message, message.readerIndex(), CONNECT, 0, CONNECT.readableBytes())) {
+            connect = message.toString(UTF_8);
+        }
+        return message;
+    }
+
+    @Override
+    public void decode(byte[] bytes, int from, int to) {
+        frames.feed(bytes, from, to);
+    }
+
+    private void frame(byte[] bytes, int from, int to) {
+        if (!connected && connect != null) {
+            String text = new String(bytes, from, to - from, UTF_8);
+            connected = text.startsWith("CONNECTED");
+            if (connected) {
+                new StompHeartBeats(context.below()).start(connect, text);
+            }
+        }
+        context.above().message(bytes, from, to);
+    }
+
+    @Override
+    public void release() {
+        frames.release();
+    }
+}

@@ -1,0 +1,5 @@
+/** STOMP 1.2. */
+@NullMarked
+package dev.pushbench.lab.client.framing.stomp;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,149 @@
+package dev.pushbench.lab.client.poll;
+
+import dev.pushbench.lab.client.ClientContext;
+import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.RecoveryListener;
+import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
+import dev.pushbench.lab.client.http.Endpoint;
+import dev.pushbench.lab.client.http.ErrorText;
+import dev.pushbench.lab.client.http.HttpRequester;
+import dev.pushbench.lab.client.http.Requests;
+import dev.pushbench.lab.client.http.Responses;
+import dev.pushbench.lab.client.session.CursorTracker;
+import dev.pushbench.lab.client.session.GapDetector;
+import dev.pushbench.lab.client.session.Reconnector;
+import dev.pushbench.lab.targetfile.Protocol.Poll;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpMethod;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A subscription by polling: long, with one request after another, or short, on a fixed beat. */
+final class PollClient implements Connection, HttpRequester.Reply {
+    private final EventLoop loop;
+    private final Requests requests;
+    private final ErrorText errors;
+    private final RecoveryListener recovery;
+    private final Poll poll;
+    private final Endpoint endpoint;
+    private final HttpRequester requester;
+    private final Reconnector reconnector;
+    private final List<CursorTracker> cursors;
+    private final GapDetector gaps;
+    private final Inbox inbox;
+    private final long intervalNanos;
+    private long nextBeat;
+    private boolean answeredBefore;
+
+    /** The beat falls {@code phase} (0 to 1) into each interval; a zero interval makes a long poll. */
+    PollClient(ClientContext client, Poll poll, Inbox inbox, Duration interval, double phase) {
+        this.loop = client.loop();
+        this.requests = client.requests();
+        this.errors = client.errors();
+        this.recovery = client.recovery();
+        Integer limit = client.options().pollLimit();
+        this.poll = limit == null ? poll : poll.limitedTo(limit);
+        this.endpoint = client.endpoint(this.poll.route());
+        this.requester = new HttpRequester(client.connector(), requests, endpoint);
+        this.reconnector = new Reconnector(client, this::poll, inbox::broke);
+        this.cursors = poll.cursors().stream().map(CursorTracker::new).toList();
+        this.gaps = new GapDetector(client.protocol().gap());
+        this.inbox = inbox;
+        this.intervalNanos = interval.toNanos();
+        this.nextBeat = System.nanoTime() + (long) (phase * intervalNanos);
+    }
+
+    @Override
+    public CompletableFuture<Void> open() {
+        if (poll.answersAtOnce()) {
+            return reconnector.open();
+        }
+        // No answer comes before the first message does, so a connection has to be enough.
+        return requester.open().thenCompose(connected -> {
+            CompletableFuture<Void> opened = reconnector.open();
+            reconnector.established();
+            return opened;
+        });
+    }
+
+    private void poll() {
+        if (requester.isFree()) {
+            FullHttpRequest request = requests.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
+            for (CursorTracker cursor : cursors) {
+                request.setUri(cursor.addTo(request.uri(), request.headers()));
+            }
+            requester.send(request, this);
+        }
+    }
+
+    @Override
+    public void answered(FullHttpResponse response) {
+        int status = response.status().code();
+        // Servers say "nothing new" in all these ways.
+        if (status / 100 != 2 && status != 304 && status != 408) {
+            failed(errors.refusal(response.status(), response.content()));
+            return;
+        }
+        int length = status / 100 == 2 ? response.content().readableBytes() : 0;
+        byte[] body = ThreadLocalBuffer.copyOf(response.content());
+        boolean placed = true;
+        for (CursorTracker cursor : cursors) {
+            placed &= cursor.readReply(response.headers(), body, length);
+        }
+        gaps.announce(body, 0, length, inbox);
+        int messages = inbox.receive(body, 0, length);
+        if (!placed && messages > 0) {
+            failed("a poll's reply had a message and no cursor");
+            return;
+        }
+        if (!answeredBefore && messages == 0 && Responses.mediaType(response).equals("text/html")) {
+            recovery.noticed("the server answered a poll with text/html, which may be a login page");
+        }
+        reconnector.established();
+        if (intervalNanos == 0 || messages >= poll.fullMessages() || length > poll.fullBytes()) {
+            reconnector.attempt();
+        } else {
+            pollOnBeat();
+        }
+        answeredBefore = true;
+    }
+
+    /** A beat that passed while a poll was out is made up at once, and the later ones keep their phase. */
+    private void pollOnBeat() {
+        long now = System.nanoTime();
+        if (!answeredBefore) {
+            skipBeatsUpTo(now);
+        }
+        long wait = nextBeat - now;
+        skipBeatsUpTo(now + Math.max(0, wait));
+        loop.schedule(reconnector::attempt, wait, TimeUnit.NANOSECONDS);
+    }
+
+    private void skipBeatsUpTo(long nanoTime) {
+        if (nanoTime - nextBeat >= 0) {
+            nextBeat += ((nanoTime - nextBeat) / intervalNanos + 1) * intervalNanos;
+        }
+    }
+
+    @Override
+    public void failed(String cause) {
+        reconnector.lost(cause);
+    }
+
+    @Override
+    public void failedForGood(String cause) {
+        reconnector.lostForGood(cause);
+    }
+
+    @Override
+    public void close() {
+        reconnector.end();
+        requester.close();
+    }
+}

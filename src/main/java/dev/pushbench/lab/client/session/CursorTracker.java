@@ -1,0 +1,142 @@
+package dev.pushbench.lab.client.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.targetfile.Protocol.Cursor;
+import dev.pushbench.lab.targetfile.Protocol.Source;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A client's place in its topic, as the server last gave it. */
+@API(status = INTERNAL)
+public final class CursorTracker {
+    private static final JsonMapper JSON = new JsonMapper();
+
+    /** A stream's cursor is needed only after a break, so a message up to this size is kept and not searched. */
+    private static final int SMALL_MESSAGE = 256;
+
+    private final Cursor cursor;
+    private @Nullable String value;
+    private byte[] unread = new byte[0];
+    private int unreadLength;
+
+    public CursorTracker(Cursor cursor) {
+        this.cursor = cursor;
+        this.value = cursor.first();
+    }
+
+    /** Takes the cursor from a poll's reply, and returns whether it had one. */
+    public boolean readReply(HttpHeaders headers, byte[] body, int length) {
+        if (cursor.source() instanceof Source.Json json) {
+            return keep(field(body, length, json.path()));
+        }
+        if (cursor.source() instanceof Source.Header header) {
+            return keep(headers.get(header.name()));
+        }
+        return search(body, 0, length, true);
+    }
+
+    /** Notes a frame that held so many messages. */
+    public void readFrame(byte[] bytes, int from, int to, int messages) {
+        int length = to - from;
+        if (messages > 0 && length <= SMALL_MESSAGE) {
+            if (unread.length < length) {
+                unread = new byte[SMALL_MESSAGE];
+            }
+            System.arraycopy(bytes, from, unread, 0, length);
+            unreadLength = length;
+        } else {
+            catchUp();
+            // The cursor of a large message is looked for at its head before the whole of it is decoded.
+            if (messages != 1 || !searchHead(bytes, from)) {
+                search(bytes, from, length, messages != 1);
+            }
+        }
+    }
+
+    private boolean searchHead(byte[] bytes, int from) {
+        Matcher found = matcher(bytes, from, SMALL_MESSAGE);
+        return found.find() && !found.hitEnd() && keep(found.group(1));
+    }
+
+    private void catchUp() {
+        if (unreadLength > 0) {
+            search(unread, 0, unreadLength, true);
+            unreadLength = 0;
+        }
+    }
+
+    private boolean search(byte[] bytes, int from, int length, boolean last) {
+        Matcher found = matcher(bytes, from, length);
+        boolean any = false;
+        while ((last || !any) && found.find()) {
+            any |= keep(found.group(1));
+        }
+        return any;
+    }
+
+    private Matcher matcher(byte[] bytes, int from, int length) {
+        return ((Source.Match) cursor.source()).pattern().matcher(new String(bytes, from, length, UTF_8));
+    }
+
+    private boolean keep(@Nullable String found) {
+        if (found != null) {
+            value = found;
+        }
+        return found != null;
+    }
+
+    /** Puts the cursor into the headers or the query, and returns the path and query. */
+    public String addTo(String pathAndQuery, HttpHeaders headers) {
+        catchUp();
+        if (value == null) {
+            return pathAndQuery;
+        }
+        if (cursor.inHeader()) {
+            headers.set(cursor.name(), value);
+            return pathAndQuery;
+        }
+        return pathAndQuery
+                + (pathAndQuery.indexOf('?') < 0 ? '?' : '&')
+                + cursor.name()
+                + '='
+                + URLEncoder.encode(value, UTF_8);
+    }
+
+    /** It reads no further than it must. */
+    private static @Nullable String field(byte[] bytes, int length, List<String> path) {
+        try (JsonParser parser = JSON.createParser(bytes, 0, length)) {
+            JsonToken value = parser.nextToken();
+            for (String name : path) {
+                if (value != JsonToken.START_OBJECT) {
+                    return null;
+                }
+                value = valueOf(name, parser);
+            }
+            return value == JsonToken.VALUE_STRING || (value != null && value.isNumeric()) ? parser.getString() : null;
+        } catch (JacksonException notJson) {
+            return null;
+        }
+    }
+
+    private static @Nullable JsonToken valueOf(String name, JsonParser object) {
+        while (object.nextToken() == JsonToken.PROPERTY_NAME) {
+            boolean wanted = object.currentName().equals(name);
+            JsonToken value = object.nextToken();
+            if (wanted) {
+                return value;
+            }
+            object.skipChildren();
+        }
+        return null;
+    }
+}

@@ -1,0 +1,202 @@
+package dev.pushbench.lab.client.sse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pushbench.lab.client.ClientContext;
+import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.RecoveryListener;
+import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
+import dev.pushbench.lab.client.http.Endpoint;
+import dev.pushbench.lab.client.http.ErrorText;
+import dev.pushbench.lab.client.http.HttpConnector;
+import dev.pushbench.lab.client.http.Redirects;
+import dev.pushbench.lab.client.http.Redirects.Hop;
+import dev.pushbench.lab.client.http.Requests;
+import dev.pushbench.lab.client.http.Responses;
+import dev.pushbench.lab.client.http.UnprocessedException;
+import dev.pushbench.lab.client.session.ConnectionAttempt;
+import dev.pushbench.lab.client.session.GapDetector;
+import dev.pushbench.lab.client.session.Reconnector;
+import dev.pushbench.lab.targetfile.Protocol.EventStream;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A subscription over server-sent events. Like a browser, it resumes from the last event's id. */
+final class EventStreamClient implements Connection {
+    private static final int LONGEST_HINT = 1024;
+
+    private final HttpConnector connector;
+    private final Requests requests;
+    private final ErrorText errors;
+    private final RecoveryListener recovery;
+    private final Endpoint endpoint;
+    private final boolean answersAtOnce;
+    private final EventStreamParser parser;
+    private final Reconnector reconnector;
+    private @Nullable ConnectionAttempt attempt;
+
+    /** The last event of this stream, if it was short and held no message. It may say why the stream ended. */
+    private byte @Nullable [] remark;
+
+    EventStreamClient(ClientContext client, EventStream stream, Inbox inbox) {
+        this.connector = client.connector();
+        this.requests = client.requests();
+        this.errors = client.errors();
+        this.recovery = client.recovery();
+        this.endpoint = client.endpoint(stream.route());
+        this.answersAtOnce = stream.answersAtOnce();
+        this.reconnector = new Reconnector(client, this::dial, inbox::broke);
+        GapDetector gaps = new GapDetector(client.protocol().gap());
+        this.parser = new EventStreamParser(connector.budget(), (bytes, from, to) -> {
+            boolean plain = inbox.receive(bytes, from, to) == 0;
+            remark = plain && to - from <= LONGEST_HINT ? Arrays.copyOfRange(bytes, from, to) : null;
+            if (plain) {
+                gaps.announce(bytes, from, to, inbox);
+            }
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> open() {
+        return reconnector.open();
+    }
+
+    private void dial() {
+        newAttempt().start();
+    }
+
+    Stream newAttempt() {
+        FullHttpRequest request = requests.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
+        request.headers().set(HttpHeaderNames.ACCEPT, HttpHeaderValues.TEXT_EVENT_STREAM);
+        String id = parser.lastEventId().strip();
+        if (!id.isEmpty()) {
+            request.headers().set("Last-Event-ID", id);
+        }
+        return new Stream(new Hop(endpoint, request, 0), 0);
+    }
+
+    @Override
+    public void close() {
+        reconnector.end();
+        if (attempt != null) {
+            attempt.abandon();
+        }
+        connector.close();
+    }
+
+    final class Stream extends ConnectionAttempt {
+        private final Hop hop;
+        private final int resends;
+        private @Nullable HttpResponseStatus status;
+
+        private Stream(Hop hop, int resends) {
+            super(connector, errors, reconnector);
+            this.hop = hop;
+            this.resends = resends;
+        }
+
+        private void start() {
+            attempt = this;
+            remark = null;
+            dial(hop.to());
+        }
+
+        @Override
+        protected void connected(Channel connection) {
+            connection.writeAndFlush(hop.request(), connection.voidPromise());
+            if (!answersAtOnce && !isOver()) {
+                established();
+            }
+        }
+
+        @Override
+        protected String awaited() {
+            return status == null && answersAtOnce
+                    ? " while the client waited for the event stream's headers; if they come only with the first event,"
+                            + " set answers-at-once: false"
+                    : "";
+        }
+
+        @Override
+        protected void read(ChannelHandlerContext context, Object message) {
+            if (message instanceof HttpResponse response) {
+                begin(response);
+            }
+            if (!(message instanceof HttpContent chunk) || status == null || isOver()) {
+                return;
+            }
+            boolean last = chunk instanceof LastHttpContent;
+            if (status.code() != 200) {
+                // Only a whole body can be cleared of secrets.
+                end(errors.refusal(status, last ? chunk.content() : Unpooled.EMPTY_BUFFER));
+                return;
+            }
+            parser.feed(
+                    ThreadLocalBuffer.copyOf(chunk.content()),
+                    0,
+                    chunk.content().readableBytes());
+            if (last && abandon()) {
+                String cause = "the server ended the event stream"
+                        + (remark == null ? "" : " after " + errors.quote(new String(remark, UTF_8)));
+                recovery.noticed(cause);
+                reconnector.pause(cause);
+            }
+        }
+
+        private void begin(HttpResponse response) {
+            status = response.status();
+            requests.takeCookies(hop.to(), response.headers());
+            String type = Responses.mediaType(response);
+            if (Redirects.isRedirect(response)) {
+                Hop next = Redirects.follow(requests, hop, response, false);
+                abandon();
+                new Stream(next, 0).start();
+            } else if (status.code() == 204) {
+                abandon();
+                reconnector.lostForGood(
+                        "the server answered 204, which tells a browser not to ask for the stream again");
+            } else if (status.code() == 200 && HttpHeaderValues.TEXT_EVENT_STREAM.contentEquals(type)) {
+                established();
+            } else if (status.code() == 200) {
+                end("the server answered with " + (type.isEmpty() ? "no Content-Type" : errors.quote(type))
+                        + (hop.redirects() == 0 ? "" : " at " + errors.quote(hop.to().path))
+                        + ", and a browser takes only text/event-stream");
+            }
+        }
+
+        @Override
+        protected boolean conclude() {
+            boolean going = super.conclude();
+            if (going) {
+                parser.restart();
+                reconnector.retryAfter(TimeUnit.MILLISECONDS.toNanos(parser.retryMillis()));
+            }
+            return going;
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            if (!(cause instanceof UnprocessedException)
+                    || status != null
+                    || resends == UnprocessedException.MOST_RESENDS) {
+                super.exceptionCaught(context, cause);
+            } else if (abandon()) {
+                new Stream(hop, resends + 1).start();
+            }
+        }
+    }
+}

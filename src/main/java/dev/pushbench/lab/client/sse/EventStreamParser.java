@@ -1,0 +1,153 @@
+package dev.pushbench.lab.client.sse;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pushbench.lab.client.buffer.InputBudget;
+import dev.pushbench.lab.client.buffer.MessageBuffer;
+import dev.pushbench.lab.client.buffer.MessageListener;
+import dev.pushbench.lab.measure.ByteSearch;
+import java.time.Duration;
+import java.util.Arrays;
+
+/** Parses {@code text/event-stream} as the HTML standard does, however the bytes are cut up. */
+final class EventStreamParser {
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+    private static final byte[] DATA = "data".getBytes(US_ASCII);
+    private static final byte[] ID = "id".getBytes(US_ASCII);
+    private static final byte[] RETRY = "retry".getBytes(US_ASCII);
+    static final long LONGEST_RETRY_MILLIS = Duration.ofDays(1).toMillis();
+
+    private final MessageListener listener;
+    private final MessageBuffer unfinishedLine;
+    private final MessageBuffer data;
+    private MessageBuffer id;
+    private MessageBuffer nextId;
+    private long retryMillis = -1;
+    private boolean hasNextId;
+    private boolean afterCarriageReturn;
+    private boolean firstLine = true;
+
+    EventStreamParser(MessageListener listener) {
+        this(InputBudget.ofThisProcess(), listener);
+    }
+
+    EventStreamParser(InputBudget budget, MessageListener listener) {
+        this.listener = listener;
+        this.unfinishedLine = new MessageBuffer(budget);
+        this.data = new MessageBuffer(budget);
+        this.id = new MessageBuffer(budget);
+        this.nextId = new MessageBuffer(budget);
+    }
+
+    void feed(byte[] bytes, int from, int to) {
+        int start = from;
+        while (start < to) {
+            if (afterCarriageReturn && bytes[start] == '\n') {
+                start++;
+            }
+            int end = ByteSearch.either(bytes, start, to, '\n', '\r');
+            afterCarriageReturn = end < to && bytes[end] == '\r';
+            if (end == to) {
+                unfinishedLine.append(bytes, start, to);
+            } else if (unfinishedLine.length() == 0) {
+                line(bytes, start, end);
+            } else {
+                unfinishedLine.append(bytes, start, end);
+                line(unfinishedLine.array(), 0, unfinishedLine.length());
+                unfinishedLine.clear();
+            }
+            start = end + 1;
+        }
+    }
+
+    private void line(byte[] bytes, int from, int to) {
+        int start = firstLine && startsWith(bytes, from, to, BYTE_ORDER_MARK) ? from + BYTE_ORDER_MARK.length : from;
+        firstLine = false;
+        if (start == to) {
+            if (hasNextId) {
+                MessageBuffer spare = id;
+                id = nextId;
+                nextId = spare;
+                hasNextId = false;
+            }
+            if (data.length() > 0) {
+                listener.message(data.array(), 0, data.length() - 1);
+                data.clear();
+            }
+            return;
+        }
+        int value = valueOf(DATA, bytes, start, to);
+        if (value >= 0) {
+            data.append(bytes, value, to);
+            data.append((byte) '\n');
+            return;
+        }
+        value = valueOf(ID, bytes, start, to);
+        if (value < 0) {
+            readRetry(bytes, valueOf(RETRY, bytes, start, to), to);
+        } else if (!hasNul(bytes, value, to)) {
+            nextId.clear();
+            nextId.append(bytes, value, to);
+            hasNextId = true;
+        }
+    }
+
+    private void readRetry(byte[] bytes, int from, int to) {
+        if (from < 0 || from == to) {
+            return;
+        }
+        long millis = 0;
+        for (int at = from; at < to; at++) {
+            if (bytes[at] < '0' || bytes[at] > '9') {
+                return;
+            }
+            millis = Math.min(millis * 10 + (bytes[at] - '0'), LONGEST_RETRY_MILLIS);
+        }
+        retryMillis = millis;
+    }
+
+    /** The wait that the server last asked for before a reconnect; negative if it never has. */
+    long retryMillis() {
+        return retryMillis;
+    }
+
+    private static boolean hasNul(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Where the value starts, or -1 if the line is another field. */
+    private static int valueOf(byte[] name, byte[] bytes, int from, int to) {
+        int afterName = from + name.length;
+        if (!startsWith(bytes, from, to, name) || (afterName < to && bytes[afterName] != ':')) {
+            return -1;
+        }
+        int value = Math.min(afterName + 1, to);
+        return value < to && bytes[value] == ' ' ? value + 1 : value;
+    }
+
+    /** That of the last whole event, byte for byte as a header takes it; empty if there is none. */
+    String lastEventId() {
+        return new String(id.array(), 0, id.length(), ISO_8859_1);
+    }
+
+    /** Forgets an event that was cut short, and gets ready for a new stream. */
+    void restart() {
+        unfinishedLine.release();
+        data.release();
+        nextId.release();
+        hasNextId = false;
+        afterCarriageReturn = false;
+        firstLine = true;
+    }
+
+    private static boolean startsWith(byte[] bytes, int from, int to, byte[] prefix) {
+        return to - from >= prefix.length && Arrays.equals(bytes, from, from + prefix.length, prefix, 0, prefix.length);
+    }
+}

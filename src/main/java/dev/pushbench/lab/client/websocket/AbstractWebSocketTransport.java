@@ -1,0 +1,63 @@
+package dev.pushbench.lab.client.websocket;
+
+import dev.pushbench.lab.client.ClientContext;
+import dev.pushbench.lab.client.ClientTransport;
+import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.Receipts;
+import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
+import dev.pushbench.lab.targetfile.TargetSection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A transport on a WebSocket, with any framings that it always has. */
+abstract class AbstractWebSocketTransport implements ClientTransport {
+    abstract List<String> framings();
+
+    @Override
+    public List<String> routeKeys() {
+        return TargetSection.socketKeys();
+    }
+
+    @Override
+    public Protocol.Socket readRoute(TargetSection section) {
+        return section.socket(framings());
+    }
+
+    @Override
+    public Connection subscriber(ClientContext client, Inbox inbox, Duration pollInterval, double phase) {
+        return new WebSocketClient(client, route(client), inbox, null);
+    }
+
+    @Override
+    public Optional<Sender> twoWay(ClientContext client, Inbox inbox, Receipts receipts) {
+        return Optional.ofNullable(client.protocol().publish().socket())
+                .filter(SocketOutlet::sharesSubscription)
+                .map(outlet -> new WebSocketClient(client, route(client), inbox, new Outbox(client, outlet, receipts)));
+    }
+
+    @Override
+    public Optional<Sender> publisher(ClientContext client, Receipts receipts) {
+        return sender(client, client.protocol().publish(), null, receipts);
+    }
+
+    @Override
+    public Optional<Sender> echo(ClientContext client, Inbox inbox, Receipts receipts) {
+        return sender(client, client.protocol().echo(), inbox, receipts);
+    }
+
+    private static Optional<Sender> sender(
+            ClientContext client, Protocol.Outlets outlets, @Nullable Inbox inbox, Receipts receipts) {
+        return Optional.ofNullable(outlets.socket())
+                .map(outlet ->
+                        new WebSocketClient(client, outlet.socket(), inbox, new Outbox(client, outlet, receipts)));
+    }
+
+    private Protocol.Socket route(ClientContext client) {
+        return client.protocol().route(this, Protocol.Socket.class);
+    }
+}

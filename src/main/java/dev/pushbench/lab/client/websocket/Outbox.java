@@ -1,0 +1,90 @@
+package dev.pushbench.lab.client.websocket;
+
+import dev.pushbench.lab.client.ClientContext;
+import dev.pushbench.lab.client.Receipts;
+import dev.pushbench.lab.client.buffer.Envelope;
+import dev.pushbench.lab.client.framing.FramingStack;
+import dev.pushbench.lab.client.http.ErrorText;
+import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The sending half of a WebSocket, which matches the server's answers to messages by their order. */
+final class Outbox {
+    /** Bounds what a server that never answers can cost the generator. */
+    private static final int MOST_UNANSWERED = 100_000;
+
+    final Receipts receipts;
+
+    private final ErrorText errors;
+    private final SocketOutlet outlet;
+    private final Envelope envelope;
+    private final Queue<Integer> unanswered = new ArrayDeque<>(0);
+
+    Outbox(ClientContext client, SocketOutlet outlet, Receipts receipts) {
+        this.errors = client.errors();
+        this.outlet = outlet;
+        this.envelope = new Envelope(outlet.frame(), client.variables());
+        this.receipts = receipts;
+    }
+
+    boolean hasRoom() {
+        return unanswered.size() < MOST_UNANSWERED;
+    }
+
+    void send(Channel channel, FramingStack framings, byte[] payload, int ticket) {
+        TextWebSocketFrame frame = new TextWebSocketFrame(framings.encode(envelope.around(payload)));
+        if (outlet.success() != null) {
+            unanswered.add(ticket);
+            channel.write(frame);
+            return;
+        }
+        channel.write(frame).addListener(written -> {
+            if (written.isSuccess()) {
+                receipts.carried(ticket);
+            }
+        });
+    }
+
+    boolean awaitsAnswers() {
+        return !unanswered.isEmpty();
+    }
+
+    void hear(String text) {
+        boolean wasFull = !hasRoom();
+        int from = 0;
+        while (awaitsAnswers() && from < text.length()) {
+            Matcher success = find(outlet.success(), text, from);
+            Matcher failure = find(outlet.failure(), text, from);
+            if (failure != null && (success == null || failure.start() <= success.start())) {
+                receipts.refused(unanswered.remove(), "the server answered " + errors.quote(text));
+                from = Math.max(from + 1, failure.end());
+            } else if (success != null) {
+                receipts.acknowledged(unanswered.remove());
+                from = Math.max(from + 1, success.end());
+            } else {
+                break;
+            }
+        }
+        if (wasFull && hasRoom()) {
+            receipts.senderReady();
+        }
+    }
+
+    private static @Nullable Matcher find(@Nullable Pattern pattern, String text, int from) {
+        Matcher matcher = pattern == null ? null : pattern.matcher(text);
+        return matcher != null && matcher.find(from) ? matcher : null;
+    }
+
+    void broke(String cause) {
+        while (awaitsAnswers()) {
+            receipts.unanswered(unanswered.remove(), cause);
+        }
+        receipts.senderBroke(cause);
+    }
+}

@@ -1,0 +1,11 @@
+package dev.pushbench.lab.targetfile;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
+/** What reading a target file needs to know of a framing, which is a way to carry messages inside a transport's frames. */
+@API(status = INTERNAL)
+public interface FramingTraits {
+    String name();
+}

@@ -1,0 +1,17 @@
+package dev.pushbench.lab.targetfile;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.plan.TransportTraits;
+import java.util.List;
+import org.apiguardian.api.API;
+
+/** How a transport reads its section of a target file, which stands under its name. */
+@API(status = INTERNAL)
+public interface RouteSyntax extends TransportTraits {
+    /** A single value stands for the first. */
+    List<String> routeKeys();
+
+    /** {@link Protocol#route} gives it back to the transport's clients. */
+    Record readRoute(TargetSection section);
+}

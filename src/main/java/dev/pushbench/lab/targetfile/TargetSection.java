@@ -1,0 +1,118 @@
+package dev.pushbench.lab.targetfile;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.plan.YamlFile;
+import dev.pushbench.lab.targetfile.Protocol.Cursor;
+import dev.pushbench.lab.targetfile.Protocol.Socket;
+import dev.pushbench.lab.targetfile.Protocol.Source;
+import dev.pushbench.lab.targetfile.TemplateReader.Place;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apiguardian.api.API;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** The section of a target file that a transport or a framing reads. An error names the file and the line. */
+@API(status = INTERNAL)
+public final class TargetSection {
+    private final Section section;
+    private final TemplateReader templates;
+    private final YamlFile yaml;
+    private final BodyReader bodies;
+    private final SocketReader sockets;
+
+    /** What a client sends around a message. */
+    public record Body(Template template, String contentType) {}
+
+    TargetSection(Section section, TemplateReader templates, BodyReader bodies, SocketReader sockets) {
+        this.section = section;
+        this.templates = templates;
+        this.yaml = templates.yaml;
+        this.bodies = bodies;
+        this.sockets = sockets;
+    }
+
+    /** The keys that {@link #socket} reads. */
+    public static List<String> socketKeys() {
+        return SocketReader.subscriberKeys();
+    }
+
+    public boolean has(String key) {
+        return section.has(key);
+    }
+
+    /** From {@code url} and {@code headers}. */
+    public Protocol.Route route() {
+        return templates.route(section, Place.CLIENT);
+    }
+
+    /** From {@code json}, {@code form} or {@code body}; else the bare message. */
+    public Body body() {
+        return bodies.of(section);
+    }
+
+    /** A connection with a session script, in which the given framings are next to the wire. */
+    public Socket socket(List<String> framings) {
+        Cursor cursor = section.read("cursor", this::cursor);
+        if (cursor != null && !(cursor.source() instanceof Source.Match)) {
+            throw yaml.error(section.get("cursor"), "a WebSocket's cursor needs 'from-pattern'");
+        }
+        return sockets.subscriber(section, framings, cursor);
+    }
+
+    public boolean flag(String key, boolean usual) {
+        return section.find(key).map(yaml::flag).orElse(usual);
+    }
+
+    /** {@link Integer#MAX_VALUE} if the key is left out. */
+    public int limit(String key) {
+        return section.find(key)
+                .map(node -> yaml.count(node, 1, Integer.MAX_VALUE))
+                .orElse(Integer.MAX_VALUE);
+    }
+
+    public Duration time(String key, String least, String most) {
+        return yaml.time(section.get(key), least, most);
+    }
+
+    public Map<String, Template> pairs(String key) {
+        return templates.pairs(section, key, Place.CLIENT);
+    }
+
+    /** Text on one line, with a client's variables. */
+    public Template line(String key) {
+        Node node = section.get(key);
+        String text = yaml.text(node).strip();
+        if (text.chars().anyMatch(Character::isISOControl)) {
+            throw yaml.error(node, "the value must be on one line");
+        }
+        return templates.template(node, text, Place.CLIENT, TemplateReader.Style.PLAIN);
+    }
+
+    public List<Cursor> cursors(String key) {
+        return section.list(key, this::cursor);
+    }
+
+    private Cursor cursor(Node node) {
+        Section section = new Section(
+                yaml, node, List.of("from-json", "from-pattern", "from-header", "to-query", "to-header", "first"));
+        String from = section.oneOf("from-json", "from-pattern", "from-header")
+                .orElseThrow(() -> section.error("a cursor needs from-json, from-pattern or from-header"));
+        String to = section.oneOf("to-query", "to-header")
+                .orElseThrow(() -> section.error("a cursor needs to-query or to-header"));
+        Pattern pattern = section.pattern("from-pattern");
+        if (pattern != null && pattern.matcher("").groupCount() == 0) {
+            throw yaml.error(section.get(from), "from-pattern: put (brackets) around the part that is the cursor");
+        }
+        Source source = pattern != null
+                ? new Source.Match(pattern)
+                : from.equals("from-header")
+                        ? new Source.Header(templates.headerName(section.get(from)))
+                        : new Source.Json(List.of(yaml.text(section.get(from))
+                                .replaceFirst("^(\\$\\.|/)", "")
+                                .split("[./]", -1)));
+        return new Cursor(source, templates.headerName(section.get(to)), to.equals("to-header"), section.line("first"));
+    }
+}
