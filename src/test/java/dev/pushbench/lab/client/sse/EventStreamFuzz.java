@@ -50,7 +50,7 @@ public final class EventStreamFuzz {
             } else if (field[0].equals("id") && !value.contains("\0")) {
                 id = value;
             } else if (field[0].equals("retry") && value.matches("[0-9]+")) {
-                retry = Math.min(Double.parseDouble(value), EventStreamParser.LONGEST_RETRY_MILLIS);
+                retry = Math.min(Double.parseDouble(value), (double) EventStreamParser.LONGEST_RETRY_MILLIS);
             }
         }
         return new Reading(events, lastEventId, (long) retry);
