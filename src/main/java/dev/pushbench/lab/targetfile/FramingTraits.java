@@ -8,4 +8,9 @@ import org.apiguardian.api.API;
 @API(status = INTERNAL)
 public interface FramingTraits {
     String name();
+
+    /** Whether its frames are bytes, which only the transport itself can carry. */
+    default boolean isBinary() {
+        return false;
+    }
 }

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.targetfile;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.plan.TransportTraits;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,7 +134,7 @@ public record Protocol(
      */
     public record Socket(
             Route route,
-            List<String> framings,
+            List<Layer> framings,
             @Nullable String subprotocol,
             List<Step> opening,
             List<Reply> replies,
@@ -152,7 +154,7 @@ public record Protocol(
                 @Nullable Cursor cursor) {
             this(
                     route,
-                    sockJs ? List.of(Transport.SOCKJS.label()) : List.<String>of(),
+                    sockJs ? List.of(Layer.plain(Transport.SOCKJS.label())) : List.<Layer>of(),
                     subprotocol,
                     opening,
                     replies,
@@ -164,9 +166,32 @@ public record Protocol(
         /** @deprecated use {@link #framings} */
         @Deprecated
         public boolean sockJs() {
-            return framings.contains(Transport.SOCKJS.label());
+            return hasFraming(Transport.SOCKJS.label());
+        }
+
+        @API(status = INTERNAL)
+        public boolean hasFraming(String name) {
+            return framings.stream().map(Layer::name).anyMatch(name::equals);
         }
     }
+
+    /**
+     * A framing on one socket.
+     *
+     * @param settings what the framing has read from the file, if anything
+     * @param subscribes whether the socket is a subscriber's
+     */
+    @API(status = INTERNAL)
+    public record Layer(String name, @Nullable Record settings, boolean subscribes) {
+
+        static Layer plain(String name) {
+            return new Layer(name, null, false);
+        }
+    }
+
+    /** What a framing whose codec builds each publish has read from the file. */
+    @API(status = INTERNAL)
+    public record FramedPublish(String framing, Record settings, boolean acknowledged) {}
 
     /**
      * Server-sent events.
@@ -230,13 +255,31 @@ public record Protocol(
      * @param socket the connection of a client that only sends
      * @param sharesSubscription whether a subscriber sends on the socket it already has
      * @param success marks the server's acknowledgements, which come in the order sent; null if it gives none
+     * @param framed null if {@code frame} is all that is sent, and not only the body
      */
     public record SocketOutlet(
             Socket socket,
             boolean sharesSubscription,
             Template frame,
             @Nullable Pattern success,
-            @Nullable Pattern failure) {}
+            @Nullable Pattern failure,
+            @Nullable FramedPublish framed) {
+
+        public SocketOutlet(
+                Socket socket,
+                boolean sharesSubscription,
+                Template frame,
+                @Nullable Pattern success,
+                @Nullable Pattern failure) {
+            this(socket, sharesSubscription, frame, success, failure, null);
+        }
+
+        /** Whether a subscriber on that socket sends on it too. */
+        @API(status = INTERNAL)
+        public boolean shares(Socket subscription) {
+            return sharesSubscription && (framed == null || subscription.hasFraming(framed.framing()));
+        }
+    }
 
     /**
      * Sending by HTTP.

@@ -86,6 +86,13 @@ final class ProtocolReader {
         }
         Section section = new Section(yaml, top.get(key), outletKeys());
         String plain = TransportRegistry.defaultSocket().name();
+        for (SessionSyntax framing : FramingRegistry.sessions()) {
+            if (key.equals("echo") && section.has(framing.name()) && !framing.echoes()) {
+                throw yaml.error(
+                        section.get(framing.name()),
+                        framing.name() + " has no echo, since only subscribers get its messages");
+            }
+        }
         Protocol.SocketOutlet socket = section.oneOf(
                         FramingRegistry.keysAndSessions(plain).toArray(String[]::new))
                 .map(way -> way.equals(plain)

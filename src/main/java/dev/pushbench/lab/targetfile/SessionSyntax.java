@@ -15,12 +15,29 @@ public interface SessionSyntax extends FramingTraits {
      *
      * @param connect the steps of every client
      * @param subscribe the further steps of a subscriber
+     * @param settings for the codec
      */
     record Session(
             @Nullable String subprotocol,
             List<Protocol.Step> connect,
             List<Protocol.Step> subscribe,
-            @Nullable Pattern error) {}
+            @Nullable Pattern error,
+            @Nullable Record settings) {
+
+        /** For a codec that opens the session itself, after which the socket's own script runs. */
+        public static Session of(@Nullable String subprotocol, Record settings) {
+            return new Session(subprotocol, List.of(), List.of(), null, settings);
+        }
+    }
+
+    /**
+     * How a message is published.
+     *
+     * @param body what the codec is given for each message
+     * @param settings for the codec; null if the body is a whole frame
+     * @param acknowledged whether the codec reports the server's answer to each message
+     */
+    record Publish(Template body, @Nullable Record settings, boolean acknowledged) {}
 
     /** A single value stands for the first. */
     List<String> sessionKeys();
@@ -30,8 +47,12 @@ public interface SessionSyntax extends FramingTraits {
 
     List<String> publishKeys();
 
-    /** The frame that publishes a message. */
-    Template readPublish(TargetSection section);
+    Publish readPublish(TargetSection section);
+
+    /** Whether it may stand under {@code echo}, where a client that has not subscribed gets its messages back. */
+    default boolean echoes() {
+        return false;
+    }
 
     /** A value as the framing writes it, so that a secret is hidden in that form too. */
     default String escape(String value) {

@@ -37,8 +37,9 @@ final class SocketReader {
     /** The subscriber's socket, short of the steps with which a framing subscribes. */
     private @Nullable Socket base;
 
-    private List<String> transportFramings = List.of();
+    private List<Protocol.Layer> transportFramings = List.of();
     private @Nullable SessionSyntax sessionFraming;
+    private @Nullable Record sessionSettings;
 
     SocketReader(TemplateReader templates, BodyReader bodies, Template host) {
         this.templates = templates;
@@ -56,18 +57,24 @@ final class SocketReader {
     }
 
     Socket subscriber(Section section, List<String> framings, @Nullable Cursor cursor) {
-        transportFramings = framings;
+        transportFramings = framings.stream().map(Protocol.Layer::plain).toList();
         Socket socket = session(section);
         List<Step> subscribe = List.of();
         Optional<String> name = section.oneOf(FramingRegistry.keysAndSessions().toArray(String[]::new));
         if (name.isPresent()) {
             sessionFraming = (SessionSyntax) FramingRegistry.named(name.get());
+            if (sessionFraming.isBinary() && !framings.isEmpty()) {
+                throw yaml.error(
+                        section.get(name.get()),
+                        name.get() + " is sent as bytes, which " + framings.get(0) + " cannot carry");
+            }
             SessionSyntax.Session framed =
                     sessionFraming.readSession(section(section.get(name.get()), sessionFraming.sessionKeys()), host);
             subscribe = framed.subscribe();
+            sessionSettings = framed.settings();
             socket = new Socket(
                     socket.route(),
-                    concat(framings, List.of(name.get())),
+                    concat(transportFramings, sessionLayer(false)),
                     // A subprotocol names only what is next to the wire.
                     socket.subprotocol() == null && framings.isEmpty() ? framed.subprotocol() : socket.subprotocol(),
                     concat(socket.opening(), framed.connect()),
@@ -79,13 +86,19 @@ final class SocketReader {
         base = socket;
         return new Socket(
                 socket.route(),
-                socket.framings(),
+                concat(transportFramings, sessionLayer(true)),
                 socket.subprotocol(),
                 concat(socket.opening(), subscribe),
                 socket.replies(),
                 socket.keepAlive(),
                 socket.error(),
                 cursor);
+    }
+
+    private List<Protocol.Layer> sessionLayer(boolean subscribes) {
+        return sessionFraming == null
+                ? List.of()
+                : List.of(new Protocol.Layer(sessionFraming.name(), sessionSettings, subscribes));
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second) {
@@ -123,8 +136,11 @@ final class SocketReader {
                     "sending by " + framing + " needs '" + framing + "' under " + Spelling.list(sockets, "or")
                             + " too");
         }
-        Template frame = sessionFraming.readPublish(section(node, sessionFraming.publishKeys()));
-        return new SocketOutlet(requireNonNull(base), true, frame, null, null);
+        SessionSyntax.Publish publish = sessionFraming.readPublish(section(node, sessionFraming.publishKeys()));
+        Protocol.FramedPublish framed = publish.settings() == null
+                ? null
+                : new Protocol.FramedPublish(framing, publish.settings(), publish.acknowledged());
+        return new SocketOutlet(requireNonNull(base), true, publish.body(), null, null, framed);
     }
 
     private Socket session(Section section) {
@@ -143,9 +159,9 @@ final class SocketReader {
         headers.putAll(templates.pairs(section, "headers", Place.CLIENT));
         Route route = section.has("url") ? templates.route(section, Place.CLIENT) : usual.route();
         // A socket at another address is a plain one, and one with its own opening has no session of a framing.
-        List<String> framings = concat(
+        List<Protocol.Layer> framings = concat(
                 base == null || !section.has("url") ? transportFramings : List.of(),
-                sessionFraming == null || section.has("open") ? List.of() : List.of(sessionFraming.name()));
+                section.has("open") ? List.of() : sessionLayer(false));
         return new Socket(
                 new Route(route.url(), headers),
                 framings,

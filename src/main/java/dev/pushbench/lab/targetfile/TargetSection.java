@@ -2,6 +2,8 @@ package dev.pushbench.lab.targetfile;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Spelling;
 import dev.pushbench.lab.plan.YamlFile;
 import dev.pushbench.lab.targetfile.Protocol.Cursor;
 import dev.pushbench.lab.targetfile.Protocol.Socket;
@@ -10,8 +12,10 @@ import dev.pushbench.lab.targetfile.TemplateReader.Place;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** The section of a target file that a transport or a framing reads. An error names the file and the line. */
@@ -71,6 +75,43 @@ public final class TargetSection {
         return section.find(key)
                 .map(node -> yaml.count(node, 1, Integer.MAX_VALUE))
                 .orElse(Integer.MAX_VALUE);
+    }
+
+    public int count(String key, int least, int most, int usual) {
+        return section.find(key).map(node -> yaml.count(node, least, most)).orElse(usual);
+    }
+
+    /** One of the choices; the first if the key is left out. */
+    public String choice(String key, List<String> choices) {
+        String choice = section.find(key).map(yaml::text).orElse(choices.get(0)).strip();
+        if (!choices.contains(choice)) {
+            throw error(key, "use " + Spelling.list(choices, "or"));
+        }
+        return choice;
+    }
+
+    /** The one of the keys that is set, if any. */
+    public Optional<String> oneOf(String... keys) {
+        return section.oneOf(keys);
+    }
+
+    /** Names the key and its line. */
+    public LabException error(String key, String cause) {
+        return yaml.error(section.get(key), key + ": " + cause);
+    }
+
+    /** A line that is hidden wherever it would be shown; null if the key is left out. */
+    public @Nullable Template secret(String key) {
+        if (!has(key)) {
+            return null;
+        }
+        templates.noteIfSecret("secret", yaml.text(section.get(key)).strip());
+        return line(key);
+    }
+
+    /** A single value as it is written, or a mapping or a list as JSON, with a client's variables. */
+    public Template text(String key) {
+        return bodies.text(section.get(key), Place.CLIENT);
     }
 
     public Duration time(String key, String least, String most) {

@@ -157,7 +157,9 @@ public abstract class ClientFixture implements Inbox, Receipts, RecoveryListener
     }
 
     @Override
-    public void gap(long missed) {}
+    public void gap(long missed) {
+        events.add("gap of " + missed);
+    }
 
     @Override
     public void broke(String cause) {

@@ -10,8 +10,13 @@ import org.apiguardian.api.API;
 /** The registration of a layer over any transport that carries frames. */
 @API(status = INTERNAL)
 public interface Framing extends FramingTraits {
-    /** For one connection. */
-    FrameCodec newCodec(FramingContext context);
+
+    /** Makes the codec of each connection of one client, and holds what must outlast a reconnect. */
+    interface Codecs {
+        FrameCodec newCodec(FramingContext context);
+    }
+
+    Codecs forClient(FramingClient client);
 
     /** The path and query that a new connection asks for, given the route's. */
     default String path(String pathAndQuery) {

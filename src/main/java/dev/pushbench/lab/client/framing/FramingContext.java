@@ -3,7 +3,6 @@ package dev.pushbench.lab.client.framing;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.buffer.InputBudget;
-import dev.pushbench.lab.client.buffer.MessageListener;
 import org.apiguardian.api.API;
 
 /**
@@ -13,4 +12,4 @@ import org.apiguardian.api.API;
  * @param opened lets the layer above begin to send
  */
 @API(status = INTERNAL)
-public record FramingContext(InputBudget budget, FrameChannel below, MessageListener above, Runnable opened) {}
+public record FramingContext(InputBudget budget, FrameChannel below, FrameListener above, Runnable opened) {}

@@ -3,12 +3,9 @@ package dev.pushbench.lab.client.framing;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.buffer.MessageListener;
-import dev.pushbench.lab.targetfile.FramingRegistry;
-import dev.pushbench.lab.targetfile.Protocol;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
@@ -16,45 +13,27 @@ import org.apiguardian.api.API;
 @API(status = INTERNAL)
 public final class FramingStack {
     private final FrameChannel wire;
+    private final ClientFramings client;
     private final FrameCodec[] codecs;
     private final MessageListener inbound;
     private final Runnable start;
 
-    /** The names begin with the framing that is next to the wire. */
-    public FramingStack(List<String> names, FramingContext context) {
+    /** The framings begin with the one that is next to the wire. */
+    FramingStack(List<Framing.Codecs> framings, FramingContext context, ClientFramings client) {
+        this.client = client;
         wire = context.below();
-        codecs = new FrameCodec[names.size()];
-        MessageListener above = context.above();
+        codecs = new FrameCodec[framings.size()];
+        FrameListener above = context.above();
         Runnable opened = context.opened();
         for (int level = codecs.length - 1; level >= 0; level--) {
-            FrameCodec codec = named(names.get(level))
-                    .newCodec(new FramingContext(context.budget(), new Level(level), above, opened));
+            FrameCodec codec =
+                    framings.get(level).newCodec(new FramingContext(context.budget(), new Level(level), above, opened));
             codecs[level] = codec;
-            above = codec::decode;
+            above = new Decoding(codec, context.above());
             opened = codec::start;
         }
         inbound = above;
         start = opened;
-    }
-
-    private static Framing named(String name) {
-        return (Framing) FramingRegistry.named(name);
-    }
-
-    /** The path and query that a new connection with these framings asks for. */
-    public static String path(List<String> names, String pathAndQuery) {
-        String path = pathAndQuery;
-        for (String name : names) {
-            path = named(name).path(path);
-        }
-        return path;
-    }
-
-    /** Any framing may know what is wrong, also one that the file has left out. */
-    public static Optional<String> hint(int status, Protocol.Socket socket) {
-        return FramingRegistry.names().stream()
-                .flatMap(name -> named(name).hint(status, socket).stream())
-                .findFirst();
     }
 
     /** The transport is ready. */
@@ -72,9 +51,19 @@ public final class FramingStack {
         return new Level(codecs.length);
     }
 
-    /** Takes over the message, and returns the transport's frame. */
-    public ByteBuf encode(ByteBuf message) {
-        return encode(message, codecs.length);
+    /** What a framing's handshake waits for, as the end of a sentence; empty if none does. */
+    public String awaited() {
+        return Stream.of(codecs)
+                .flatMap(codec -> codec.awaited().stream())
+                .findFirst()
+                .map(what -> " while the client waited for " + what)
+                .orElse("");
+    }
+
+    /** Takes over the body of a message, and returns the transport's frame. */
+    public ByteBuf publish(ByteBuf body, int ticket) {
+        int top = codecs.length - 1;
+        return top < 0 ? body : encode(client.publish(codecs[top], body, ticket), top);
     }
 
     private ByteBuf encode(ByteBuf message, int levels) {
@@ -85,8 +74,34 @@ public final class FramingStack {
         return frame;
     }
 
+    /** The client is about to close the connection in good order. */
+    public void leave() {
+        for (int level = codecs.length - 1; level >= 0; level--) {
+            codecs[level].leave();
+        }
+    }
+
     public void release() {
         Stream.of(codecs).forEach(FrameCodec::release);
+    }
+
+    /** Gives a codec the bodies that the one below it finds. All else goes straight to the top. */
+    private record Decoding(FrameCodec codec, FrameListener top) implements FrameListener {
+
+        @Override
+        public void message(byte[] bytes, int from, int to, int bodyFrom, int bodyTo) {
+            codec.decode(bytes, bodyFrom, bodyTo);
+        }
+
+        @Override
+        public void control(byte[] bytes, int from, int to) {
+            top.control(bytes, from, to);
+        }
+
+        @Override
+        public void gap(long missed) {
+            top.gap(missed);
+        }
     }
 
     /** The connection above so many framings. */

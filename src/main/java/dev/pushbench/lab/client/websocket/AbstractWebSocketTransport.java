@@ -7,7 +7,6 @@ import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.targetfile.Protocol;
-import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
 import dev.pushbench.lab.targetfile.TargetSection;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +35,7 @@ abstract class AbstractWebSocketTransport implements ClientTransport {
     @Override
     public Optional<Sender> twoWay(ClientContext client, Inbox inbox, Receipts receipts) {
         return Optional.ofNullable(client.protocol().publish().socket())
-                .filter(SocketOutlet::sharesSubscription)
+                .filter(outlet -> outlet.shares(route(client)))
                 .map(outlet -> new WebSocketClient(client, route(client), inbox, new Outbox(client, outlet, receipts)));
     }
 

@@ -3,11 +3,11 @@ package dev.pushbench.lab.client.websocket;
 import dev.pushbench.lab.client.ClientContext;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.buffer.Envelope;
-import dev.pushbench.lab.client.framing.FramingStack;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.regex.Matcher;
@@ -22,7 +22,7 @@ final class Outbox {
     final Receipts receipts;
 
     private final ErrorText errors;
-    private final SocketOutlet outlet;
+    final SocketOutlet outlet;
     private final Envelope envelope;
     private final Queue<Integer> unanswered = new ArrayDeque<>(0);
 
@@ -37,8 +37,12 @@ final class Outbox {
         return unanswered.size() < MOST_UNANSWERED;
     }
 
-    void send(Channel channel, FramingStack framings, byte[] payload, int ticket) {
-        TextWebSocketFrame frame = new TextWebSocketFrame(framings.encode(envelope.around(payload)));
+    ByteBuf envelop(byte[] payload) {
+        return envelope.around(payload);
+    }
+
+    /** Writes a frame that no framing will report on. */
+    void send(Channel channel, WebSocketFrame frame, int ticket) {
         if (outlet.success() != null) {
             unanswered.add(ticket);
             channel.write(frame);

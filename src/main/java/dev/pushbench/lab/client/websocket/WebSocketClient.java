@@ -10,7 +10,9 @@ import dev.pushbench.lab.client.Transcript;
 import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.buffer.MessageListener;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
+import dev.pushbench.lab.client.framing.ClientFramings;
 import dev.pushbench.lab.client.framing.FrameChannel;
+import dev.pushbench.lab.client.framing.FrameListener;
 import dev.pushbench.lab.client.framing.FramingContext;
 import dev.pushbench.lab.client.framing.FramingStack;
 import dev.pushbench.lab.client.http.Endpoint;
@@ -68,6 +70,7 @@ final class WebSocketClient implements Sender {
     private final Endpoint endpoint;
     private final Reconnector reconnector;
     private final GapDetector gaps;
+    private final ClientFramings layers;
     private final @Nullable CursorTracker cursor;
     private final @Nullable Inbox inbox;
     private final @Nullable Outbox outbox;
@@ -85,6 +88,9 @@ final class WebSocketClient implements Sender {
         this.outbox = outbox;
         this.endpoint = requests.endpoints().overHttp1(socket.route(), variables);
         this.reconnector = new Reconnector(client, this::dial, this::broke);
+        this.layers = outbox == null
+                ? new ClientFramings(client, socket, null, null)
+                : new ClientFramings(client, socket, outbox.outlet, outbox.receipts);
         this.gaps = new GapDetector(client.protocol().gap());
         this.cursor = socket.cursor() == null ? null : new CursorTracker(socket.cursor());
     }
@@ -107,7 +113,7 @@ final class WebSocketClient implements Sender {
             PerMessageDeflate.offer(wiring.compression(), headers);
         }
         String path = cursor == null ? endpoint.pathAndQuery : cursor.addTo(endpoint.pathAndQuery, headers);
-        path = FramingStack.path(socket.framings(), path);
+        path = layers.path(path);
         URI url = URI.create((endpoint.isEncrypted() ? "wss://" : "ws://") + endpoint.authority + path);
         return new Session(WebSocketClientHandshakerFactory.newHandshaker(
                 url,
@@ -128,6 +134,7 @@ final class WebSocketClient implements Sender {
             inbox.broke(cause);
         }
         if (outbox != null) {
+            layers.broke(cause);
             outbox.broke(cause);
         }
     }
@@ -138,12 +145,23 @@ final class WebSocketClient implements Sender {
                 && channel != null
                 && channel.isActive()
                 && channel.isWritable()
+                && layers.haveRoom()
                 && requireNonNull(outbox).hasRoom();
     }
 
     @Override
     public void send(byte[] payload, int ticket) {
-        requireNonNull(outbox).send(requireNonNull(channel), requireNonNull(attempt).framings, payload, ticket);
+        WebSocketFrame frame = frame(
+                requireNonNull(attempt).framings.publish(requireNonNull(outbox).envelop(payload), ticket));
+        if (layers.acknowledge()) {
+            requireNonNull(channel).write(frame);
+        } else {
+            outbox.send(requireNonNull(channel), frame, ticket);
+        }
+    }
+
+    private WebSocketFrame frame(ByteBuf content) {
+        return layers.areBinary() ? new BinaryWebSocketFrame(content) : new TextWebSocketFrame(content);
     }
 
     @Override
@@ -162,6 +180,7 @@ final class WebSocketClient implements Sender {
         }
         reconnector.end();
         if (open != null && wasUp && open.isActive()) {
+            requireNonNull(attempt).framings.leave();
             closeWith(open, new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE));
         } else if (attempt != null) {
             attempt.abandon();
@@ -174,7 +193,7 @@ final class WebSocketClient implements Sender {
         connection.eventLoop().schedule(() -> connection.close(), CLOSE_WAIT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    final class Session extends ConnectionAttempt implements FrameChannel {
+    final class Session extends ConnectionAttempt implements FrameChannel, FrameListener {
         private final WebSocketClientHandshaker handshaker;
         private final FramingStack framings;
         private final MessageListener inbound;
@@ -185,8 +204,7 @@ final class WebSocketClient implements Sender {
         private Session(WebSocketClientHandshaker handshaker) {
             super(connector, errors, reconnector);
             this.handshaker = handshaker;
-            this.framings = new FramingStack(
-                    socket.framings(), new FramingContext(connector.budget(), this, this::take, this::greet));
+            this.framings = layers.connect(new FramingContext(connector.budget(), this, this, this::greet));
             this.inbound = framings.inbound();
         }
 
@@ -203,7 +221,10 @@ final class WebSocketClient implements Sender {
 
         @Override
         protected String awaited() {
-            return script == null ? " while the client waited for the WebSocket upgrade" : script.awaited();
+            if (reader == null) {
+                return " while the client waited for the WebSocket upgrade";
+            }
+            return script == null ? framings.awaited() : script.awaited();
         }
 
         @Override
@@ -261,7 +282,7 @@ final class WebSocketClient implements Sender {
                 String type = Responses.mediaType(refusal);
                 return (type.isEmpty() ? "" : " with " + errors.quote(type)) + ", and not with a WebSocket upgrade";
             }
-            return FramingStack.hint(status, socket).map(hint -> "; " + hint).orElse("");
+            return ClientFramings.hint(status, socket).map(hint -> "; " + hint).orElse("");
         }
 
         private @Nullable MessageInflater inflater(ChannelHandlerContext context, FullHttpResponse response) {
@@ -296,7 +317,7 @@ final class WebSocketClient implements Sender {
 
         @Override
         public void send(ByteBuf frame) {
-            requireNonNull(connection).writeAndFlush(new TextWebSocketFrame(frame));
+            requireNonNull(connection).writeAndFlush(frame(frame));
         }
 
         @Override
@@ -318,11 +339,29 @@ final class WebSocketClient implements Sender {
             end(cause);
         }
 
-        private void take(byte[] bytes, int from, int to) {
-            if (isOver()) {
-                return;
+        @Override
+        public void message(byte[] bytes, int from, int to, int bodyFrom, int bodyTo) {
+            if (!isOver()) {
+                match(bytes, from, to, inbox == null ? 0 : inbox.receive(bytes, bodyFrom, bodyTo));
             }
-            int messages = inbox == null ? 0 : inbox.receive(bytes, from, to);
+        }
+
+        @Override
+        public void control(byte[] bytes, int from, int to) {
+            if (!isOver()) {
+                match(bytes, from, to, 0);
+            }
+        }
+
+        @Override
+        public void gap(long missed) {
+            if (!isOver() && inbox != null) {
+                inbox.gap(missed);
+            }
+        }
+
+        /** Holds the file's patterns against a frame that held so many messages. */
+        private void match(byte[] bytes, int from, int to, int messages) {
             if (cursor != null) {
                 cursor.readFrame(bytes, from, to, messages);
             }

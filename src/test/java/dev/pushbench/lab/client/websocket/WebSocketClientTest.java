@@ -77,7 +77,6 @@ class WebSocketClientTest extends ClientFixture {
         connection.frame(TEXT, "\nCONN");
         connection.frame(TEXT, "ECTED\r\nheart-beat:" + heartBeat + "\r\n\r\n\0");
         assertThat(connection.frame().payload()).contains("\ndestination:/queue/a\\cnews\n");
-        assertThat(next()).startsWith("CONNECTED");
         expect("open");
         return connection;
     }
@@ -104,7 +103,7 @@ class WebSocketClientTest extends ClientFixture {
     void aStompErrorIsSeenBehindAnotherFrame() throws Exception {
         stomp("heart-beat: 0s", "heart-beat:0,0", "10,10").frame(TEXT, "MESSAGE\n\na\0\nERROR\nmessage:full\n\n\0");
 
-        expect("MESSAGE\n\na\0", "ERROR\nmessage:full\n\n\0", "broke: the server sent ERROR message:full");
+        expect("a", "broke: the server sent ERROR message:full");
     }
 
     @Test
@@ -117,6 +116,22 @@ class WebSocketClientTest extends ClientFixture {
         connection.frame(TEXT, "a[\"CONNECTED\\n\\n\\u0000\",\"MESSAGE\\n\\nhe\"]");
         connection.frame(TEXT, "a[\"llo\\u0000\"]");
 
-        expect("CONNECTED\n\n\0", "open", "MESSAGE\n\nhello\0");
+        expect("open", "hello");
+    }
+
+    @Test
+    void patternsSeeTheWholeStompFrameAndTheInboxItsBody() throws Exception {
+        target(
+                "",
+                "ws: {url: /stomp, stomp: /a, cursor: {from-pattern: 'message-id:(\\d+)', to-query: after}}",
+                "gap: 'skipped:(\\d+)'");
+        subscribe(Transport.WS);
+        RawConnection connection = accept();
+        connection.upgrade("Sec-WebSocket-Protocol: v12.stomp");
+        connection.frame(TEXT, "CONNECTED\n\n\0MESSAGE\nmessage-id:7\nskipped:2\ncontent-length:3\n\na\0b\0");
+        expect("open", "a\0b", "gap of 2");
+        connection.frame(CLOSE, "");
+
+        assertThat(accept().request().line()).isEqualTo("GET /stomp?after=7");
     }
 }

@@ -8,6 +8,7 @@ import dev.pushbench.lab.client.framing.FrameCodec;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -20,6 +21,7 @@ final class SockJsCodec implements FrameCodec {
 
     private final MessageListener above;
     private final Runnable opened;
+    private boolean open;
 
     SockJsCodec(MessageListener above, Runnable opened) {
         this.above = above;
@@ -32,6 +34,11 @@ final class SockJsCodec implements FrameCodec {
     }
 
     @Override
+    public Optional<String> awaited() {
+        return open ? Optional.empty() : Optional.of("the SockJS session to open");
+    }
+
+    @Override
     public ByteBuf encode(ByteBuf message) {
         String text = message.toString(UTF_8);
         message.release();
@@ -41,7 +48,10 @@ final class SockJsCodec implements FrameCodec {
     @Override
     public void decode(byte[] bytes, int from, int to) {
         switch (from == to ? ' ' : (char) bytes[from]) {
-            case 'o' -> opened.run();
+            case 'o' -> {
+                open = true;
+                opened.run();
+            }
             case 'h' -> {}
             case 'a' -> unwrap(bytes, from + 1, to);
             case 'c' ->

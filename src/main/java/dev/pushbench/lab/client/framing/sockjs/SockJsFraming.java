@@ -2,9 +2,8 @@ package dev.pushbench.lab.client.framing.sockjs;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.client.framing.FrameCodec;
 import dev.pushbench.lab.client.framing.Framing;
-import dev.pushbench.lab.client.framing.FramingContext;
+import dev.pushbench.lab.client.framing.FramingClient;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apiguardian.api.API;
@@ -18,8 +17,8 @@ public final class SockJsFraming implements Framing {
     }
 
     @Override
-    public FrameCodec newCodec(FramingContext context) {
-        return new SockJsCodec(context.above(), context.opened());
+    public Codecs forClient(FramingClient client) {
+        return context -> new SockJsCodec(context.above(), context.opened());
     }
 
     /** The WebSocket of a new session at an endpoint. */

@@ -42,7 +42,7 @@ final class StompCodec implements FrameCodec {
         frames.feed(bytes, from, to);
     }
 
-    private void frame(byte[] bytes, int from, int to) {
+    private void frame(byte[] bytes, int from, int to, int bodyFrom, int bodyTo) {
         if (!connected && connect != null) {
             String text = new String(bytes, from, to - from, UTF_8);
             connected = text.startsWith("CONNECTED");
@@ -50,7 +50,12 @@ final class StompCodec implements FrameCodec {
                 new StompHeartBeats(context.below()).start(connect, text);
             }
         }
-        context.above().message(bytes, from, to);
+        // Of STOMP's commands only MESSAGE has this letter first, and a frame with no head is not STOMP.
+        if (bodyFrom == from || bytes[from] == 'M') {
+            context.above().message(bytes, from, to, bodyFrom, bodyTo);
+        } else {
+            context.above().control(bytes, from, to);
+        }
     }
 
     @Override

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.buffer.MessageBuffer;
-import dev.pushbench.lab.client.buffer.MessageListener;
 import dev.pushbench.lab.measure.ByteSearch;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +23,7 @@ final class StompFrames {
 
     private final InputBudget budget;
     private final MessageBuffer unfinished;
-    private final MessageListener listener;
+    private final Listener listener;
 
     // How far the frame has been read, counted from its start, so that nothing is read twice.
     private int searched;
@@ -32,7 +31,11 @@ final class StompFrames {
     private boolean inBody;
     private long contentLength = UNKNOWN;
 
-    StompFrames(InputBudget budget, MessageListener listener) {
+    interface Listener {
+        void frame(byte[] bytes, int from, int to, int bodyFrom, int bodyTo);
+    }
+
+    StompFrames(InputBudget budget, Listener listener) {
         this.budget = budget;
         this.unfinished = new MessageBuffer(budget);
         this.listener = listener;
@@ -68,11 +71,16 @@ final class StompFrames {
             if (end == UNKNOWN) {
                 return start;
             }
+            int body = start + lineStart;
             searched = 0;
             lineStart = 0;
             inBody = false;
             contentLength = UNKNOWN;
-            listener.message(bytes, stomp ? start : before, end);
+            if (stomp) {
+                listener.frame(bytes, start, end, body, end - 1);
+            } else {
+                listener.frame(bytes, before, end, before, end);
+            }
             start = end;
         }
     }

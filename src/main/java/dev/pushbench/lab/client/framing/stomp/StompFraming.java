@@ -2,14 +2,14 @@ package dev.pushbench.lab.client.framing.stomp;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.client.framing.FrameCodec;
 import dev.pushbench.lab.client.framing.Framing;
-import dev.pushbench.lab.client.framing.FramingContext;
+import dev.pushbench.lab.client.framing.FramingClient;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Protocol.Step;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
+import io.gatling.javaapi.core.Session;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,15 +37,15 @@ public final class StompFraming implements Framing, SessionSyntax {
     }
 
     @Override
-    public FrameCodec newCodec(FramingContext context) {
-        return new StompCodec(context);
+    public Codecs forClient(FramingClient client) {
+        return StompCodec::new;
     }
 
     /** Spring serves STOMP over SockJS as a rule, and such an endpoint answers a plain upgrade with 400. */
     @Override
     public Optional<String> hint(int status, Protocol.Socket socket) {
         return status == 400
-                        && socket.framings().stream().allMatch(name()::equals)
+                        && socket.framings().stream().map(Protocol.Layer::name).allMatch(name()::equals)
                         && String.valueOf(socket.subprotocol()).contains(name())
                 ? Optional.of("if the endpoint uses SockJS, write sockjs for ws")
                 : Optional.empty();
@@ -62,7 +62,7 @@ public final class StompFraming implements Framing, SessionSyntax {
                 section.has("host") ? section.line("host") : host,
                 section.has("heart-beat") ? section.time("heart-beat", "0s", "1h") : HEART_BEAT,
                 section.pairs("headers"));
-        return new Session(SUBPROTOCOL, connect, List.of(subscribe(section.line("destination"))), ERROR);
+        return new Session(SUBPROTOCOL, connect, List.of(subscribe(section.line("destination"))), ERROR, null);
     }
 
     @Override
@@ -71,8 +71,13 @@ public final class StompFraming implements Framing, SessionSyntax {
     }
 
     @Override
-    public Template readPublish(TargetSection section) {
-        return send(section.line("destination"), section.pairs("headers"), section.body());
+    public Publish readPublish(TargetSection section) {
+        return new Publish(send(section.line("destination"), section.pairs("headers"), section.body()), null, false);
+    }
+
+    @Override
+    public boolean echoes() {
+        return true;
     }
 
     @Override

@@ -36,9 +36,14 @@ public final class StompFramesFuzz {
 
     private static List<String> split(byte[] wire, int piece) {
         List<String> found = new ArrayList<>();
-        StompFrames frames = new StompFrames(
-                InputBudget.ofThisProcess(),
-                (bytes, from, to) -> found.add(new String(bytes, from, to - from, ISO_8859_1)));
+        StompFrames frames = new StompFrames(InputBudget.ofThisProcess(), (bytes, from, to, bodyFrom, bodyTo) -> {
+            found.add(new String(bytes, from, to - from, ISO_8859_1));
+            assertThat(new int[] {from, bodyFrom, bodyTo, to}).isSorted();
+            if (bodyFrom > from) {
+                assertThat(new String(bytes, from, bodyFrom - from, ISO_8859_1)).matches("([^\n]+\n)+\r?\n");
+                assertThat(bytes[bodyTo]).isZero();
+            }
+        });
         for (int at = 0; at < wire.length; at += piece) {
             frames.feed(wire, at, Math.min(at + piece, wire.length));
         }
