@@ -146,6 +146,10 @@ public final class Metric {
                     "bytes_per_connection", "wire per connection", Unit.BYTES, Handshakes::bytes)
             .listed(HANDSHAKES);
 
+    public static final Metric SPREAD = timing("spread_p99_ms", "spread p99", "p99", RunResult::spreadMs)
+            .listed(MAIN_TABLE)
+            .at(CHARTS, 10);
+
     // A new metric goes here, so that the columns of runs.csv stay in place.
 
     static final Metric NETWORK = traffic("network_mbit_s", "network", Throughput::withPacketHeaders);

@@ -1,5 +1,7 @@
 package dev.pushbench.lab.check;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Clients;
@@ -12,6 +14,7 @@ import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.target.Node;
 import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.targetfile.Events;
 import dev.pushbench.lab.targetfile.Protocol;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
@@ -19,9 +22,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
-/** Sends one message over each of a target's transports and echo routes, and reads its cost once. */
+/** Sends one message over each of a target's transports and echo routes, or awaits one of its own, and reads its cost once. */
 public final class Check {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
     private static final Duration RECONNECT_DELAY = Duration.ofMillis(250);
@@ -56,10 +60,15 @@ public final class Check {
         Protocol protocol = site.protocol();
         for (TransportTraits transport : TransportRegistry.with(Capability.TARGET_FILES)) {
             String topic = site.topic(summary.size());
-            if (protocol.offers(transport)) {
-                attempt(transport.name(), (clients, probe) -> roundTrip(transport, topic, clients, probe));
-            } else {
+            if (!protocol.offers(transport)) {
                 note(transport.name(), "n/a");
+                continue;
+            }
+            if (protocol.publishes()) {
+                attempt(transport.name(), (clients, probe) -> roundTrip(transport, topic, clients, probe));
+            }
+            if (!protocol.publishes() || protocol.events() != null) {
+                listen(transport, topic);
             }
         }
         String topic = site.topic(summary.size());
@@ -96,19 +105,39 @@ public final class Check {
         probe.exchange(publisher);
     }
 
+    private void listen(TransportTraits transport, String newTopic) {
+        Events events = site.events();
+        attempt(transport.name() + " feed", new FeedProbe(loop, patience, events), (clients, probe) -> {
+            String topic = requireNonNullElse(events.topic(), newTopic);
+            probe.open("subscribe", clients.subscriber(transport, topic, probe, POLL_INTERVAL, 0));
+            return "ok: " + probe.awaitEvent()
+                    + (site.protocol().publishes() ? "" : "; with no 'publish', only --scenario listen runs");
+        });
+    }
+
     private void attempt(String name, BiConsumer<Clients, RoundTripProbe> steps) {
+        attempt(name, new RoundTripProbe(loop, patience), (clients, probe) -> {
+            steps.accept(clients, probe);
+            return "ok";
+        });
+    }
+
+    /** The steps return their outcome. */
+    private <P extends Probe> void attempt(String name, P probe, BiFunction<Clients, P, String> steps) {
         out.accept("");
         out.accept(name);
-        Transcript transcript = new Transcript(server.target().secrets(), line -> out.accept("  " + line));
-        try (RoundTripProbe probe = new RoundTripProbe(loop, patience)) {
+        Transcript transcript = new Transcript(site.secrets(), line -> out.accept("  " + line));
+        try (probe) {
             try {
-                steps.accept(new Clients(site, ++clientCount, loop, probe, transcript), probe);
+                note(
+                        name,
+                        site.secrets()
+                                .hide(steps.apply(new Clients(site, ++clientCount, loop, probe, transcript), probe)));
             } finally {
                 transcript.stop();
             }
-            note(name, "ok");
         } catch (LabException e) {
-            fail(name, server.target().secrets().hide(LabException.describe(e)));
+            fail(name, site.secrets().hide(LabException.describe(e)));
         }
     }
 
@@ -140,6 +169,6 @@ public final class Check {
     }
 
     private void note(String name, String outcome) {
-        summary.add(String.format("%-10s %s", name, outcome));
+        summary.add(String.format("%-10s %s", name, outcome.replaceAll("\\p{Cc}", " ")));
     }
 }

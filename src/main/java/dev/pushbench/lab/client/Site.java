@@ -1,12 +1,15 @@
 package dev.pushbench.lab.client;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.http.Endpoints;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HandshakeLog;
+import dev.pushbench.lab.targetfile.Events;
 import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.Secrets;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Variables;
 import java.util.HexFormat;
@@ -68,6 +71,16 @@ public final class Site {
 
     public Protocol protocol() {
         return target.protocol();
+    }
+
+    @API(status = INTERNAL)
+    public Events events() {
+        return requireNonNullElse(protocol().events(), Events.PLAIN);
+    }
+
+    @API(status = INTERNAL)
+    public Secrets secrets() {
+        return target.secrets();
     }
 
     public HandshakeLog handshakes() {

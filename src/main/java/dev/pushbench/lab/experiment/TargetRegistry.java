@@ -1,5 +1,7 @@
 package dev.pushbench.lab.experiment;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
@@ -7,11 +9,14 @@ import dev.pushbench.lab.plan.ScenarioTraits;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.plan.TransportTraits;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.TargetInfo;
 import dev.pushbench.lab.target.SetUp;
 import dev.pushbench.lab.targetfile.Deployment;
+import dev.pushbench.lab.targetfile.Events;
+import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
 import dev.pushbench.lab.targetfile.TargetLocator;
@@ -112,6 +117,10 @@ final class TargetRegistry {
     }
 
     private Optional<String> obstacle(RunSpec spec) {
+        if (spec.scenarioTraits().carrier() == ScenarioTraits.Carrier.FEED && of(spec).isEmpty()) {
+            return Optional.of(
+                    "pushbench's server sends nothing by itself; name a target file that describes your feed");
+        }
         return spec.wiring()
                 .misfit(spec.transportTraits())
                 .or(() -> spec.settings().find(Setting.ENGINES).flatMap(engine -> engineLack(engine, spec)))
@@ -128,9 +137,23 @@ final class TargetRegistry {
                     ? Optional.empty()
                     : Optional.of(" has no 'echo' for " + spec.transportTraits().name());
         }
-        return target.protocol().offers(spec.transportTraits())
-                ? Optional.empty()
-                : Optional.of(" has no '" + spec.transportTraits().name() + "'");
+        Protocol protocol = target.protocol();
+        TransportTraits transport = spec.transportTraits();
+        if (!protocol.offers(transport)) {
+            return Optional.of(" has no '" + transport.name() + "'");
+        }
+        if (spec.scenarioTraits().carrier() != ScenarioTraits.Carrier.FEED) {
+            return protocol.publishes()
+                    ? Optional.empty()
+                    : Optional.of(
+                            " has no 'publish'; say there how a message gets to the server, or use --scenario listen");
+        }
+        // Two clients get the same events in different replies, so whole replies cannot be compared.
+        Events events = requireNonNullElse(protocol.events(), Events.PLAIN);
+        return transport.can(Capability.POLLING) && events.each() == null && events.sequence() == null
+                ? Optional.of(" needs 'sequence' or 'each' under 'events' for " + transport.name()
+                        + ", whose replies hold several")
+                : Optional.empty();
     }
 
     private static TargetInfo describe(String name, Target target) {

@@ -66,7 +66,7 @@ final class WarmUpRuns {
     private static RunSpec scaledDown(RunSpec run) {
         Settings plain = run.settings().only(setting -> !setting.is(SettingTrait.NOT_IN_WARM_UP));
         RunSpec small = new RunSpec(plain, "", 1, 1)
-                .with(Setting.SIZE, String.valueOf(Math.min(1024, plain.count(Setting.SIZE))))
+                .with(Setting.SIZE, String.valueOf(Math.min(1024, run.firstMessage())))
                 .with(Setting.POLL_INTERVAL, "10ms");
         for (Map.Entry<Setting, String> entry : run.scenarioTraits().warmUp(run).entrySet()) {
             small = small.with(entry.getKey(), entry.getValue());

@@ -43,7 +43,7 @@ public final class Conditions {
         refuseIf(
                 (bad > 0 || storm) && !onlyListen,
                 spec,
-                "bad clients and storms need clients that only listen; set scenario to broadcast, or to iot without answers");
+                "bad clients and storms need clients that only listen to what the lab publishes; set scenario to broadcast, or to iot without answers");
         refuseIf(leavesNoneHealthy(spec), spec, "no client is left healthy; lower the shares of bad clients");
         refuseIf(
                 cuts(spec) && !settings.flag(Setting.RECONNECT), spec, "clients that are cut off need reconnect: true");

@@ -267,13 +267,22 @@ public final class Planner {
 
     private static void requireUse(Layer options, Set<Settings> cells) {
         options.entries().forEach((setting, entry) -> {
-            if (cells.stream().noneMatch(cell -> cell.has(setting))) {
+            if (cells.stream().anyMatch(cell -> cell.has(setting))) {
+                return;
+            }
+            if (setting == Setting.RATE && cells.stream().allMatch(Planner::onlyListens)) {
+                Notices.add("The rate is left out, since the server sets the pace of its own feed.");
+            } else {
                 throw entry.error("it has no effect on these runs; leave it out, or "
                         + setting.parent()
                                 .map(parent -> "set " + parent.key() + " too")
                                 .orElse("choose a scenario or target that reads it"));
             }
         });
+    }
+
+    private static boolean onlyListens(Settings cell) {
+        return ScenarioRegistry.named(cell.text(Setting.SCENARIO)).carrier() == ScenarioTraits.Carrier.FEED;
     }
 
     private static void check(RunSpec spec) {

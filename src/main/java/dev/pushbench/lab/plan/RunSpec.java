@@ -174,8 +174,14 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.has(Setting.GROW_BY) ? settings.count(Setting.GROW_BY) : 0;
     }
 
+    /** Its size in bytes; 0 if the lab sends none. */
+    @API(status = INTERNAL)
+    public int firstMessage() {
+        return settings.has(Setting.SIZE) ? settings.count(Setting.SIZE) : 0;
+    }
+
     public long largestMessage() {
-        return settings.count(Setting.SIZE) + Math.max(0, messagesEach() - 1) * growBy();
+        return firstMessage() + Math.max(0, messagesEach() - 1) * growBy();
     }
 
     /** How many subscribers each message reaches. */

@@ -10,10 +10,12 @@ import org.apiguardian.api.API;
 /** What planning and reporting need to know of a scenario, without building its topology. */
 @API(status = INTERNAL)
 public interface ScenarioTraits {
-    /** What carries the clients' messages. A scenario that is not on topics runs on its default transport only. */
+    /** What carries the clients' messages. A scenario that is not on topics, and has a default transport, runs on that only. */
     enum Carrier {
         TOPICS,
         ECHO_ROUTE,
+        /** The server sends messages of its own, and nobody publishes. */
+        FEED,
         /** The service only introduces the clients. */
         PEERS
     }

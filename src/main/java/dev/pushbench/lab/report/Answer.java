@@ -268,7 +268,8 @@ public final class Answer {
             long expected = total(analysis.cells()).expected();
             return expected == 0
                     ? "No valid run had deliveries to audit."
-                    : "All " + Text.count(expected) + " expected messages arrived, once and in order.";
+                    : "All " + Text.count(expected) + " expected messages arrived"
+                            + (FeedReport.sawOrder(analysis.result().runs()) ? ", once and in order." : ".");
         }
         List<String> parts = new ArrayList<>();
         for (List<Cell> cells : Analysis.group(analysis.cells(), Cell::contender)) {
@@ -293,6 +294,7 @@ public final class Answer {
         List<String> caveats = new ArrayList<>();
 
         ConditionsReport.caveat(analysis.cells()).ifPresent(caveats::add);
+        caveats.addAll(FeedReport.caveats(result.runs()));
         caveats.addAll(VitalsReport.caveats(analysis.cells(), names));
         if (!result.complete()) {
             caveats.add("The plan is unfinished, after "

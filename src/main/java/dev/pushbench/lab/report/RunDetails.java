@@ -25,6 +25,7 @@ public final class RunDetails {
                     "CPU cores: " + processes.stream().map(RunDetails::process).collect(Collectors.joining(", ")));
         }
         Breakdown.recovery(repeats).map(RunDetails::recovery).ifPresent(details::add);
+        FeedReport.line(repeats).ifPresent(details::add);
         FaultReport.line(repeats).ifPresent(details::add);
         details.addAll(ConditionsReport.details(repeats));
         details.addAll(VitalsReport.details(repeats));

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param vitals absent unless the plan asked for them
  * @param doubts absent if there are none
  * @param faults absent if the audit found none
+ * @param spreadMs for a server's own events, from the first arrival of each anywhere until each arrival
  */
 public record RunResult(
         String id,
@@ -54,7 +55,9 @@ public record RunResult(
         List<Sample> series,
         @Nullable List<Vitals> vitals,
         @Nullable List<Doubt> doubts,
-        @Nullable Faults faults) {
+        @Nullable Faults faults,
+        @Nullable Latency spreadMs,
+        @Nullable FeedSummary feed) {
 
     /** A run with none of the fields that follow {@code vitals}. */
     public RunResult(
@@ -119,6 +122,8 @@ public record RunResult(
                 phases,
                 series,
                 vitals,
+                null,
+                null,
                 null,
                 null);
     }

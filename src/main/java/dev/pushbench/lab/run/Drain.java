@@ -31,12 +31,12 @@ final class Drain {
         this.readCost = readCost;
     }
 
-    /** It ends early once so many deliveries have arrived. */
+    /** It ends early once so many deliveries have arrived, and the shards await no others. */
     void perform(long all) {
         Timeline.Reading from = timeline.span(Phase.LOAD).orElseThrow().to();
         note(from);
         Waits.Patience limit = new Waits.Patience(timing.drain().plus(timing.pollWait()));
-        for (boolean progress = true; seen < all && progress; ) {
+        for (boolean progress = true; (seen < all || shards.awaitsUnscheduled()) && progress; ) {
             long retries = retries();
             progress = (awaitArrival(limit) || retries() > retries || awaitsReconnects()) && !limit.isOver();
         }

@@ -4,6 +4,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.shard.Progress;
 import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.target.Server;
+import dev.pushbench.lab.workload.Route;
 import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
 import java.util.Optional;
@@ -13,6 +14,9 @@ final class PhaseController {
     private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(40);
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(20);
     private static final Duration PROBE_EVERY = Duration.ofMillis(500);
+    /** Where nobody may publish a probe, subscriptions get this long to take effect. */
+    private static final Duration SUBSCRIBING = Duration.ofSeconds(1);
+
     /** How long before the first message the load's counters are read. */
     private static final long READING_LEAD_NANOS = 3_000_000;
 
@@ -106,6 +110,10 @@ final class PhaseController {
     }
 
     private void probe() {
+        if (topology.hasRoute(Route.Feed.class)) {
+            Waits.pause(SUBSCRIBING.plus(timing.pollWait()));
+            return;
+        }
         long deadline = System.nanoTime()
                 + PROBE_PATIENCE.plus(timing.pollWait().multipliedBy(2)).toNanos();
         do {

@@ -19,6 +19,7 @@ import dev.pushbench.lab.result.Wire;
 import dev.pushbench.lab.shard.Audit;
 import dev.pushbench.lab.shard.Breaks;
 import dev.pushbench.lab.shard.Failures;
+import dev.pushbench.lab.shard.FeedResult;
 import dev.pushbench.lab.shard.Progress;
 import dev.pushbench.lab.shard.ShardResult;
 import dev.pushbench.lab.shard.Times;
@@ -100,8 +101,18 @@ public final class Results {
         ShardResult.Generator generator = measured.generator();
         Breaks breaks = measured.totals().breaks();
         List<BadClients> bad = badClients(measured.misbehaving());
-        long received = delivery.received()
-                + bad.stream().mapToLong(group -> group.delivery().received()).sum();
+        FeedResult feed = measured.feed();
+        boolean hasLatency = feed == null || feed.summary().serverClock();
+        if (!hasLatency) {
+            timeline.forgetLatency();
+        }
+        // A feed's ledgers begin before the load, and so before the cost is read.
+        long received = feed != null
+                ? timeline.loadAndDrain().growth(Timeline.Reading::received)
+                : delivery.received()
+                        + bad.stream()
+                                .mapToLong(group -> group.delivery().received())
+                                .sum();
         ServerCost cost = watch.cost(timeline, received);
         Duration pollWait = topology.pollWait();
         VerdictEvaluator.Ruling ruling = VerdictEvaluator.rule(
@@ -113,8 +124,8 @@ public final class Results {
                         cost.exit() != null,
                         measured.totals().disconnects().count() == 0
                                 && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
-                        messages.latency().micros(),
-                        generator.netLatency().micros(),
+                        (feed == null || hasLatency ? messages.latency() : feed.spread()).micros(),
+                        (feed == null || hasLatency ? generator.netLatency() : feed.netSpread()).micros(),
                         timeline.seriesUnderLoad(),
                         pollWait));
         if (generator.memoryShortage() != null && cost.exit() == null) {
@@ -138,7 +149,7 @@ public final class Results {
                 delivery,
                 messages.publishes().plus(answers.publishes()),
                 timeline.steady().orElse(load).perSecond(Timeline.Reading::received),
-                messages.latency().latency(),
+                hasLatency ? messages.latency().latency() : null,
                 answers.latency().latency(),
                 measured.connecting().connect().latency(),
                 handshakes(measured.connecting()),
@@ -158,12 +169,14 @@ public final class Results {
                         generator.lateness().latency(),
                         generator.loopLag().latency(),
                         generatorHeapBytes,
-                        generator.netLatency().latency()),
+                        hasLatency ? generator.netLatency().latency() : null),
                 timeline.phases(),
                 timeline.series(),
                 watch.vitals.series(),
                 ruling.doubts().isEmpty() ? null : ruling.doubts(),
-                measured.faults().summary(faultsListed));
+                measured.faults().summary(faultsListed),
+                feed == null ? null : feed.spread().latency(),
+                feed == null ? null : feed.summary());
     }
 
     private static List<BadClients> badClients(Map<Misbehaviour, Audit> audits) {
@@ -234,6 +247,7 @@ public final class Results {
         if (cost.exit() != null) {
             troubles.add("the server " + cost.exit());
         }
+        Optional.ofNullable(measured.feed()).map(FeedResult::trouble).ifPresent(troubles::add);
         Progress totals = measured.totals();
         Publishes answers = measured.answers().publishes();
         Publishes publishes = measured.messages().publishes().plus(answers);

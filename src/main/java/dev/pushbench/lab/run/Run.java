@@ -61,7 +61,7 @@ public final class Run {
         Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
         Payloads payloads = new Payloads(
                 ThreadLocalRandom.current().nextLong(),
-                spec.settings().count(Setting.SIZE),
+                spec.firstMessage(),
                 spec.growBy(),
                 (int) spec.largestMessage(),
                 spec.sendsJson());

@@ -67,6 +67,10 @@ final class ShardGroup {
         return merged(Shard::longestLatency, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
+    boolean awaitsUnscheduled() {
+        return shards.stream().anyMatch(Shard::awaitsUnscheduled);
+    }
+
     void endDrain() {
         drained = true;
         each(Shard::endDrain);

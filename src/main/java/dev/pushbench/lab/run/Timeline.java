@@ -163,6 +163,20 @@ final class Timeline implements AutoCloseable {
         return mostResidentBytes == 0 ? null : mostResidentBytes;
     }
 
+    /** For a run whose latencies turned out to rest on a wrong clock. */
+    synchronized void forgetLatency() {
+        series.replaceAll(point -> new Sample(
+                point.at(),
+                point.connections(),
+                point.deliveriesPerSecond(),
+                point.bytesToClientsPerSecond(),
+                point.bytesFromClientsPerSecond(),
+                null,
+                null,
+                point.cpuCores(),
+                point.residentBytes()));
+    }
+
     synchronized List<Sample> series() {
         return List.copyOf(series);
     }

@@ -10,14 +10,14 @@ import java.util.List;
 final class Cohort {
     final LatencyLog latency = new LatencyLog();
     final LatencyLog catchUp = new LatencyLog();
-    final List<Subscriber> subscribers = new ArrayList<>();
+    final List<Receiver> subscribers = new ArrayList<>();
     final List<Publisher> publishers = new ArrayList<>();
     final List<FaultInjector> injectors = new ArrayList<>();
 
     /** Only once the topics are settled. */
     Audit audit(Published published) {
-        Delivery delivery = Subscriber.delivery(subscribers);
-        long heldUp = subscribers.stream().mapToLong(Subscriber::heldUp).sum();
+        Delivery delivery = Receiver.delivery(subscribers);
+        long heldUp = subscribers.stream().mapToLong(Receiver::heldUp).sum();
         return new Audit(
                 subscribers.size(),
                 delivery,

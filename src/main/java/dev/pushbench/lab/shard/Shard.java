@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The virtual users of one slice of a topology. The audit has two rounds, since a publisher and its audience may be in
@@ -34,6 +35,8 @@ public final class Shard {
     private final Loops loops;
     private final Collection<LocalTopic> topics;
     private final Map<Integer, VirtualUser> users;
+    private final @Nullable LocalFeed feed;
+    private final Duration load;
 
     /** All shards of a run need equal payloads, and sites with the same topic names. */
     public Shard(Topology slice, Site site, Payloads payloads, Loops loops, EventListener listener) {
@@ -45,6 +48,8 @@ public final class Shard {
         UserFactory factory = new UserFactory(slice, site, payloads, state, statistics);
         this.users = factory.create(loops);
         this.topics = factory.topics();
+        this.feed = factory.feed();
+        this.load = slice.load();
     }
 
     /** Empty if the participant with that number is in another shard. */
@@ -80,6 +85,9 @@ public final class Shard {
     /** Every shard must know when messages are due before any shard starts. */
     public void scheduleLoad(long startNanos) {
         topics.forEach(topic -> topic.scheduleFrom(startNanos));
+        if (feed != null) {
+            feed.scheduleLoad(startNanos, load);
+        }
     }
 
     public void startLoad(long startNanos) {
@@ -94,6 +102,11 @@ public final class Shard {
 
     public Duration longestLatency() {
         return Duration.ofNanos(statistics.messages.latency.total().getMaxValue() * 1000);
+    }
+
+    /** Whether more is to come of which the topology could not say how much it would be. Only after the load. */
+    public boolean awaitsUnscheduled() {
+        return feed != null && !feed.isComplete();
     }
 
     /** Returns once the clients have run the tasks given to them so far. */
@@ -124,6 +137,9 @@ public final class Shard {
     public ShardResult settle(Published all) {
         users.values().forEach(VirtualUser::limitToPresence);
         topics.forEach(topic -> topic.settle(all));
+        FeedResult heard = feed == null
+                ? null
+                : feed.settle(statistics.messages.latency.total().getTotalCount());
         state.settled = true;
         Map<Misbehaviour, Audit> misbehaving = new EnumMap<>(Misbehaviour.class);
         statistics.misbehaving.forEach((kind, cohort) -> misbehaving.put(kind, cohort.audit(all)));
@@ -146,7 +162,8 @@ public final class Shard {
                         Times.of(loopLag.micros(), 0),
                         Times.of(statistics.netLatency.total(), 0),
                         site.memoryShortage().orElse(null)),
-                channelOverhead.total());
+                channelOverhead.total(),
+                heard);
     }
 
     /** Lets the users go, whether or not the run came to its audit. */

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param answers the messages that answer others, timed from those
  * @param misbehaving the bad clients, which {@code messages} leaves out
  * @param channelOverhead what data channels carried beyond their messages, in load and drain
+ * @param feed from the one shard that listened to the server's own events, if any did
  */
 @API(status = INTERNAL)
 public record ShardResult(
@@ -27,7 +28,8 @@ public record ShardResult(
         FaultTally faults,
         Connecting connecting,
         Generator generator,
-        Packets channelOverhead) {
+        Packets channelOverhead,
+        @Nullable FeedResult feed) {
 
     /** How long connections took, and what they negotiated. */
     public record Connecting(Times connect, Times tls, Times reconnect, List<String> negotiated) {
@@ -75,6 +77,7 @@ public record ShardResult(
                 faults.plus(other.faults),
                 connecting.plus(other.connecting),
                 generator.plus(other.generator),
-                channelOverhead.plus(other.channelOverhead));
+                channelOverhead.plus(other.channelOverhead),
+                feed == null ? other.feed : feed);
     }
 }

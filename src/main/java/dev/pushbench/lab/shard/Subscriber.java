@@ -1,6 +1,5 @@
 package dev.pushbench.lab.shard;
 
-import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Ledger;
 import dev.pushbench.lab.measure.NetLatency;
@@ -11,12 +10,13 @@ import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Fault;
 import io.netty.channel.EventLoop;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Enters each arrival in a ledger, and times it from when it was due to be sent. */
-final class Subscriber implements Inbox, Payloads.Finder {
+final class Subscriber implements Receiver, Payloads.Finder {
     final LocalTopic topic;
     final Ledger ledger;
     private final UserContext user;
@@ -60,7 +60,8 @@ final class Subscriber implements Inbox, Payloads.Finder {
     }
 
     /** For one that joins late, what was due before is history, whose age says nothing of the server. */
-    void timeFrom(long nanoTime) {
+    @Override
+    public void joining(long nanoTime) {
         joinedNanos = nanoTime;
     }
 
@@ -147,11 +148,23 @@ final class Subscriber implements Inbox, Payloads.Finder {
         }
     }
 
-    long heldUp() {
+    @Override
+    public void oweOnly(OptionalLong fromNanos, OptionalLong toNanos) {
+        for (int i = 0; i < schedules.length; i++) {
+            ledger.oweOnly(
+                    i,
+                    fromNanos.isEmpty() ? 0 : schedules[i].dueBy(fromNanos.getAsLong()),
+                    toNanos.isEmpty() ? schedules[i].count() : schedules[i].dueBy(toNanos.getAsLong()));
+        }
+    }
+
+    @Override
+    public long heldUp() {
         return heldUp;
     }
 
-    static Delivery delivery(List<Subscriber> subscribers) {
-        return subscribers.stream().map(subscriber -> subscriber.delivery).reduce(Delivery.NONE, Delivery::plus);
+    @Override
+    public Delivery delivery() {
+        return delivery;
     }
 }

@@ -37,6 +37,7 @@ final class UserFactory {
     private final Statistics statistics;
     private final Map<Integer, LocalTopic> topics = new TreeMap<>();
     private final Map<Integer, Peer> peers = new LinkedHashMap<>();
+    private @Nullable LocalFeed feed;
 
     /** The inboxes are by topic. */
     private record Peer(Participant participant, PeerClient client, Map<Integer, Inbox> inboxes, List<Integer> calls) {
@@ -78,6 +79,12 @@ final class UserFactory {
         return List.copyOf(topics.values());
     }
 
+    /** Null if nobody listens to the server's own events. */
+    @Nullable
+    LocalFeed feed() {
+        return feed;
+    }
+
     private LocalTopic topic(int number) {
         return topics.computeIfAbsent(
                 number, unused -> new LocalTopic(slice.topics().get(number), site.topic(number), slice.load(), stamps));
@@ -98,7 +105,7 @@ final class UserFactory {
         private final @Nullable NetworkLink link;
         private final Clients clients;
         private final @Nullable Publisher publisher;
-        private final List<Subscriber> subscribers = new ArrayList<>(1);
+        private final List<Receiver> subscribers = new ArrayList<>(1);
         private final Map<Integer, Inbox> inboxes = new HashMap<>();
 
         Parts(Participant participant, EventLoop loop) {
@@ -118,6 +125,9 @@ final class UserFactory {
         }
 
         VirtualUser user() {
+            if (participant.route() instanceof Route.Feed) {
+                return listener(participant.subscriptions().get(0));
+            }
             if (publisher != null) {
                 publisher
                         .topic
@@ -126,6 +136,25 @@ final class UserFactory {
             }
             participant.subscriptions().forEach(subscription -> subscribe(topic(subscription.topic())));
             return new VirtualUser(participant, context, connections(), answers() ? null : publisher, subscribers);
+        }
+
+        private VirtualUser listener(Participant.Subscription subscription) {
+            if (feed == null) {
+                feed = new LocalFeed(
+                        site.events(),
+                        site.topic(subscription.topic()),
+                        site.secrets(),
+                        slice.participants().count());
+            }
+            Receiver listener = feed.addListener(context);
+            statistics.messages.subscribers.add(listener);
+            Connection connection = clients.subscriber(
+                    participant.transport(),
+                    feed.topic,
+                    listener,
+                    subscription.pollInterval(),
+                    subscription.pollPhase());
+            return new VirtualUser(participant, context, List.of(connection), null, List.of(listener));
         }
 
         private boolean answers() {

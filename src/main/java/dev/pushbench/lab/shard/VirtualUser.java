@@ -4,7 +4,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Connection;
-import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.workload.Participant;
 import dev.pushbench.lab.workload.Route;
@@ -28,7 +27,7 @@ public final class VirtualUser {
     private final EventLoop loop;
     private final List<Connection> connections;
     private final @Nullable Publisher publisher;
-    private final List<Subscriber> subscribers;
+    private final List<Receiver> receivers;
     private final RunState state;
     private final Statistics statistics;
     private volatile boolean connected;
@@ -42,12 +41,12 @@ public final class VirtualUser {
             UserContext context,
             List<Connection> connections,
             @Nullable Publisher publisher,
-            List<Subscriber> subscribers) {
+            List<Receiver> receivers) {
         this.participant = participant;
         this.loop = context.loop();
         this.connections = connections;
         this.publisher = publisher;
-        this.subscribers = subscribers;
+        this.receivers = receivers;
         this.state = context.state();
         this.statistics = context.statistics();
     }
@@ -99,7 +98,7 @@ public final class VirtualUser {
         if (state.ended.isDone()) {
             throw new LabException("the run had already ended");
         }
-        subscribers.forEach(subscriber -> subscriber.timeFrom(arrivedNanos));
+        receivers.forEach(receiver -> receiver.joining(arrivedNanos));
         return CompletableFuture.allOf(
                 connections.stream().map(Connection::open).toArray(CompletableFuture<?>[]::new));
     }
@@ -140,7 +139,7 @@ public final class VirtualUser {
 
     /** What it got; empty unless it connected and the run came to its audit. */
     public Optional<Delivery> delivery() {
-        return connected && state.settled ? Optional.of(Subscriber.delivery(subscribers)) : Optional.empty();
+        return connected && state.settled ? Optional.of(Receiver.delivery(receivers)) : Optional.empty();
     }
 
     /** An echo is owed whenever its sender came. Only once the shard is sealed. */
@@ -150,15 +149,11 @@ public final class VirtualUser {
             return;
         }
         long inFlight = presence.inFlight().toNanos();
-        for (Subscriber subscriber : subscribers) {
-            Schedule[] schedules = subscriber.topic.schedules;
-            for (int i = 0; i < schedules.length; i++) {
-                int from = presence.joinAt() == null ? 0 : schedules[i].dueBy(connectedNanos + inFlight);
-                int to = leftNanos.isEmpty()
-                        ? schedules[i].count()
-                        : schedules[i].dueBy(leftNanos.getAsLong() - inFlight);
-                subscriber.ledger.oweOnly(i, from, connected ? to : from);
-            }
-        }
+        OptionalLong from =
+                presence.joinAt() == null ? OptionalLong.empty() : OptionalLong.of(connectedNanos + inFlight);
+        OptionalLong to = leftNanos.stream().map(left -> left - inFlight).findAny();
+        OptionalLong now = OptionalLong.of(System.nanoTime());
+        // One that never got in is owed nothing, and counts among the failed connections.
+        receivers.forEach(receiver -> receiver.oweOnly(connected ? from : now, connected ? to : now));
     }
 }

@@ -23,12 +23,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param routes what each transport has read from its section, by the transport's name
  * @param gap marks an announced gap; its first group, if it has one, counts the missed messages
+ * @param events how to read the server's own messages
  */
 public record Protocol(
         Map<String, Record> routes,
         Outlets publish,
         Outlets echo,
-        @Nullable Pattern gap) {
+        @Nullable Pattern gap,
+        @Nullable Events events) {
+    /** A server that takes no messages can only be listened to. */
+    public boolean publishes() {
+        return !publish.equals(Outlets.NONE);
+    }
+
     public boolean offers(TransportTraits transport) {
         return routes.containsKey(transport.name());
     }
@@ -55,7 +62,7 @@ public record Protocol(
             Outlets publish,
             Outlets echo,
             @Nullable Pattern gap) {
-        this(byName(Arrays.asList(ws, sockJs, sse, longPoll, poll, webRtc)), publish, echo, gap);
+        this(byName(Arrays.asList(ws, sockJs, sse, longPoll, poll, webRtc)), publish, echo, gap, null);
     }
 
     /** @deprecated only for the constructor above */

@@ -38,7 +38,7 @@ final class ProtocolReader {
     }
 
     private static List<String> keys(List<String> transports) {
-        return Stream.concat(transports.stream(), Stream.of("publish", "echo", "gap"))
+        return Stream.concat(transports.stream(), Stream.of("publish", "echo", "gap", "events"))
                 .toList();
     }
 
@@ -63,14 +63,11 @@ final class ProtocolReader {
                 Map.copyOf(routes),
                 outlets(top, "publish", senders),
                 outlets(top, "echo", senders),
-                top.pattern("gap"));
+                top.pattern("gap"),
+                top.read("events", new EventsReader(templates)::read));
         if (routes.isEmpty() && protocol.echo().socket() == null) {
             throw top.error("the file names no transport; add "
                     + Spelling.list(TransportRegistry.namesWith(Capability.TARGET_FILES), "or"));
-        }
-        if (!routes.isEmpty() && protocol.publish().equals(Outlets.NONE)) {
-            throw top.error("'publish' is missing; say how a message gets to the server, under "
-                    + Spelling.list(outletKeys(), "or"));
         }
         return protocol;
     }

@@ -149,7 +149,7 @@ public final class TargetFile {
                 .read(new Section(own, own.root(), ProtocolReader.OWN_KEYS));
     }
 
-    private static String resource(String name) {
+    static String resource(String name) {
         try (InputStream in = requireNonNull(TargetFile.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
@@ -139,21 +138,9 @@ public final class TargetSection {
     private Cursor cursor(Node node) {
         Section section = new Section(
                 yaml, node, List.of("from-json", "from-pattern", "from-header", "to-query", "to-header", "first"));
-        String from = section.oneOf("from-json", "from-pattern", "from-header")
-                .orElseThrow(() -> section.error("a cursor needs from-json, from-pattern or from-header"));
+        Source source = new SourceReader(templates).read(section, SourceReader.KEYS, "cursor");
         String to = section.oneOf("to-query", "to-header")
                 .orElseThrow(() -> section.error("a cursor needs to-query or to-header"));
-        Pattern pattern = section.pattern("from-pattern");
-        if (pattern != null && pattern.matcher("").groupCount() == 0) {
-            throw yaml.error(section.get(from), "from-pattern: put (brackets) around the part that is the cursor");
-        }
-        Source source = pattern != null
-                ? new Source.Match(pattern)
-                : from.equals("from-header")
-                        ? new Source.Header(templates.headerName(section.get(from)))
-                        : new Source.Json(List.of(yaml.text(section.get(from))
-                                .replaceFirst("^(\\$\\.|/)", "")
-                                .split("[./]", -1)));
         return new Cursor(source, templates.headerName(section.get(to)), to.equals("to-header"), section.line("first"));
     }
 }

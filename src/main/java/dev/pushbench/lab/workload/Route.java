@@ -10,12 +10,16 @@ import org.apiguardian.api.API;
 public sealed interface Route {
     Route TOPICS = new Topics();
     Route ECHO = new Echo();
+    Route FEED = new Feed();
 
     /** Through the server's topics. */
     record Topics() implements Route {}
 
     /** To the server's echo route and back. */
     record Echo() implements Route {}
+
+    /** From the server, which makes the messages itself. Their topic has no publisher. */
+    record Feed() implements Route {}
 
     /** Over data channels to the participants with these numbers, and to those that call it. */
     record Direct(List<Integer> calls) implements Route {}

@@ -40,6 +40,9 @@ public record Topology(
         if (count > 1 && hasRoute(Route.Direct.class)) {
             throw new LabException("peers that call each other directly cannot be split among shards");
         }
+        if (count > 1 && hasRoute(Route.Feed.class)) {
+            throw new LabException("listeners that are compared with each other cannot be split among shards");
+        }
         return IntStream.range(0, count)
                 .mapToObj(slice -> new Topology(
                         load,

@@ -14,6 +14,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import reactor.core.publisher.Flux;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
 
 @Timeout(120)
 class CheckTest {
@@ -74,6 +79,32 @@ class CheckTest {
         }
 
         assertThat(printed).contains("> GET /shy-events");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {sequence: {from-json: n}, key: {from-json: k}}  | ok: sequence 7 of key 'EUR'; with no 'publish'
+            {sequence: {from-json: k}}                       | FAILED at receive: the sequence 'EUR' is not a whole number
+            {sequence: {from-json: n}, time: {from-json: t}} | FAILED at receive: the event has nothing where 'time' points
+            {sequence: {from-json: seq}}                     | FAILED at receive: no event came within 2 s; 'events' does not fit
+            """)
+    void aFeedIsOnlyListenedTo(String events, String outcome) throws IOException {
+        DisposableServer server = HttpServer.create()
+                .host("127.0.0.1")
+                .handle((request, response) -> response.sse()
+                        .sendString(
+                                Flux.just("data:{\"n\":7,\"k\":\"EUR\"}\n\n").concatWith(Flux.never())))
+                .bindNow();
+        try {
+            Path file = Files.writeString(
+                    folder.resolve("feed.yaml"),
+                    "url: http://127.0.0.1:" + server.port() + "\nsse: /feed\nevents: " + events);
+
+            assertThat(check(file, 2)).as("%s", printed).isEqualTo(outcome.startsWith("ok"));
+            assertThat(printed).contains("sse feed   " + outcome);
+        } finally {
+            server.disposeNow();
+        }
     }
 
     @Test

@@ -59,8 +59,22 @@ class TargetRegistryTest {
                 .containsExactly(new Absence("broadcast", "tls=true", "plain", null, "ws"));
     }
 
+    @Test
+    void aTargetThatTakesNoMessagesCanOnlyBeListenedTo(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("feed.yaml"), "url: http://127.0.0.1:1\nsse: /s\npoll: /p");
+
+        assertThat(fitted("scenario=listen transports=sse,poll targets=" + file).cells())
+                .extracting(RunSpec::title)
+                .containsExactly("listen feed/sse x100");
+        assertThatThrownBy(() -> fitted("scenario=listen transports=poll targets=" + file))
+                .hasMessageContaining("needs 'sequence' or 'each'");
+        assertThatThrownBy(() -> fitted("transports=sse targets=" + file))
+                .hasMessageContainingAll("has no 'publish'", "--scenario listen");
+    }
+
     @ParameterizedTest
     @CsvSource({
+        "scenario=listen, sends nothing by itself",
         "transports=ws http2=true, http2 applies only to sse",
         "transports=poll compression=stream, compression applies only to ws",
         "payload=json size=63B, a size of at least 64B",

@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.result.ResultFile;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -88,13 +86,12 @@ class RunOrderTest {
     }
 
     @Test
-    void aBareCommandStillResumesAReleasedResult(@TempDir Path folder) throws IOException {
-        Files.copy(RELEASED_DEFAULT, folder.resolve(ResultFile.NAME));
+    void aBareCommandStillResumesAReleasedResult() {
+        String released = ResultFile.read(RELEASED_DEFAULT).plan().fingerprint();
+        Predicate<Plan> isBegun = plan -> plan.info().fingerprint().equals(released);
 
-        assertThat(Planner.plan(new Options(Map.of("out", folder.toString())))
-                        .info()
-                        .fingerprint())
-                .isEqualTo(ResultFile.read(folder).plan().fingerprint());
+        assertThat(Planner.plan(new Options(Map.of()), isBegun)).matches(isBegun);
+        assertThat(Planner.plan(new Options(Map.of()))).doesNotMatch(isBegun);
     }
 
     @Test

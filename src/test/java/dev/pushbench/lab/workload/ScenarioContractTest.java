@@ -76,7 +76,7 @@ class ScenarioContractTest {
     void slicesHoldEachParticipantOnceOrAreRefused(RunSpec spec) {
         Topology topology = Topology.of(spec);
 
-        if (topology.hasRoute(Route.Direct.class)) {
+        if (topology.hasRoute(Route.Direct.class) || topology.hasRoute(Route.Feed.class)) {
             assertThatThrownBy(() -> topology.slices(3)).hasMessageContaining("cannot be split");
         } else {
             assertThat(topology.slices(3).stream().flatMap(Topology::participants))

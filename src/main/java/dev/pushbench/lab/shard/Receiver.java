@@ -1,0 +1,26 @@
+package dev.pushbench.lab.shard;
+
+import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.result.Delivery;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Where a user puts what it receives, and what it has to show for it after the audit. */
+interface Receiver extends Inbox {
+    Delivery delivery();
+
+    /** Deliveries whose message was held up and never sent. */
+    default long heldUp() {
+        return 0;
+    }
+
+    /** Its user has begun to connect. */
+    default void joining(long nanoTime) {}
+
+    /** It is owed only what fell due between two times, of which an empty one is the load's start or end. */
+    default void oweOnly(OptionalLong fromNanos, OptionalLong toNanos) {}
+
+    static Delivery delivery(List<Receiver> receivers) {
+        return receivers.stream().map(Receiver::delivery).reduce(Delivery.NONE, Delivery::plus);
+    }
+}
