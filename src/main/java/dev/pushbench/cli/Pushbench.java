@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             ServeCommand.class,
             RunCommand.class,
+            InitCommand.class,
             CheckCommand.class,
             PlansCommand.class,
             ReportCommand.class,

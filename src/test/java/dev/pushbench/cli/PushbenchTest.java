@@ -66,6 +66,20 @@ class PushbenchTest {
     }
 
     @Test
+    void initWritesAFileAndNeverOverwritesOne() {
+        Path file = folder.resolve("chat.yaml");
+
+        assertThat(run("init", "SSE", "https://push.example.test/live?room=${topic}", "--out", file.toString()))
+                .isZero();
+        assertThat(run("init", "ws", "ws://127.0.0.1:1", "--out", file.toString()))
+                .isEqualTo(2);
+
+        assertThat(file).content(UTF_8).contains("url: 'https://push.example.test'", "url: '/live?room=${topic}'");
+        assertThat(out.toString()).contains("pushbench check " + file);
+        assertThat(err.toString()).contains("is already there");
+    }
+
+    @Test
     void reportWritesBesideTheResult() {
         assertThat(run("report", Path.of(store("one", ws(2)), ResultFile.NAME).toString()))
                 .isZero();
