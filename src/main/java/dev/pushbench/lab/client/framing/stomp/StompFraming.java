@@ -9,7 +9,6 @@ import dev.pushbench.lab.targetfile.Protocol.Step;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
-import io.gatling.javaapi.core.Session;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
