@@ -11,6 +11,16 @@ need_webrtc() {
   dpkg --status "${packages[@]}" >/dev/null 2>&1 || install_debian "${packages[@]}"
 }
 
+# What the shipped targets run on. Debian's own Node.js and Go are too old.
+need_servers() {
+  if ! command -v npm >/dev/null || ! command -v go >/dev/null; then
+    echo "install Node.js 20 with npm, and Go 1.26, or newer ones" >&2
+    return 1
+  fi
+  dpkg --status libnginx-mod-nchan >/dev/null 2>&1 || install_debian nginx libnginx-mod-nchan
+  command -v bun >/dev/null || npm install --global --silent --no-audit --no-fund bun@1.4.4
+}
+
 install_debian() {
   if [[ -z ${package_lists_fetched:-} ]]; then
     apt-get update -qq

@@ -9,6 +9,7 @@ import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.target.Cores;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.TargetLauncher;
+import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -41,8 +42,11 @@ public final class Specs {
 
     /** The server of a target file, which logs beside that file. */
     public static Server server(Path file) {
-        return TargetLauncher.start(
-                TargetFile.read(file, Map.of()), Cores.unpinned().forServer(new Settings(Map.of())), file.getParent());
+        return server(TargetFile.read(file, Map.of()), file.getParent());
+    }
+
+    public static Server server(Target target, Path logFolder) {
+        return TargetLauncher.start(target, Cores.unpinned().forServer(new Settings(Map.of())), logFolder);
     }
 
     /** The first run of a plan with no silent phases. */

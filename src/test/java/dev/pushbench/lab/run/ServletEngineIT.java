@@ -52,6 +52,11 @@ class ServletEngineIT {
         return run;
     }
 
+    @Test
+    void theShippedTargetPassesCheck() {
+        ShippedTargetsIT.assertPassesCheck(stomp);
+    }
+
     @ParameterizedTest
     @CsvSource({"broadcast,ws", "chat,sockjs"})
     void stompIsAuditedWithAndWithoutSockJs(String scenario, String transport) {
