@@ -111,6 +111,20 @@ public final class RequestGate extends ChannelDuplexHandler implements ChannelFu
         return replyDue && !inRequest;
     }
 
+    /** Whether every request that has come through the codec has been answered. */
+    public boolean isIdle() {
+        return !replyDue && !inRequest && held.isEmpty();
+    }
+
+    /**
+     * The last read was a whole request that the codec will not see. Later ones wait until its reply is reported, by
+     * {@link #replied} or by a write that this listens to.
+     */
+    public void answerBelowCodec() {
+        undecodedBytes = 0;
+        replyDue = true;
+    }
+
     void beforeRead(int bytes) {
         undecodedBytes += bytes;
         lastReadBytes = bytes;
@@ -218,14 +232,21 @@ public final class RequestGate extends ChannelDuplexHandler implements ChannelFu
         }
     }
 
-    /** The socket has taken the end of a reply. */
     @Override
     public void operationComplete(ChannelFuture written) {
-        ChannelHandlerContext ctx = requireNonNull(context);
-        replyDue = false;
-        if (!written.isSuccess()) {
+        if (written.isSuccess()) {
+            replied();
+        } else {
+            replyDue = false;
             link.channel.close();
-        } else if (!held.isEmpty()) {
+        }
+    }
+
+    /** The socket has taken the end of a reply. */
+    public void replied() {
+        replyDue = false;
+        if (!held.isEmpty()) {
+            ChannelHandlerContext ctx = requireNonNull(context);
             ctx.executor().execute(() -> passHeld(ctx));
         }
     }

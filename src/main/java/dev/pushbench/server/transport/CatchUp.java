@@ -2,6 +2,7 @@ package dev.pushbench.server.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.store.Store;
 import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.topic.Topic;
@@ -24,7 +25,7 @@ final class CatchUp {
     }
 
     /** A client that {@code waits} for messages gets those still under way later, so a known cursor needs no delay. */
-    Mono<Void> before(LinkedRequest call, String topicName, Start start, boolean waits, Supplier<Mono<Void>> serve) {
+    Mono<Void> before(Link link, String topicName, Start start, boolean waits, Supplier<Mono<Void>> serve) {
         if (!store.isShared()) {
             return serve.get();
         }
@@ -48,7 +49,7 @@ final class CatchUp {
                                     topic.release(); // By now the client has been served, or holds the topic itself.
                                 }
                             },
-                            call.link().channel().eventLoop());
+                            link.channel().eventLoop());
                 })
                 .then(Mono.defer(serve));
     }

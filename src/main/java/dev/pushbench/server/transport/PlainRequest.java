@@ -34,7 +34,7 @@ final class PlainRequest implements LinkedRequest {
     final Route route;
     private final QueryStringDecoder url;
     private final Link link;
-    private final HttpHeaders responseHeaders =
+    final HttpHeaders responseHeaders =
             DefaultHttpHeadersFactory.headersFactory().newHeaders();
     private final ChannelHandlerContext ctx;
 

@@ -3,7 +3,6 @@ package dev.pushbench.server.transport;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
-import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.topic.Slice;
 import dev.pushbench.server.topic.Start;
@@ -12,7 +11,7 @@ import dev.pushbench.server.topic.Topics;
 import dev.pushbench.server.wire.Batch;
 import dev.pushbench.server.wire.Batches;
 import dev.pushbench.server.wire.WireFormat;
-import org.springframework.http.MediaType;
+import io.netty.buffer.ByteBufAllocator;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -35,63 +34,42 @@ final class PollRoutes {
         this.meters = meters;
     }
 
-    Mono<Void> poll(LinkedRequest call) {
-        return answer(call, Transport.POLL, 0);
+    Mono<Void> answer(Poll poll) {
+        return catchUp.before(poll.link(), poll.topicName(), poll.start(), poll.timeoutSeconds() > 0, () -> read(poll));
     }
 
-    Mono<Void> longPoll(LinkedRequest call) {
-        return answer(call, Transport.LONG_POLL, call.pollTimeoutSeconds());
-    }
-
-    private Mono<Void> answer(LinkedRequest call, Transport transport, int timeoutSeconds) {
-        String topicName = call.topicName();
-        Start start = call.start();
-        int limit = call.pollLimit();
-        return catchUp.before(
-                call,
-                topicName,
-                start,
-                timeoutSeconds > 0,
-                () -> read(call, transport, topicName, start, limit, timeoutSeconds));
-    }
-
-    private Mono<Void> read(
-            LinkedRequest call, Transport transport, String topicName, Start start, int limit, int timeoutSeconds) {
-        Topic topic = topics.acquire(topicName);
+    private Mono<Void> read(Poll poll) {
+        Topic topic = topics.acquire(poll.topicName());
         try {
-            Slice slice = WireFormat.POLL.read(topic.log(), start, limit);
-            if (!slice.isEmpty() || timeoutSeconds == 0 || start instanceof Start.Head) {
-                Batches.Shape shape = Batches.Shape.ofPoll(limit, call.link().copiesWrites());
-                return reply(
-                        call,
-                        transport,
-                        batches.reply(
-                                topic.log(),
-                                start,
-                                slice,
-                                shape,
-                                call.link().channel().alloc()));
+            Slice slice = WireFormat.POLL.read(topic.log(), poll.start(), poll.limit());
+            if (slice.isEmpty() && poll.timeoutSeconds() > 0 && !(poll.start() instanceof Start.Head)) {
+                return park(poll, new Start.After(slice.cursor()));
             }
-            return Mono.<Batch>create(sink -> {
-                        Admission.Seat seat = admission.admit(topicName, transport);
-                        Subscription subscription = call.subscription(seat, new Start.After(slice.cursor()));
-                        new ParkedPoll(seat, subscription, limit, batches, sink).await(engine, timeoutSeconds);
-                    })
-                    .flatMap(batch -> {
-                        if (batch.messages() > 0) {
-                            meters.sampleServiceTime(batch.arrivalNanos());
-                        }
-                        return reply(call, transport, batch);
-                    });
+            ByteBufAllocator allocator = poll.link().channel().alloc();
+            return reply(poll, batches.reply(topic.log(), poll.start(), slice, poll.shape(), allocator));
         } finally {
             topic.release();
         }
     }
 
-    private Mono<Void> reply(LinkedRequest call, Transport transport, Batch batch) {
-        meters.of(transport).countWrite(batch.messages());
+    private Mono<Void> park(Poll poll, Start start) {
+        return Mono.<Batch>create(sink -> {
+                    Admission.Seat seat = admission.admit(poll.topicName(), poll.transport());
+                    Subscription subscription = new Subscription(seat.topic(), start, poll.link(), seat.meters());
+                    new ParkedPoll(seat, subscription, poll.limit(), batches, sink)
+                            .await(engine, poll.timeoutSeconds());
+                })
+                .flatMap(batch -> {
+                    if (batch.messages() > 0) {
+                        meters.sampleServiceTime(batch.arrivalNanos());
+                    }
+                    return reply(poll, batch);
+                });
+    }
+
+    private Mono<Void> reply(Poll poll, Batch batch) {
+        meters.of(poll.transport()).countWrite(batch.messages());
         meters.countGap(batch.gap());
-        call.answerUncached();
-        return call.reply(MediaType.APPLICATION_JSON_VALUE, batch.bytes());
+        return poll.reply().apply(batch.bytes());
     }
 }

@@ -64,8 +64,7 @@ final class Router implements WebFilter {
             case PUBLISH -> publish.handle(call);
             case WS -> webSocket.handle(call);
             case SSE -> sse.handle(call);
-            case LONG_POLL -> polls.longPoll(call);
-            case POLL -> polls.poll(call);
+            case LONG_POLL, POLL -> polls.answer(Poll.of(route, call));
             case WEBRTC -> webRtc.offer(call);
             case WEBRTC_SESSION -> webRtc.end(call);
             case STOMP, STOMP_SOCKJS, SOCKJS -> throw Refusal.needsEngine("servlet");

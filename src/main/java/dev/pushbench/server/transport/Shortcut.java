@@ -48,12 +48,21 @@ final class Shortcut extends ChannelInboundHandlerAdapter {
 
     private void serve(ChannelHandlerContext ctx, PlainRequest call) {
         ctx.channel().config().setAutoRead(true); // Only a read shows that a waiting client has left.
-        Mono.defer(() -> routes.serve(call)).subscribe(null, failure -> {
-            if (ctx.isRemoved()) {
-                link.fail(failure);
-            } else if (ctx.channel().isActive()) {
-                ctx.fireChannelRead(call.request).fireChannelRead(LastHttpContent.EMPTY_LAST_CONTENT);
-            }
-        });
+        Mono.defer(() -> routes.serve(call))
+                .subscribe(null, failure -> passUp(ctx, call, failure), () -> answered(ctx, call));
+    }
+
+    private void passUp(ChannelHandlerContext ctx, PlainRequest call, Throwable failure) {
+        if (ctx.isRemoved()) {
+            link.fail(failure);
+        } else if (ctx.channel().isActive()) {
+            ctx.fireChannelRead(call.request).fireChannelRead(LastHttpContent.EMPTY_LAST_CONTENT);
+        }
+    }
+
+    private static void answered(ChannelHandlerContext ctx, PlainRequest call) {
+        if (ctx.pipeline().get(PollMatcher.NAME) instanceof PollMatcher matcher) {
+            matcher.answered(call);
+        }
     }
 }

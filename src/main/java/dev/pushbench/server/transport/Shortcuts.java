@@ -7,6 +7,7 @@ import dev.pushbench.server.connection.RequestGate;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.request.AccessPolicy;
 import dev.pushbench.server.request.Route;
+import dev.pushbench.server.topic.Start;
 import io.netty.channel.ChannelPipeline;
 import java.util.List;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
@@ -45,6 +46,7 @@ final class Shortcuts implements NettyServerCustomizer {
             EchoRoutes echo) {
         boolean possible = settings.engine() == Settings.EngineName.CURSOR
                 && !environment.getProperty("server.compression.enabled", Boolean.class, false)
+                && !environment.getProperty("server.http2.enabled", Boolean.class, false)
                 && SETTINGS_OF_THE_LONG_WAY.stream().noneMatch(environment::containsProperty);
         this.takesPolls = possible && settings.pollShortcut();
         this.takesStreams = possible && settings.streamShortcut();
@@ -63,13 +65,24 @@ final class Shortcuts implements NettyServerCustomizer {
                 : server;
     }
 
-    /** An access log, or an upgrade to HTTP/2, would stand between the two. */
+    /** An access log would stand between the two. */
     private void install(ChannelPipeline pipeline) {
         List<String> names = pipeline.names();
         int codec = names.indexOf(NettyPipeline.HttpCodec);
         if (codec >= 0 && names.indexOf(RequestGate.NAME) == codec + 1) {
             pipeline.addAfter(RequestGate.NAME, Shortcut.NAME, new Shortcut(this, Link.of(pipeline.channel())));
+            if (takesPolls) {
+                pipeline.addBefore(
+                        NettyPipeline.HttpCodec,
+                        PollMatcher.NAME,
+                        new PollMatcher(
+                                this, pipeline.get(RequestGate.class), pipeline.context(NettyPipeline.HttpCodec)));
+            }
         }
+    }
+
+    boolean takesAll() {
+        return takesPolls && takesStreams;
     }
 
     boolean takes(Route route) {
@@ -80,13 +93,17 @@ final class Shortcuts implements NettyServerCustomizer {
         };
     }
 
+    void serve(RepeatedPoll poll, Start start) {
+        poll.link().countAs(poll.route.counters(meters));
+        Mono.defer(() -> polls.answer(poll.from(start))).subscribe(null, poll::refuse);
+    }
+
     Mono<Void> serve(PlainRequest call) {
         call.link().countAs(call.route.counters(meters));
         access.checkOrigin(call);
         access.checkToken(call);
         return switch (call.route) {
-            case POLL -> polls.poll(call);
-            case LONG_POLL -> polls.longPoll(call);
+            case LONG_POLL, POLL -> polls.answer(Poll.of(call.route, call));
             case WS -> webSocket.handle(call);
             case SSE -> sse.handle(call);
             default -> echo.webSocket(call);

@@ -40,7 +40,7 @@ final class SseRoute {
         Start start = call.eventStreamStart();
         call.answerAsEventStream();
         return call instanceof PlainRequest plain
-                ? catchUp.before(call, topicName, start, true, () -> openDirectly(plain, topicName, start))
+                ? catchUp.before(call.link(), topicName, start, true, () -> openDirectly(plain, topicName, start))
                 : openOnWebFlux((Call) call, topicName, start);
     }
 
@@ -70,7 +70,7 @@ final class SseRoute {
             new EventStream(call.link(), seat, response)
                     .open(engine.streamEvents(call.subscription(seat, start), call.response()));
         });
-        return catchUp.before(call, topicName, start, true, () -> stream)
+        return catchUp.before(call.link(), topicName, start, true, () -> stream)
                 .onErrorResume(CapacityException.class, full -> busy(call, full));
     }
 

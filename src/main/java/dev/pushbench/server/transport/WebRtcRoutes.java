@@ -42,7 +42,7 @@ final class WebRtcRoutes {
                 Admission.Seat seat = admission.admit(topicName, Transport.WEBRTC);
                 return answer(call, new Sessions.Client(offer, seat, wish.pinnedTo(seat)));
             };
-            return wish.receives() ? catchUp.before(call, topicName, wish.start(), true, answer) : answer.get();
+            return wish.receives() ? catchUp.before(call.link(), topicName, wish.start(), true, answer) : answer.get();
         });
     }
 

@@ -31,7 +31,7 @@ final class WebSocketRoute {
         Wish wish = Wish.of(call);
         call.requireHandshake();
         return wish.receives()
-                ? catchUp.before(call, topicName, wish.start(), true, () -> open(call, topicName, wish))
+                ? catchUp.before(call.link(), topicName, wish.start(), true, () -> open(call, topicName, wish))
                 : open(call, topicName, wish);
     }
 
