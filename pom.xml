@@ -319,7 +319,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <environmentVariables>
-            <JAVA_TOOL_OPTIONS>${short-life.flag}</JAVA_TOOL_OPTIONS>
+            <JAVA_TOOL_OPTIONS>${short-life.flag} -Dpushbench.warm-up=false</JAVA_TOOL_OPTIONS>
           </environmentVariables>
           <systemPropertyVariables>
             <pushbench.server-classpath>${project.build.outputDirectory}</pushbench.server-classpath>

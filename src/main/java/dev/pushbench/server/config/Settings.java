@@ -35,6 +35,7 @@ import org.springframework.util.unit.DataSize;
  * @param memoryBudget Most memory held for clients, in both directions. By default a quarter of the heap or of the
  *     limit on direct memory, whichever is less.
  * @param streamShortcut Whether the cursor engine opens plain HTTP/1.1 WebSockets and event streams below WebFlux.
+ * @param warmUp Whether the cursor engine runs a few hundred connections of its own before it opens its port.
  */
 @ConfigurationProperties(prefix = "pushbench", ignoreUnknownFields = false)
 public record Settings(
@@ -58,7 +59,8 @@ public record Settings(
         @Nullable Integer metersPort,
         @DefaultValue("false") boolean gcEndpoint,
         @Nullable DataSize memoryBudget,
-        @DefaultValue("true") boolean streamShortcut) {
+        @DefaultValue("true") boolean streamShortcut,
+        @DefaultValue("true") boolean warmUp) {
 
     /** Escaping can make a message six times as long, and that must still fit one array. */
     private static final DataSize LARGEST_MESSAGE = DataSize.ofMegabytes(256);
@@ -182,7 +184,7 @@ public record Settings(
         }
     }
 
-    /** With the default memory budget, and the stream shortcut on. */
+    /** With the default memory budget, and the stream shortcut and the warm-up on. */
     public Settings(
             EngineName engine,
             @Nullable Integer eventLoops,
@@ -224,6 +226,7 @@ public record Settings(
                 metersPort,
                 gcEndpoint,
                 null,
+                true,
                 true);
     }
 

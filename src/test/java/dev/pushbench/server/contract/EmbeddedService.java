@@ -57,7 +57,12 @@ final class EmbeddedService extends Service implements AutoCloseable {
                         Stream.concat(fixed, wiring.arguments()),
                         Stream.of(settings).map(s -> "--pushbench." + s))
                 .toArray(String[]::new);
-        return new EmbeddedService(new SpringApplicationBuilder(PushbenchServer.class).run(arguments), wiring, leaks);
+        return new EmbeddedService(
+                new SpringApplicationBuilder(PushbenchServer.class)
+                        .properties("pushbench.warm-up=false")
+                        .run(arguments),
+                wiring,
+                leaks);
     }
 
     /** Takes the warnings that contain this text off the list, and fails if there is none. */
