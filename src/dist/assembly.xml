@@ -15,6 +15,16 @@
       <lineEnding>unix</lineEnding>
     </file>
     <file>
+      <source>src/dist/bin/pushbench-archive</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+      <lineEnding>unix</lineEnding>
+    </file>
+    <file>
+      <source>src/dist/server.options</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>src/dist/bin/pushbench.cmd</source>
       <outputDirectory>bin</outputDirectory>
       <lineEnding>windows</lineEnding>

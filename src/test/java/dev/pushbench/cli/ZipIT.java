@@ -123,7 +123,27 @@ class ZipIT {
 
         server.toHandle().destroy();
         server.waitFor();
-        assertThat(output("serve")).contains("Graceful shutdown complete");
+        assertThat(output("serve")).contains("Warmed up with", "Graceful shutdown complete");
+    }
+
+    @Test
+    void servesFromTheClassArchiveOnceItIsWritten() throws Exception {
+        Path unpacked = home.resolve("my tools (1)/pushbench");
+        ProcessBuilder archive = builder("archive", unpacked.resolve("bin/pushbench-archive"));
+        archive.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        try {
+            assertThat(start(archive).waitFor()).as(output("archive")).isZero();
+
+            ProcessBuilder serve = builder("serve", home.resolve("bin/pb"), "serve");
+            serve.environment().put("JAVA_OPTS", "-Xlog:class+load -Dspring.context.exit=onRefresh");
+            assertThat(start(serve).waitFor()).isZero();
+            assertThat(output("serve").lines())
+                    .filteredOn(line -> line.matches(".*\\.(PushbenchServer|Shortcut) source.*"))
+                    .hasSize(2)
+                    .allMatch(line -> line.endsWith("shared objects file"));
+        } finally {
+            Files.deleteIfExists(unpacked.resolve("lib/server.jsa"));
+        }
     }
 
     @Test
@@ -244,21 +264,28 @@ class ZipIT {
     }
 
     private Process start(String... arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(Stream.of(home.resolve("bin/pb").toString()), Stream.of(arguments))
-                                .toList())
+        return start(builder(arguments[0], home.resolve("bin/pb"), arguments));
+    }
+
+    private Process start(ProcessBuilder builder) throws IOException {
+        Process process = builder.start();
+        started.add(process);
+        return process;
+    }
+
+    private ProcessBuilder builder(String command, Path script, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(script.toString()), Stream.of(arguments))
+                        .toList())
                 .directory(work.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(work.resolve(arguments[0] + ".log").toFile());
+                .redirectOutput(work.resolve(command + ".log").toFile());
         builder.environment().remove("JAVA_OPTS");
-        if (!arguments[0].equals("run")) {
+        if (!command.equals("run")) {
             // The JVM announces these options, which would show in output that is compared whole.
             builder.environment().remove("JAVA_TOOL_OPTIONS");
         }
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        Process process = builder.start();
-        started.add(process);
-        return process;
+        return builder;
     }
 
     private String output(String command) throws IOException {
