@@ -37,7 +37,7 @@ public record SocketDialer(
     private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
 
     /** Completes when TCP and any TLS stand. */
-    Promise<Channel> open(Endpoint to) {
+    public Promise<Channel> open(Endpoint to) {
         Bootstrap bootstrap = new Bootstrap()
                 .group(loop)
                 .channel(CHANNEL)
