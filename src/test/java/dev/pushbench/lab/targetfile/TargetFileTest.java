@@ -51,11 +51,12 @@ class TargetFileTest {
         assertThatThrownBy(() -> TargetLocator.find("ncahn")).hasMessageEndingWith("did you mean 'nchan'?");
     }
 
-    @Test
-    void theManualsExamplesAreValid() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"targets.md", "target-reference.md", "feeds.md"})
+    void theManualsExamplesAreValid(String page) throws IOException {
         Files.writeString(folder.resolve("users.csv"), "token\nabcd\n");
         List<String> examples = Pattern.compile("(?s)```yaml\n(url:.*?)```")
-                .matcher(Files.readString(Path.of("docs/targets.md")).replace("\r", ""))
+                .matcher(Files.readString(Path.of("docs", page)).replace("\r", ""))
                 .results()
                 .map(block -> block.group(1).replaceAll("\\$\\{env\\.\\w+}", "1"))
                 .toList();
