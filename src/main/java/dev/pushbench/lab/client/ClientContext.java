@@ -2,10 +2,12 @@ package dev.pushbench.lab.client;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.client.http.Endpoint;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpConnector;
+import dev.pushbench.lab.client.http.RequestFactory;
 import dev.pushbench.lab.client.http.Requests;
+import dev.pushbench.lab.client.http.RouteEndpoint;
+import dev.pushbench.lab.client.login.Login;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
@@ -15,12 +17,12 @@ import org.apiguardian.api.API;
  * The parts from which a transport builds one connection. A constructor takes those that it needs, and nothing keeps the
  * whole.
  *
- * @param variables the client's own, with the topic
+ * @param login the steps before each attempt to connect
  */
 @API(status = INTERNAL)
 public record ClientContext(
         Protocol protocol,
-        Variables variables,
+        Login login,
         ClientOptions options,
         RecoveryListener recovery,
         Traffic traffic,
@@ -34,7 +36,16 @@ public record ClientContext(
         return requests.errors();
     }
 
-    public Endpoint endpoint(Protocol.Route route) {
-        return requests.endpoints().of(route, variables);
+    /** The client's own, with the topic. Some change, so a template is filled in when it is sent and not before. */
+    public Variables variables() {
+        return login;
+    }
+
+    public RouteEndpoint route(Protocol.Route route) {
+        return requests.endpoints().of(route, login);
+    }
+
+    public RequestFactory requests(Protocol.Request request) {
+        return new RequestFactory(requests, request, route(request.route()), login);
     }
 }

@@ -7,6 +7,7 @@ import dev.pushbench.lab.client.http.Cookies;
 import dev.pushbench.lab.client.http.HttpConnector;
 import dev.pushbench.lab.client.http.Requests;
 import dev.pushbench.lab.client.http.SocketDialer;
+import dev.pushbench.lab.client.login.ClientLogins;
 import dev.pushbench.lab.client.network.NetworkLink;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.plan.TransportRegistry;
@@ -16,6 +17,7 @@ import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public final class Clients {
     private final @Nullable Transcript transcript;
     private final HttpConnector connector;
     private final Requests requests;
+    private final ClientLogins logins;
 
     /** Clients are numbered from 1. One with no link is right next to the server. */
     public Clients(
@@ -75,14 +78,23 @@ public final class Clients {
         this.transcript = transcript;
         this.connector = new HttpConnector(sockets, site.budget, transcript, site.options.reconnect());
         this.requests = new Requests(site.endpoints, cookies, site.errors);
+        this.logins =
+                new ClientLogins(site.logins, connector, requests, transcript == null ? note -> {} : transcript::note);
     }
 
-    /** Another client like this one. It has the same cookies, unless the target has users and so it is somebody else. */
+    /** Another client like this one. It has the same cookies, unless it is another user or logs in for itself. */
     @API(status = INTERNAL)
     public Clients another(int number) {
-        Cookies cookies = site.target.users().isEmpty() ? requests.cookies() : new Cookies();
+        Cookies cookies =
+                site.target.users().isEmpty() && site.target.before().isEmpty() ? requests.cookies() : new Cookies();
         SocketDialer sockets = connector.sockets();
         return new Clients(site, number, sockets.loop(), traffic, recovery, sockets.link(), transcript, cookies);
+    }
+
+    /** When the client's latest {@code before} steps ended; empty if it has none. Only on its event loop. */
+    @API(status = INTERNAL)
+    public OptionalLong loggedInNanos() {
+        return logins.endedNanos();
     }
 
     /** Only a transport with {@code POLL_INTERVAL} uses the interval, and the phase (0 to 1) within it. */
@@ -132,8 +144,7 @@ public final class Clients {
     }
 
     private Optional<Sender> http(Protocol.Outlets outlets, String topic, @Nullable Inbox inbox, Receipts receipts) {
-        return Optional.ofNullable(outlets.http())
-                .map(outlet -> new HttpSender(on(topic), outlet, site.target.secrets(), inbox, receipts));
+        return Optional.ofNullable(outlets.http()).map(outlet -> new HttpSender(on(topic), outlet, inbox, receipts));
     }
 
     private static ClientTransport factory(TransportTraits transport) {
@@ -143,7 +154,7 @@ public final class Clients {
     ClientContext on(String topic) {
         return new ClientContext(
                 site.protocol(),
-                variables.with(Variables.TOPIC, topic),
+                logins.forConnection(variables.with(Variables.TOPIC, topic)),
                 site.options,
                 recovery,
                 traffic,

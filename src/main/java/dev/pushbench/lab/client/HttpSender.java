@@ -2,21 +2,19 @@ package dev.pushbench.lab.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pushbench.lab.client.buffer.Envelope;
+import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
-import dev.pushbench.lab.client.http.Endpoint;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpRequester;
-import dev.pushbench.lab.client.http.Requests;
+import dev.pushbench.lab.client.http.Redirects;
+import dev.pushbench.lab.client.http.RequestFactory;
 import dev.pushbench.lab.client.http.Responses;
+import dev.pushbench.lab.client.login.Login;
+import dev.pushbench.lab.targetfile.Acceptance;
 import dev.pushbench.lab.targetfile.Protocol.HttpOutlet;
-import dev.pushbench.lab.targetfile.Secrets;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.EventLoop;
-import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.Set;
 import java.util.UUID;
@@ -33,14 +31,12 @@ final class HttpSender implements Sender, HttpRequester.Reply {
 
     private final EventLoop loop;
     private final ClientOptions options;
-    private final Requests requests;
+    private final Login login;
     private final ErrorText errors;
     private final RecoveryListener recovery;
-    private final Secrets secrets;
     private final HttpOutlet outlet;
-    private final HttpMethod method;
-    private final Endpoint endpoint;
-    private final Envelope envelope;
+    private final Acceptance acceptance;
+    private final RequestFactory requests;
     private final HttpRequester requester;
     private final @Nullable Inbox echoes;
     private final Receipts receipts;
@@ -53,20 +49,19 @@ final class HttpSender implements Sender, HttpRequester.Reply {
     private long sent;
     private int failures;
     private boolean waitingToRetry;
+    private boolean loggingIn;
 
     /** The bodies of the replies go to {@code echoes}. */
-    HttpSender(ClientContext client, HttpOutlet outlet, Secrets secrets, @Nullable Inbox echoes, Receipts receipts) {
+    HttpSender(ClientContext client, HttpOutlet outlet, @Nullable Inbox echoes, Receipts receipts) {
         this.loop = client.loop();
         this.options = client.options();
-        this.requests = client.requests();
+        this.login = client.login();
         this.errors = client.errors();
         this.recovery = client.recovery();
-        this.secrets = secrets;
         this.outlet = outlet;
-        this.method = HttpMethod.valueOf(outlet.method());
-        this.endpoint = client.endpoint(outlet.route());
-        this.envelope = new Envelope(outlet.body(), client.variables());
-        this.requester = new HttpRequester(client.connector(), requests, endpoint);
+        this.acceptance = outlet.acceptance();
+        this.requests = client.requests(outlet.request());
+        this.requester = new HttpRequester(client.connector(), client.requests());
         this.echoes = echoes;
         this.receipts = receipts;
         this.keyPrefix =
@@ -75,12 +70,19 @@ final class HttpSender implements Sender, HttpRequester.Reply {
 
     @Override
     public CompletableFuture<Void> open() {
-        return requester.open();
+        return login.follow().thenCompose(loggedIn -> connect());
+    }
+
+    private CompletableFuture<Void> connect() {
+        // A value that the client's socket is yet to save may be part of the address.
+        return requests.route().isKnown() && requester.isFree()
+                ? requester.open(requests.route().peek())
+                : CompletableFuture.completedFuture(null);
     }
 
     @Override
     public boolean isReady() {
-        return requester.isFree() && !waitingToRetry;
+        return requester.isFree() && !waitingToRetry && !loggingIn;
     }
 
     @Override
@@ -97,16 +99,18 @@ final class HttpSender implements Sender, HttpRequester.Reply {
         if (!requester.isFree()) {
             return;
         }
-        FullHttpRequest request = requests.request(method, endpoint, envelope.around(payload));
-        if (!request.headers().contains(HttpHeaderNames.CONTENT_TYPE)) {
-            request.headers().set(HttpHeaderNames.CONTENT_TYPE, outlet.contentType());
+        Redirects.Hop hop;
+        try {
+            hop = requests.next(payload);
+        } catch (LabException unfit) {
+            receipts.refused(ticket, errors.describe(unfit));
+            loop.execute(receipts::senderReady);
+            return;
         }
-        request.headers()
-                .setInt(HttpHeaderNames.CONTENT_LENGTH, request.content().readableBytes());
         if (keyPrefix != null) {
-            request.headers().set(outlet.idempotencyHeader(), keyPrefix + sent);
+            hop.request().headers().set(outlet.idempotencyHeader(), keyPrefix + sent);
         }
-        requester.send(request, this);
+        requester.send(hop.to(), hop.request(), this);
     }
 
     @Override
@@ -133,6 +137,10 @@ final class HttpSender implements Sender, HttpRequester.Reply {
                 return;
             }
             receipts.refused(ticket, cause);
+            if (response.status().code() == 401) {
+                logInAgain(this::settled);
+                return;
+            }
         }
         settled();
     }
@@ -143,16 +151,23 @@ final class HttpSender implements Sender, HttpRequester.Reply {
     }
 
     private boolean isSuccess(FullHttpResponse response) {
-        int status = response.status().code();
-        if (outlet.statuses().isEmpty() ? status / 100 != 2 : !outlet.statuses().contains(status)) {
-            return false;
+        return acceptance.takes(response.status().code())
+                && (!acceptance.readsBody()
+                        || acceptance.takes(response.content().toString(UTF_8)));
+    }
+
+    /** A token may have run out, or the server may have lost its sessions. If the steps fail, so will the next request. */
+    private void logInAgain(Runnable next) {
+        if (!options.reconnect() || !login.hasSteps()) {
+            next.run();
+            return;
         }
-        if (outlet.success() == null && outlet.failure() == null) {
-            return true;
-        }
-        String body = response.content().toString(UTF_8);
-        return (outlet.success() == null || outlet.success().matcher(body).find())
-                && (outlet.failure() == null || !outlet.failure().matcher(body).find());
+        loggingIn = true;
+        login.run()
+                .whenComplete((done, failure) -> loop.execute(() -> {
+                    loggingIn = false;
+                    next.run();
+                }));
     }
 
     @Override
@@ -186,7 +201,7 @@ final class HttpSender implements Sender, HttpRequester.Reply {
 
     @Override
     public boolean hasSecretBody() {
-        return envelope.holdsAny(secrets);
+        return requests.hasSecretBody();
     }
 
     private boolean retry(String cause) {
@@ -205,6 +220,7 @@ final class HttpSender implements Sender, HttpRequester.Reply {
 
     @Override
     public void close() {
+        login.cancel();
         requester.close();
     }
 }

@@ -7,6 +7,8 @@ import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.http.Endpoints;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HandshakeLog;
+import dev.pushbench.lab.client.login.SiteLogins;
+import dev.pushbench.lab.client.login.StepLog;
 import dev.pushbench.lab.targetfile.Events;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Secrets;
@@ -25,6 +27,7 @@ public final class Site {
     final InputBudget budget;
     final Endpoints endpoints;
     final ErrorText errors;
+    final SiteLogins logins;
 
     private final String run;
     private final HandshakeLog handshakes = new HandshakeLog();
@@ -46,10 +49,18 @@ public final class Site {
                 variables,
                 options,
                 budget,
-                "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()));
+                "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()),
+                new SiteLogins(target));
     }
 
-    private Site(Target target, Variables variables, ClientOptions options, InputBudget budget, String run) {
+    private Site(
+            Target target,
+            Variables variables,
+            ClientOptions options,
+            InputBudget budget,
+            String run,
+            SiteLogins logins) {
+        this.logins = logins;
         this.run = run;
         this.target = target;
         this.variables = variables.with(Variables.RUN, run);
@@ -62,7 +73,7 @@ public final class Site {
     /** It has the same topics, and its own record of what was negotiated. */
     @API(status = INTERNAL)
     public Site forAnotherShard() {
-        return new Site(target, variables, options, budget, run);
+        return new Site(target, variables, options, budget, run, logins.forAnotherShard());
     }
 
     public String topic(int number) {
@@ -85,6 +96,12 @@ public final class Site {
 
     public HandshakeLog handshakes() {
         return handshakes;
+    }
+
+    /** The times of the {@code before} steps. */
+    @API(status = INTERNAL)
+    public StepLog steps() {
+        return logins.log();
     }
 
     /** @deprecated use {@link #handshakes} */

@@ -4,21 +4,29 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.client.http.Responses;
 import dev.pushbench.lab.targetfile.Secrets;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /** Prints what a client sends and receives, with secrets hidden. */
 @ChannelHandler.Sharable
@@ -33,6 +41,16 @@ public final class Transcript extends ChannelDuplexHandler {
     private final Consumer<String> out;
     private int lines;
 
+    /** Where clients save values, nothing is printed until the end, since a reply is seen before it is known as a secret. */
+    private final List<Line> held = new ArrayList<>();
+
+    /** Those that carry an event stream, whose chunks each have a line. */
+    private final Set<Channel> streaming = new HashSet<>();
+
+    /** The channel is set for a body that more chunks may follow, so that a value which spans two is still hidden. */
+    private record Line(
+            String direction, StringBuilder text, @Nullable Channel bodyOf) {}
+
     public Transcript(Secrets secrets, Consumer<String> out) {
         this.secrets = secrets;
         this.out = out;
@@ -40,22 +58,29 @@ public final class Transcript extends ChannelDuplexHandler {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        show("< ", message);
+        show("< ", context.channel(), message);
         context.fireChannelRead(message);
     }
 
     @Override
     public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-        show("> ", message);
+        show("> ", context.channel(), message);
         context.write(message, promise);
     }
 
-    /** Prints nothing more. */
+    /** Prints what it has held back, and then nothing more. */
     public synchronized void stop() {
+        held.forEach(line -> printNow(line.direction, line.text.toString()));
+        held.clear();
         lines = MOST_LINES + 1;
     }
 
-    private synchronized void show(String direction, Object message) {
+    /** A line about what the client is doing. */
+    synchronized void note(String text) {
+        print("* ", text);
+    }
+
+    private synchronized void show(String direction, Channel channel, Object message) {
         if (lines > MOST_LINES) {
             return;
         }
@@ -63,6 +88,9 @@ public final class Transcript extends ChannelDuplexHandler {
             print(direction, request.method() + " " + request.uri());
         } else if (message instanceof HttpResponse response) {
             print(direction, response.status().toString());
+            if (Responses.mediaType(response).equals("text/event-stream")) {
+                streaming.add(channel);
+            }
         }
         if (message instanceof HttpMessage http) {
             http.headers().forEach(header -> {
@@ -77,9 +105,9 @@ public final class Transcript extends ChannelDuplexHandler {
             print(direction, "close " + codeOf(close) + " " + close.reasonText());
         } else if (message instanceof ByteBufHolder holder && holder.content().isReadable()) {
             ByteBuf content = holder.content();
-            print(
-                    direction,
-                    content.toString(content.readerIndex(), Math.min(content.readableBytes(), MOST_READ), UTF_8));
+            String text = content.toString(content.readerIndex(), Math.min(content.readableBytes(), MOST_READ), UTF_8);
+            boolean isChunk = message instanceof HttpContent && !(message instanceof HttpMessage);
+            print(direction, text, isChunk && !streaming.contains(channel) ? channel : null);
         }
     }
 
@@ -90,6 +118,21 @@ public final class Transcript extends ChannelDuplexHandler {
     }
 
     private void print(String direction, String text) {
+        print(direction, text, null);
+    }
+
+    private void print(String direction, String text, @Nullable Channel bodyOf) {
+        Line last = held.isEmpty() ? null : held.get(held.size() - 1);
+        if (!secrets.mayGrow()) {
+            printNow(direction, text);
+        } else if (last != null && bodyOf != null && bodyOf.equals(last.bodyOf)) {
+            last.text.append(last.text.length() < MOST_READ ? text : "");
+        } else if (held.size() <= MOST_LINES) {
+            held.add(new Line(direction, new StringBuilder(text), bodyOf));
+        }
+    }
+
+    private void printNow(String direction, String text) {
         String line = secrets.hide(text)
                 .replace("\r", "\\r")
                 .replace("\n", "\\n")

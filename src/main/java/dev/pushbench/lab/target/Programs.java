@@ -4,13 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.targetfile.Deployment;
-import dev.pushbench.lab.targetfile.Secrets;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Variables;
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +68,7 @@ final class Programs {
             Writer out = Files.newBufferedWriter(log, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             try {
                 Process process = builder.start();
-                return new Started(process, copy(process, target.secrets(), out));
+                return new Started(process, LogCopier.start(process.getInputStream(), target.secrets(), out));
             } catch (IOException e) {
                 out.close();
                 throw e;
@@ -80,30 +77,6 @@ final class Programs {
             throw new LabException("target " + target.name() + ": cannot run a command: "
                     + target.secrets().hide(String.valueOf(e.getMessage())));
         }
-    }
-
-    private static CompletableFuture<Void> copy(Process process, Secrets secrets, Writer log) {
-        CompletableFuture<Void> done = new CompletableFuture<>();
-        Thread copier = new Thread(
-                () -> {
-                    try (log;
-                            BufferedReader in =
-                                    new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8))) {
-                        for (String line = in.readLine(); line != null; line = in.readLine()) {
-                            log.write(secrets.hide(line) + System.lineSeparator());
-                            if (!in.ready()) {
-                                log.flush();
-                            }
-                        }
-                    } catch (IOException processEnded) {
-                        // Ending a process closes its output.
-                    }
-                    done.complete(null);
-                },
-                "lab-server-log");
-        copier.setDaemon(true);
-        copier.start();
-        return done;
     }
 
     /** The lines of a log that are not blank; none if it cannot be read. */

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a target's routes into addresses to connect to. */
 public final class Addresses {
     private static final Pattern ABSOLUTE = Pattern.compile("(?is)(?:http|ws)(s?)://([^/?]*)(.*)");
+    private static final Pattern PAST_AUTHORITY = Pattern.compile("(?s)(?:\\w+://[^/?]+)?[/?].*");
     private static final Pattern UNFIT = Pattern.compile("[^\\w!$&'()*+,./:;=?@~%-]+|%(?!\\p{XDigit}{2})");
 
     /** Browsers take an underscore in a name, and {@link URI} then knows neither host nor port. */
@@ -42,13 +43,27 @@ public final class Addresses {
     public static URI resolve(Target target, Template route, Variables variables) {
         String text = route.render(variables);
         Matcher url = ABSOLUTE.matcher(text);
-        if (!url.matches()) {
+        if (text.startsWith("/")
+                && route.usesSaved()
+                && route.beforeSaved(variables).isEmpty()) {
+            // A server's own paths start at its root, and not at the path of the target's url.
+            url = ABSOLUTE.matcher(follow(base(target, variables).toString(), text)
+                    .map(URI::toString)
+                    .orElse(""));
+        } else if (!url.matches()) {
             String base = target.url().render(variables).strip().replaceFirst("/+$", "");
             url = ABSOLUTE.matcher(base + (text.isEmpty() || text.startsWith("/") ? "" : "/") + text);
         }
         // The message leaves out the address, which may hold a secret.
         return parse(url.matches() ? url.group() : "")
                 .orElseThrow(() -> new LabException("target " + target.name() + ": a url has no valid host and port"));
+    }
+
+    /** Whether a saved value, and so a server, may have a say in the route's scheme, host or port. */
+    @API(status = API.Status.INTERNAL)
+    public static boolean isServersChoice(Template route, Variables variables) {
+        return route.usesSaved()
+                && !PAST_AUTHORITY.matcher(route.beforeSaved(variables)).matches();
     }
 
     private static Optional<URI> parse(String text) {
@@ -64,7 +79,7 @@ public final class Addresses {
         }
     }
 
-    private static String fit(String pathAndQuery) {
+    static String fit(String pathAndQuery) {
         return UNFIT.matcher(pathAndQuery).replaceAll(unfit -> Template.Encoding.URL.apply(unfit.group()));
     }
 

@@ -1,20 +1,25 @@
 package dev.pushbench.lab.targetfile;
 
+import dev.pushbench.lab.plan.Spelling;
 import dev.pushbench.lab.plan.YamlFile;
 import dev.pushbench.lab.targetfile.TargetSection.Body;
 import dev.pushbench.lab.targetfile.Template.Encoding;
 import dev.pushbench.lab.targetfile.TemplateReader.Place;
 import dev.pushbench.lab.targetfile.TemplateReader.Style;
+import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /** Reads what a client sends: text as it is, or YAML to be encoded as JSON or a form. */
 final class BodyReader {
     private static final int MOST_VALUES = 2000;
     private static final int DEEPEST = 20;
+    private static final List<String> METHODS = List.of("GET", "POST", "PUT", "PATCH", "DELETE");
 
     private final TemplateReader templates;
     private final YamlFile yaml;
@@ -27,14 +32,50 @@ final class BodyReader {
 
     /** The body that a section's {@code json}, {@code form} or {@code body} gives; else the bare message. */
     Body of(Section section) {
-        String kind = section.oneOf("json", "form", "body").orElse("");
-        return switch (kind) {
-            case "json" -> new Body(message(section.get(kind)), "application/json");
-            case "form" ->
-                new Body(once(section.get(kind), form(section.get(kind))), "application/x-www-form-urlencoded");
-            case "body" -> new Body(message(section.get(kind)), "text/plain");
-            default -> new Body(bareMessage(), "text/plain");
-        };
+        String kind = section.oneOf("json", "form", "body").orElse(null);
+        if (kind == null) {
+            return new Body(bareMessage(), "text/plain");
+        }
+        Body body = body(section, kind, Place.MESSAGE);
+        once(section.get(kind), body.template());
+        return body;
+    }
+
+    /** A GET, or a POST if it has a body, unless it names its method. */
+    Protocol.Request request(Section section, Place place) {
+        String kind = section.oneOf("json", "form", "body").orElse(null);
+        String method = section.find("method")
+                .map(node -> yaml.text(node).strip().toUpperCase(Locale.ROOT))
+                .orElse(kind == null ? "GET" : "POST");
+        if (!METHODS.contains(method)) {
+            throw yaml.error(section.get("method"), "method: use " + Spelling.list(METHODS, "or"));
+        }
+        Protocol.Route route = templates.route(section, Place.CLIENT);
+        if (kind == null) {
+            return new Protocol.Request(method, route, null, "");
+        }
+        if (method.equals("GET")) {
+            throw yaml.error(section.get(kind), "'" + kind + "' cannot go with the method GET, which has no body");
+        }
+        Body body = body(section, kind, place);
+        if (body.template().messages() > 1) {
+            throw yaml.error(section.get(kind), "this may hold ${message} only once");
+        }
+        return new Protocol.Request(method, route, body.template(), body.contentType());
+    }
+
+    private Body body(Section section, String kind, Place place) {
+        Node node = section.get(kind);
+        if (kind.equals("form")) {
+            return new Body(form(node, place), "application/x-www-form-urlencoded");
+        }
+        Template text = text(node, place);
+        if (kind.equals("json") && text.isBinary()) {
+            throw yaml.error(node, "JSON cannot hold !!binary; write 'body' for 'json'");
+        }
+        return new Body(
+                text,
+                kind.equals("json") ? "application/json" : text.isBinary() ? "application/octet-stream" : "text/plain");
     }
 
     static Template bareMessage() {
@@ -45,9 +86,33 @@ final class BodyReader {
         return once(node, text(node, Place.MESSAGE));
     }
 
-    /** A single value is sent as written, and a mapping or a list as JSON. */
+    /** A single value is sent as written, a list with bytes in it piece by piece, and any other or a mapping as JSON. */
     Template text(Node node, Place place) {
-        return node instanceof ScalarNode ? templates.template(node, place, Style.FRAME) : json(node, place, 0);
+        if (!(node instanceof ScalarNode) && yaml.items(node).stream().noneMatch(BodyReader::isBinary)) {
+            return json(node, place, 0);
+        }
+        if (yaml.items(node).size() > MOST_VALUES) {
+            throw yaml.error(node, "a list of bytes and text may have 2,000 items");
+        }
+        return yaml.items(node).stream()
+                .map(item -> piece(item, place))
+                .reduce(Template::plus)
+                .orElseThrow();
+    }
+
+    private Template piece(Node node, Place place) {
+        if (!isBinary(node)) {
+            return node instanceof ScalarNode ? templates.template(node, place, Style.FRAME) : json(node, place, 0);
+        }
+        try {
+            return Template.binary(Base64.getDecoder().decode(yaml.text(node).replaceAll("\\s", "")));
+        } catch (IllegalArgumentException notBase64) {
+            throw yaml.error(node, "!!binary: expected Base64, such as AAEC for the bytes 0, 1 and 2");
+        }
+    }
+
+    private static boolean isBinary(Node node) {
+        return node.getTag().equals(Tag.BINARY);
     }
 
     private Template once(Node node, Template template) {
@@ -57,13 +122,13 @@ final class BodyReader {
         return template;
     }
 
-    private Template form(Node node) {
+    private Template form(Node node, Place place) {
         Template form = Template.literal("");
         String separator = "";
         for (YamlFile.Field field : yaml.fields(node)) {
             templates.noteIfSecret(field.key(), yaml.text(field.value()));
             form = form.plus(separator + Encoding.URL.apply(field.key()) + "=")
-                    .plus(templates.template(field.value(), Place.MESSAGE, Style.FORM));
+                    .plus(templates.template(field.value(), place, Style.FORM));
             separator = "&";
         }
         return form;
@@ -96,7 +161,12 @@ final class BodyReader {
             }
             return array.plus("]");
         }
-        return isBare((ScalarNode) node) ? Template.literal(yaml.text(node)) : string(node, place);
+        if (node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && scalar.getValue().matches("\\$\\{(seq|now|length)}")) {
+            return templates.template(node, place, Style.PLAIN);
+        }
+        return isBare((ScalarNode) node) && !isBinary(node) ? Template.literal(yaml.text(node)) : string(node, place);
     }
 
     private static boolean isBare(ScalarNode scalar) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -132,12 +133,23 @@ public record Protocol(
 
     public record Route(Template url, Map<String, Template> headers) {}
 
+    /** An HTTP request. One with no body has no content type either. */
+    public record Request(
+            String method, Route route, @Nullable Template body, String contentType) {
+
+        Stream<Template> templates() {
+            return Stream.concat(
+                    Stream.concat(Stream.of(route.url), route.headers.values().stream()), Stream.ofNullable(body));
+        }
+    }
+
     /**
      * A connection that carries frames, and its session script.
      *
      * @param framings the layers inside its frames, beginning with the one next to the wire
      * @param error marks a message with which the server gives up on the session
      * @param cursor where a subscriber resumes; null if it cannot
+     * @param binary whether all that it sends goes in binary frames
      */
     public record Socket(
             Route route,
@@ -147,7 +159,8 @@ public record Protocol(
             List<Reply> replies,
             @Nullable KeepAlive keepAlive,
             @Nullable Pattern error,
-            @Nullable Cursor cursor) {
+            @Nullable Cursor cursor,
+            boolean binary) {
         /** @deprecated give the framings by name */
         @Deprecated
         public Socket(
@@ -167,7 +180,8 @@ public record Protocol(
                     replies,
                     keepAlive,
                     error,
-                    cursor);
+                    cursor,
+                    false);
         }
 
         /** @deprecated use {@link #framings} */
@@ -205,12 +219,28 @@ public record Protocol(
      *
      * @param answersAtOnce whether the response's headers come without waiting for an event
      */
-    public record EventStream(Route route, boolean answersAtOnce) {}
+    public record EventStream(Request request, boolean answersAtOnce) {
+
+        /** One that is opened by GET. */
+        public EventStream(Route route, boolean answersAtOnce) {
+            this(new Request("GET", route, null, ""), answersAtOnce);
+        }
+
+        public Route route() {
+            return request.route;
+        }
+    }
 
     public sealed interface Step {
         record Send(Template text) implements Step {}
 
-        record Expect(Pattern pattern) implements Step {}
+        /** It saves values from the frame that matches, by their names. */
+        record Expect(Pattern pattern, Map<String, Source> save) implements Step {
+
+            public Expect(Pattern pattern) {
+                this(pattern, Map.of());
+            }
+        }
     }
 
     public record Reply(Pattern on, Template text) {}
@@ -222,12 +252,23 @@ public record Protocol(
      *
      * @param answersAtOnce whether the first poll is answered without waiting for a message
      * @param fullMessages a reply with this many messages, or more than {@code fullBytes}, was cut short
+     * @param emptyStatuses those that mean "nothing new", besides the usual ones
      */
-    public record Poll(Route route, List<Cursor> cursors, boolean answersAtOnce, int fullMessages, int fullBytes) {
+    public record Poll(
+            Route route,
+            List<Cursor> cursors,
+            boolean answersAtOnce,
+            int fullMessages,
+            int fullBytes,
+            Set<Integer> emptyStatuses) {
+
+        public Poll(Route route, List<Cursor> cursors, boolean answersAtOnce, int fullMessages, int fullBytes) {
+            this(route, cursors, answersAtOnce, fullMessages, fullBytes, Set.of());
+        }
         /** In pushbench's own protocol. */
         public Poll limitedTo(int messages) {
             Route limited = new Route(route.url.plus("?limit=" + messages), route.headers);
-            return new Poll(limited, cursors, answersAtOnce, messages, fullBytes);
+            return new Poll(limited, cursors, answersAtOnce, messages, fullBytes, emptyStatuses);
         }
     }
 
@@ -302,5 +343,16 @@ public record Protocol(
             Set<Integer> statuses,
             @Nullable Pattern success,
             @Nullable Pattern failure,
-            @Nullable String idempotencyHeader) {}
+            @Nullable String idempotencyHeader) {
+
+        @API(status = INTERNAL)
+        public Request request() {
+            return new Request(method, route, body, contentType);
+        }
+
+        @API(status = INTERNAL)
+        public Acceptance acceptance() {
+            return new Acceptance(statuses, success, failure);
+        }
+    }
 }

@@ -9,6 +9,7 @@ import dev.pushbench.lab.targetfile.Protocol.HttpOutlet;
 import dev.pushbench.lab.targetfile.Protocol.Outlets;
 import dev.pushbench.lab.targetfile.TemplateReader.Place;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,7 +22,7 @@ final class ProtocolReader {
     static final List<String> KEYS = keys(TransportRegistry.namesWith(Capability.TARGET_FILES));
     static final List<String> OWN_KEYS = keys(TransportRegistry.names());
 
-    private static final List<String> HTTP_KEYS = List.of(
+    static final List<String> HTTP_KEYS = List.of(
             "url", "method", "headers", "json", "form", "body", "status", "success", "failure", "idempotency-header");
     private static final Set<String> METHODS = Set.of("POST", "PUT", "PATCH");
 
@@ -46,12 +47,17 @@ final class ProtocolReader {
         Map<String, Record> routes = new HashMap<>();
         SocketReader senders = new SocketReader(templates, bodies, host);
         boolean hasSocket = false;
+        Set<String> savedBefore = Set.copyOf(templates.saved);
+        Set<String> savedFromFrames = new HashSet<>();
         for (TransportTraits transport : TransportRegistry.all()) {
             if (top.has(transport.name())) {
                 RouteSyntax syntax = (RouteSyntax) transport;
                 Section section = new Section(yaml, top.get(transport.name()), syntax.routeKeys());
                 SocketReader sockets = new SocketReader(templates, bodies, host);
                 routes.put(transport.name(), syntax.readRoute(new TargetSection(section, templates, bodies, sockets)));
+                // One transport's frames give no values to another.
+                savedFromFrames.addAll(templates.saved);
+                templates.saved.retainAll(savedBefore);
                 // A socket that only sends is like the default one, or else like the first that the file has.
                 if (transport.can(hasSocket ? Capability.DEFAULT_SOCKET : Capability.SOCKET)) {
                     senders = sockets;
@@ -59,6 +65,7 @@ final class ProtocolReader {
                 }
             }
         }
+        templates.saved.addAll(savedFromFrames);
         Protocol protocol = new Protocol(
                 Map.copyOf(routes),
                 outlets(top, "publish", senders),
@@ -95,6 +102,7 @@ final class ProtocolReader {
                 .map(way -> way.equals(plain)
                         ? sockets.outlet(section.get(way))
                         : sockets.framedOutlet(way, section.get(way)))
+                .map(outlet -> sockets.carried(outlet, top.get(key)))
                 .orElse(null);
         return new Outlets(socket, section.read("http", this::httpOutlet));
     }
@@ -106,14 +114,15 @@ final class ProtocolReader {
             throw yaml.error(section.get("method"), "method: use POST, PUT or PATCH");
         }
         TargetSection.Body body = bodies.of(section);
+        Acceptance acceptance = Acceptance.read(section, yaml);
         return new HttpOutlet(
                 method,
                 templates.route(section, Place.CLIENT),
                 body.template(),
                 body.contentType(),
-                Set.copyOf(section.list("status", status -> yaml.count(status, 200, 599))),
-                section.pattern("success"),
-                section.pattern("failure"),
+                acceptance.statuses(),
+                acceptance.success(),
+                acceptance.failure(),
                 section.read("idempotency-header", templates::headerName));
     }
 }

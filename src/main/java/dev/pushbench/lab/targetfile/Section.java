@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /** A YAML mapping with a fixed set of keys. */
 final class Section {
@@ -76,6 +77,9 @@ final class Section {
         return read(key, value -> {
             if (!(value instanceof ScalarNode scalar) || scalar.getValue().isEmpty()) {
                 throw yaml.error(value, key + ": expected a regular expression, in 'single quotes'");
+            }
+            if (value.getTag().equals(Tag.BINARY)) {
+                throw yaml.error(value, key + ": a pattern is text; write a byte below 128 in it as \\x02");
             }
             try {
                 return Pattern.compile(scalar.getValue());

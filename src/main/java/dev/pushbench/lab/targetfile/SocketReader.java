@@ -2,6 +2,7 @@ package dev.pushbench.lab.targetfile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Spelling;
 import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
@@ -14,10 +15,12 @@ import dev.pushbench.lab.targetfile.Protocol.Socket;
 import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
 import dev.pushbench.lab.targetfile.Protocol.Step;
 import dev.pushbench.lab.targetfile.TemplateReader.Place;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,7 @@ import org.yaml.snakeyaml.nodes.Node;
 /** Reads the sockets of one transport. Those that send take what they do not state from the one that subscribes. */
 final class SocketReader {
     private static final List<String> SESSION =
-            List.of("url", "headers", "subprotocol", "open", "replies", "keep-alive", "error");
+            List.of("url", "headers", "subprotocol", "open", "replies", "keep-alive", "error", "binary");
 
     private final TemplateReader templates;
     private final YamlFile yaml;
@@ -81,7 +84,8 @@ final class SocketReader {
                     socket.replies(),
                     socket.keepAlive(),
                     socket.error() == null ? framed.error() : socket.error(),
-                    null);
+                    null,
+                    socket.binary());
         }
         base = socket;
         return new Socket(
@@ -92,7 +96,8 @@ final class SocketReader {
                 socket.replies(),
                 socket.keepAlive(),
                 socket.error(),
-                cursor);
+                cursor,
+                socket.binary());
     }
 
     private List<Protocol.Layer> sessionLayer(boolean subscribes) {
@@ -154,7 +159,8 @@ final class SocketReader {
                         List.of(),
                         null,
                         null,
-                        null);
+                        null,
+                        false);
         Map<String, Template> headers = new LinkedHashMap<>(usual.route().headers());
         headers.putAll(templates.pairs(section, "headers", Place.CLIENT));
         Route route = section.has("url") ? templates.route(section, Place.CLIENT) : usual.route();
@@ -162,7 +168,7 @@ final class SocketReader {
         List<Protocol.Layer> framings = concat(
                 base == null || !section.has("url") ? transportFramings : List.of(),
                 section.has("open") ? List.of() : sessionLayer(false));
-        return new Socket(
+        Socket socket = new Socket(
                 new Route(route.url(), headers),
                 framings,
                 section.has("subprotocol") ? section.line("subprotocol") : usual.subprotocol(),
@@ -174,17 +180,52 @@ final class SocketReader {
                 section.has("replies") ? section.list("replies", this::reply) : usual.replies(),
                 section.has("keep-alive") ? keepAlive(section.get("keep-alive")) : usual.keepAlive(),
                 section.has("error") ? section.pattern("error") : usual.error(),
-                null);
+                null,
+                section.find("binary").map(yaml::flag).orElse(usual.binary()));
+        Stream<Template> sent = Stream.of(
+                        socket.opening().stream()
+                                .flatMap(step -> step instanceof Step.Send send
+                                        ? Stream.of(send.text())
+                                        : Stream.<Template>empty()),
+                        socket.replies().stream().map(Reply::text),
+                        Stream.ofNullable(socket.keepAlive()).map(KeepAlive::text))
+                .flatMap(texts -> texts);
+        requireCarried(socket, socket.binary() || sent.anyMatch(Template::isBinary), section::error);
+        return socket;
     }
 
-    /** An item may send, expect, or do both in the order written. */
+    /** A transport's own framing carries only text. */
+    private void requireCarried(Socket socket, boolean binary, Function<String, LabException> error) {
+        if (binary
+                && !transportFramings.isEmpty()
+                && socket.hasFraming(transportFramings.get(0).name())) {
+            throw error.apply(
+                    transportFramings.get(0).name() + " carries only text, so it cannot go with binary frames");
+        }
+    }
+
+    /** The outlet, if its socket can carry what it sends. */
+    SocketOutlet carried(SocketOutlet outlet, Node node) {
+        requireCarried(outlet.socket(), outlet.frame().isBinary(), cause -> yaml.error(node, cause));
+        return outlet;
+    }
+
+    /** An item may send, expect, or do both in the order written. What it saves comes from the frame that it expects. */
     private List<Step> steps(Node node) {
-        Section section = new Section(yaml, node, List.of("send", "expect"));
-        return yaml.fields(node).stream()
-                .<Step>map(field -> field.key().equalsIgnoreCase("send")
-                        ? new Step.Send(bodies.text(field.value(), Place.CLIENT))
-                        : new Step.Expect(required(section, "expect")))
-                .toList();
+        Section section = new Section(yaml, node, List.of("send", "expect", "save"));
+        if (section.has("save") && !section.has("expect")) {
+            throw section.error("'save' needs 'expect', to tell which frame the values are in");
+        }
+        List<Step> steps = new ArrayList<>();
+        for (YamlFile.Field field : yaml.fields(node)) {
+            if (field.key().equalsIgnoreCase("send")) {
+                steps.add(new Step.Send(bodies.text(field.value(), Place.CLIENT)));
+            } else if (field.key().equalsIgnoreCase("expect")) {
+                steps.add(new Step.Expect(
+                        required(section, "expect"), templates.save(section, SourceReader.MESSAGE_KEYS)));
+            }
+        }
+        return steps;
     }
 
     private Reply reply(Node node) {

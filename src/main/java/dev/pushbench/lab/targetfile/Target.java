@@ -1,6 +1,7 @@
 package dev.pushbench.lab.targetfile;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param headers sent with every request of a client
  * @param certificates the authorities to trust in place of the JVM's
  * @param redirectHosts other hosts than that of the url to which clients may be redirected, in lower case
+ * @param before the requests that a client makes before it connects
  */
 public record Target(
         String name,
@@ -26,7 +28,8 @@ public record Target(
         Deployment deployment,
         Users users,
         Secrets secrets,
-        Set<String> redirectHosts) {
+        Set<String> redirectHosts,
+        List<BeforeStep> before) {
 
     /** A target that names no hosts for redirects. */
     public Target(
@@ -53,7 +56,8 @@ public record Target(
                 deployment,
                 users,
                 secrets,
-                Set.of());
+                Set.of(),
+                List.of());
     }
 
     public boolean isEncrypted() {
@@ -73,7 +77,8 @@ public record Target(
                 deployment,
                 users,
                 secrets,
-                redirectHosts);
+                redirectHosts,
+                before);
     }
 
     @Override

@@ -42,6 +42,7 @@ public final class TargetFile {
                             "users",
                             "certificates",
                             "redirect-hosts",
+                            "before",
                             "protocol"),
                     ProtocolReader.KEYS,
                     DeploymentReader.KEYS)
@@ -87,7 +88,7 @@ public final class TargetFile {
         TemplateReader templates = new TemplateReader(yaml, environment, users);
         Template url = templates.template(top.get("url"), Place.ADDRESS, Style.PLAIN);
         Template host = host(yaml, top.get("url"), url);
-        Map<String, Template> headers = templates.pairs(top, "headers", Place.CLIENT);
+        BeforeReader.Opening opening = new BeforeReader(templates).read(top);
         Protocol protocol =
                 top.has("protocol") ? namedProtocol(yaml, top) : new ProtocolReader(templates, host).read(top);
         Deployment deployment = new DeploymentReader(templates, folder).read(top);
@@ -97,13 +98,14 @@ public final class TargetFile {
                 top.line("version"),
                 top.line("history"),
                 url,
-                headers,
+                opening.headers(),
                 top.read("certificates", node -> existing(yaml, node, folder)),
                 protocol,
                 deployment,
                 users,
-                templates.secrets(),
-                Set.copyOf(top.list("redirect-hosts", node -> hostName(templates, node))));
+                templates.allSecrets(),
+                Set.copyOf(top.list("redirect-hosts", node -> hostName(templates, node))),
+                opening.steps());
     }
 
     private static String hostName(TemplateReader templates, Node node) {

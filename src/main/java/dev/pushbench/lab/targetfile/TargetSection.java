@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
@@ -20,6 +21,9 @@ import org.yaml.snakeyaml.nodes.Node;
 /** The section of a target file that a transport or a framing reads. An error names the file and the line. */
 @API(status = INTERNAL)
 public final class TargetSection {
+    /** The keys that {@link #request} reads. */
+    public static final List<String> REQUEST_KEYS = List.of("url", "method", "headers", "json", "form", "body");
+
     private final Section section;
     private final TemplateReader templates;
     private final YamlFile yaml;
@@ -49,6 +53,27 @@ public final class TargetSection {
     /** From {@code url} and {@code headers}. */
     public Protocol.Route route() {
         return templates.route(section, Place.CLIENT);
+    }
+
+    /** A GET, or a POST if it has a body, unless it names its method. */
+    public Protocol.Request request() {
+        return bodies.request(section, Place.CLIENT);
+    }
+
+    /** As {@link #request}, with a body that may hold {@code ${message}}. */
+    public Protocol.Request messageRequest() {
+        return bodies.request(section, Place.MESSAGE);
+    }
+
+    /** From the key's {@code from-json}, {@code from-pattern} or {@code from-header}. */
+    public Source source(String key) {
+        return new SourceReader(templates)
+                .read(new Section(yaml, section.get(key), SourceReader.KEYS), SourceReader.KEYS, key);
+    }
+
+    /** One HTTP status or a list of them. */
+    public Set<Integer> statuses(String key) {
+        return Set.copyOf(section.list(key, status -> yaml.count(status, 200, 599)));
     }
 
     /** From {@code json}, {@code form} or {@code body}; else the bare message. */

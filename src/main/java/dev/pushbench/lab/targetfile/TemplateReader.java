@@ -2,8 +2,10 @@ package dev.pushbench.lab.targetfile;
 
 import dev.pushbench.lab.plan.Spelling;
 import dev.pushbench.lab.plan.YamlFile;
+import dev.pushbench.lab.targetfile.Protocol.Source;
 import dev.pushbench.lab.targetfile.Template.Encoding;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /** Reads a file's templates, checks their variables, and notes the secrets and ports that they use. */
 final class TemplateReader {
@@ -21,7 +24,12 @@ final class TemplateReader {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{([^{}]*)(\\})?");
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
 
+    private static final int MOST_SAVED = 20;
+
     final YamlFile yaml;
+
+    /** The names of the values that a client may have saved by the time it comes to what is being read. */
+    final Set<String> saved = new TreeSet<>();
 
     private final Map<String, String> environment;
     private final Users users;
@@ -29,14 +37,24 @@ final class TemplateReader {
     private final Set<String> columns = new HashSet<>();
     private final Set<String> ports = new TreeSet<>();
 
+    private boolean saves;
+
     /** Where a template stands, which decides the variables it has. */
     enum Place {
         /** The server's address or process id, which are no secrets. */
         ADDRESS(List.of()),
         MONITOR(List.of()),
         COMMAND(List.of(Variables.SCRATCH, Variables.PUSHBENCH, Variables.CERTIFICATE, Variables.PRIVATE_KEY)),
-        CLIENT(List.of(Variables.TOPIC, Variables.CLIENT, Variables.RUN)),
-        MESSAGE(List.of(Variables.TOPIC, Variables.CLIENT, Variables.RUN, Template.MESSAGE));
+        CLIENT(List.of(Variables.TOPIC, Variables.CLIENT, Variables.RUN, Variables.SEQ, Variables.UUID, Variables.NOW)),
+        MESSAGE(List.of(
+                Variables.TOPIC,
+                Variables.CLIENT,
+                Variables.RUN,
+                Variables.SEQ,
+                Variables.UUID,
+                Variables.NOW,
+                Template.MESSAGE,
+                Variables.LENGTH));
 
         @SuppressWarnings("ImmutableEnumChecker") // The lists are immutable.
         private final List<String> names;
@@ -75,6 +93,9 @@ final class TemplateReader {
 
     /** The text is the node's, or part of it. */
     Template template(Node node, String text, Place place, Style style) {
+        if (node.getTag().equals(Tag.BINARY)) {
+            throw yaml.error(node, "!!binary can stand only in 'send' and 'body', alone or in a list with text");
+        }
         Secrets.namedIn(text).filter(value -> !value.contains("${")).forEach(secrets::add);
         List<Template.Piece> pieces = new ArrayList<>();
         Matcher variable = VARIABLE.matcher(text);
@@ -116,9 +137,18 @@ final class TemplateReader {
             if (columns.add(name)) {
                 secrets.addAll(users.column(name.substring(Users.PREFIX.length())));
             }
+        } else if (ofClient && name.startsWith(Variables.SAVED)) {
+            String own = name.substring(Variables.SAVED.length());
+            if (!saved.contains(own)) {
+                throw yaml.error(
+                        node,
+                        "no earlier step saves " + Spelling.quote(own) + "; "
+                                + (saved.isEmpty() ? "add 'save' to one" : Spelling.suggest(own, saved)));
+            }
         } else if (!place.names.contains(name)) {
             List<String> known = new ArrayList<>(place.names);
-            known.addAll(ofClient ? List.of("user.COLUMN", "env.NAME", "port") : List.of("env.NAME", "port"));
+            known.addAll(
+                    ofClient ? List.of("user.COLUMN", "saved.NAME", "env.NAME", "port") : List.of("env.NAME", "port"));
             throw yaml.error(node, Spelling.quote(name) + " is not a variable here; " + Spelling.suggest(name, known));
         }
         return new Template.Piece(name, encoding);
@@ -171,7 +201,7 @@ final class TemplateReader {
 
     void noteIfSecret(String name, String value) {
         if (Secrets.isTelling(name) && !value.contains("${")) {
-            secrets.add(value.replaceFirst("(?i)^(bearer|basic|apikey|token) +", ""));
+            secrets.add(Secrets.withoutScheme(value));
         }
     }
 
@@ -184,8 +214,32 @@ final class TemplateReader {
         return new Protocol.Route(template(node, text, place, Style.URL), pairs(section, "headers", place));
     }
 
+    /** What a section's {@code save} reads, by name. Templates that are read after it may use these. */
+    Map<String, Source> save(Section section, List<String> kinds) {
+        Map<String, Source> sources = new LinkedHashMap<>();
+        for (YamlFile.Field field : section.find("save").map(yaml::fields).orElse(List.of())) {
+            if (!field.key().matches("[\\w-]{1,64}")) {
+                throw yaml.error(field.keyNode(), "save: a name may have 64 letters, digits, - and _");
+            }
+            if (sources.size() == MOST_SAVED) {
+                throw yaml.error(field.keyNode(), "save: a step may save " + MOST_SAVED + " values");
+            }
+            sources.put(
+                    field.key(), new SourceReader(this).read(new Section(yaml, field.value(), kinds), kinds, "value"));
+            saves = true;
+        }
+        saved.addAll(sources.keySet());
+        return Collections.unmodifiableMap(sources);
+    }
+
+    /** Those that the file has shown so far. */
     Secrets secrets() {
-        return new Secrets(secrets);
+        return new Secrets(secrets, false);
+    }
+
+    /** Once all of the file has been read. */
+    Secrets allSecrets() {
+        return new Secrets(secrets, saves);
     }
 
     Set<String> ports() {

@@ -2,6 +2,9 @@ package dev.pushbench.lab.targetfile;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /** The values of a template's variables. A target file is checked to use only those that will be there. */
@@ -10,6 +13,14 @@ public interface Variables {
     String TOPIC = "topic";
     String CLIENT = "client";
     String RUN = "run";
+    String SEQ = "seq";
+    String UUID = "uuid";
+    String NOW = "now";
+    String LENGTH = "length";
+
+    /** What the names of saved values start with. */
+    String SAVED = "saved.";
+
     String SCRATCH = "scratch";
     String CERTIFICATE = "certificate";
     String PRIVATE_KEY = "private-key";
@@ -22,6 +33,22 @@ public interface Variables {
     };
 
     String get(String name);
+
+    /** Whether the variable has a new value in each request or frame. */
+    static boolean isFresh(String name) {
+        return name.equals(SEQ) || name.equals(UUID) || name.equals(NOW) || name.equals(LENGTH);
+    }
+
+    /** Whether the variable's value may change in the life of a client. */
+    static boolean changes(String name) {
+        return isFresh(name) || name.startsWith(SAVED);
+    }
+
+    /** For one request or frame, in which each variable keeps the value that it first had. */
+    default Variables frozen() {
+        Map<String, String> values = new HashMap<>();
+        return name -> values.computeIfAbsent(name, this::get);
+    }
 
     default Variables with(String name, String value) {
         return asked -> asked.equals(name) ? value : get(asked);

@@ -9,32 +9,49 @@ import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /** What one client sends before and after each message. */
 @API(status = INTERNAL)
 public final class Envelope {
     private final Template template;
-    private final byte[] before;
-    private final byte[] after;
+    private final Variables variables;
+
+    /** Null if the template's values change, so that it is filled in for each message. */
+    private final Template.@Nullable Halves fixed;
 
     public Envelope(Template template, Variables variables) {
         this.template = template;
-        before = template.beforeMessage(variables).getBytes(UTF_8);
-        after = template.afterMessage(variables).getBytes(UTF_8);
+        this.variables = variables;
+        this.fixed = template.varies() ? null : template.around(variables);
     }
 
     public boolean holdsAny(Secrets secrets) {
-        String text = new String(before, UTF_8) + " " + new String(after, UTF_8);
+        if (template.usesSaved()) {
+            return true;
+        }
+        // Asking for ${seq} would use up a number.
+        Template.Halves halves = template.around(name -> Variables.isFresh(name) ? "0" : variables.get(name));
+        String text = new String(halves.before(), UTF_8) + " " + new String(halves.after(), UTF_8);
         return !secrets.hide(text).equals(text);
     }
 
+    /** It throws a {@link LabException} if a saved value is missing. */
     public ByteBuf around(byte[] payload) {
+        return around(payload, variables);
+    }
+
+    /** With the values of the request whose body this is. */
+    public ByteBuf around(byte[] payload, Variables ofRequest) {
+        Template.Halves halves = fixed != null
+                ? fixed
+                : template.around(ofRequest.with(Variables.LENGTH, String.valueOf(payload.length)));
         // Filler needs no encoding anywhere, and JSON does.
         byte[] message = payload.length > 0 && payload[0] == '{'
                 ? template.encodeMessage(new String(payload, UTF_8)).getBytes(UTF_8)
                 : payload;
-        return before.length + after.length == 0
+        return halves.before().length + halves.after().length == 0
                 ? Unpooled.wrappedBuffer(message)
-                : Unpooled.copiedBuffer(before, message, after);
+                : Unpooled.copiedBuffer(halves.before(), message, halves.after());
     }
 }

@@ -12,6 +12,11 @@ public interface FrameChannel {
     /** Takes over the frame, and flushes it. */
     void send(ByteBuf frame);
 
+    /** As {@link #send}, for bytes that may be no text. */
+    default void sendBinary(ByteBuf frame) {
+        send(frame);
+    }
+
     /** Repeats the task until the connection ends. */
     void every(Duration interval, Runnable task);
 

@@ -118,6 +118,11 @@ public final class FramingStack {
         }
 
         @Override
+        public void sendBinary(ByteBuf frame) {
+            wire.sendBinary(encode(frame, levels));
+        }
+
+        @Override
         public void every(Duration interval, Runnable task) {
             wire.every(interval, task);
         }

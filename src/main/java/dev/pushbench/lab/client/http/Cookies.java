@@ -90,8 +90,15 @@ public final class Cookies {
                 ? LONGEST_LIFE_SECONDS
                 : Math.max(0, Math.min(cookie.maxAge(), LONGEST_LIFE_SECONDS));
         long expiresAt = nanoClock.getAsLong() + TimeUnit.SECONDS.toNanos(life);
-        Stored fresh = new Stored(
-                cookie, domain.isEmpty() ? from.host : domain, domain.isEmpty(), path, from.origin, expiresAt);
+        put(new Stored(cookie, domain.isEmpty() ? from.host : domain, domain.isEmpty(), path, from.origin, expiresAt));
+    }
+
+    /** It only reads the other jar. */
+    public void addAll(Cookies other) {
+        other.jar.forEach(this::put);
+    }
+
+    private void put(Stored fresh) {
         if (jar.stream().anyMatch(old -> old.isReplacedBy(fresh))) {
             jar.replaceAll(old -> old.isReplacedBy(fresh) ? fresh : old);
         } else {

@@ -16,11 +16,17 @@ import org.apiguardian.api.API;
 /** Words a client's troubles, with no secret in them. */
 @API(status = INTERNAL)
 public final class ErrorText {
+    public static final String UNFIT_HEADER = "a header's value has a character that HTTP does not allow";
+
     private static final int LONGEST_QUOTE = 200;
-    private static final int MOST_READ = 64 << 10;
+
+    /** More than the longest saved value, since one that is cut is no longer recognised. */
+    private static final int MOST_READ = 128 << 10;
+
     private static final Pattern PROBLEM_DETAIL = Pattern.compile("\"detail\"\\s*:\\s*\"((?:[^\"\\\\]++|\\\\.)++)\"");
 
-    private final Secrets secrets;
+    final Secrets secrets;
+
     private final boolean ownServer;
 
     public ErrorText(Target target) {

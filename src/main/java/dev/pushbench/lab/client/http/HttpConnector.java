@@ -39,6 +39,11 @@ public final class HttpConnector {
         this.resendsWhenStale = resendsWhenStale;
     }
 
+    /** One with connections of its own, so that closing it leaves this one's open. */
+    public HttpConnector separate() {
+        return new HttpConnector(sockets, budget, transcript, resendsWhenStale);
+    }
+
     public SocketDialer sockets() {
         return sockets;
     }

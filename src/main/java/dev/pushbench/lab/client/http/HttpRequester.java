@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class HttpRequester implements HttpConnection.Listener {
     private final HttpConnector connector;
     private final Requests requests;
-    private final Endpoint endpoint;
-    private final HttpConnection home;
+
+    /** To the origin of the latest request, which changes only if a saved url does. */
+    private @Nullable HttpConnection home;
+
+    private String homeOrigin = "";
 
     /** To the origin that a redirect last led to, other than the route's own. */
     private @Nullable HttpConnection away;
@@ -53,16 +56,15 @@ public final class HttpRequester implements HttpConnection.Listener {
         }
     }
 
-    public HttpRequester(HttpConnector connector, Requests requests, Endpoint endpoint) {
+    public HttpRequester(HttpConnector connector, Requests requests) {
         this.connector = connector;
         this.requests = requests;
-        this.endpoint = endpoint;
-        this.home = new HttpConnection(connector, endpoint);
     }
 
-    public CompletableFuture<Void> open() {
+    /** Connects ahead of the first request. */
+    public CompletableFuture<Void> open(Endpoint to) {
         CompletableFuture<Void> opened = new CompletableFuture<>();
-        home.open().addListener(connected -> {
+        home(to).open().addListener(connected -> {
             if (connected.isSuccess()) {
                 opened.complete(null);
             } else {
@@ -77,10 +79,19 @@ public final class HttpRequester implements HttpConnection.Listener {
     }
 
     /** Only when free. The request's content must be unpooled, since it is kept for another try and never released. */
-    public void send(FullHttpRequest request, Reply reply) {
+    public void send(Endpoint to, FullHttpRequest request, Reply reply) {
         waiting = reply;
-        hop = new Hop(endpoint, request, 0);
-        home.send(request, this);
+        hop = new Hop(to, request, 0);
+        home(to).send(request, this);
+    }
+
+    private HttpConnection home(Endpoint to) {
+        if (home == null || !to.origin.equals(homeOrigin)) {
+            close(home);
+            home = new HttpConnection(connector, to);
+            homeOrigin = to.origin;
+        }
+        return home;
     }
 
     @Override
@@ -104,11 +115,11 @@ public final class HttpRequester implements HttpConnection.Listener {
     }
 
     private HttpConnection connectionTo(Endpoint to) {
-        if (to.origin.equals(endpoint.origin)) {
-            return home;
+        if (to.origin.equals(homeOrigin)) {
+            return home(to);
         }
         if (away == null || !to.origin.equals(awayOrigin)) {
-            closeAway();
+            close(away);
             away = new HttpConnection(connector, to);
             awayOrigin = to.origin;
         }
@@ -138,14 +149,14 @@ public final class HttpRequester implements HttpConnection.Listener {
 
     public void close() {
         closed = true;
-        home.close();
-        closeAway();
+        close(home);
+        close(away);
         connector.close();
     }
 
-    private void closeAway() {
-        if (away != null) {
-            away.close();
+    private static void close(@Nullable HttpConnection connection) {
+        if (connection != null) {
+            connection.close();
         }
     }
 }

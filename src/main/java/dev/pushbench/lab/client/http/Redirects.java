@@ -50,6 +50,10 @@ public final class Redirects {
                 && response.headers().contains(HttpHeaderNames.LOCATION);
     }
 
+    static boolean isHarmless(String header) {
+        return HARMLESS.contains(header.toLowerCase(Locale.ROOT));
+    }
+
     /** The next request, or an exception that says why there is none. */
     public static Hop follow(Requests requests, Hop from, HttpResponse redirect, boolean secretBody) {
         int status = redirect.status().code();
@@ -100,7 +104,7 @@ public final class Redirects {
         boolean leftOrigin = from.to.leftOrigin || !Addresses.origin(url).equals(from.to.origin);
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(from.to.headers);
-        headers.keySet().removeIf(name -> leftOrigin && !HARMLESS.contains(name.toLowerCase(Locale.ROOT)));
+        headers.keySet().removeIf(name -> leftOrigin && !isHarmless(name));
         return endpoints.endpoint(url, from.to.http2, headers, leftOrigin);
     }
 }

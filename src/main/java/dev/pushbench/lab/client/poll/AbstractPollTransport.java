@@ -14,7 +14,7 @@ import java.util.List;
 abstract class AbstractPollTransport implements ClientTransport {
     @Override
     public List<String> routeKeys() {
-        return List.of("url", "headers", "cursor", "answers-at-once", "most-messages", "most-bytes");
+        return List.of("url", "headers", "cursor", "answers-at-once", "most-messages", "most-bytes", "empty-status");
     }
 
     @Override
@@ -24,7 +24,8 @@ abstract class AbstractPollTransport implements ClientTransport {
                 section.cursors("cursor"),
                 section.flag("answers-at-once", can(Capability.POLL_INTERVAL)),
                 section.limit("most-messages"),
-                section.limit("most-bytes"));
+                section.limit("most-bytes"),
+                section.statuses("empty-status"));
     }
 
     @Override

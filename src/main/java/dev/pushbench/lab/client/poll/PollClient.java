@@ -10,6 +10,7 @@ import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpRequester;
 import dev.pushbench.lab.client.http.Requests;
 import dev.pushbench.lab.client.http.Responses;
+import dev.pushbench.lab.client.http.RouteEndpoint;
 import dev.pushbench.lab.client.session.CursorTracker;
 import dev.pushbench.lab.client.session.GapDetector;
 import dev.pushbench.lab.client.session.Reconnector;
@@ -19,6 +20,7 @@ import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +33,7 @@ final class PollClient implements Connection, HttpRequester.Reply {
     private final ErrorText errors;
     private final RecoveryListener recovery;
     private final Poll poll;
-    private final Endpoint endpoint;
+    private final RouteEndpoint route;
     private final HttpRequester requester;
     private final Reconnector reconnector;
     private final List<CursorTracker> cursors;
@@ -40,6 +42,7 @@ final class PollClient implements Connection, HttpRequester.Reply {
     private final long intervalNanos;
     private long nextBeat;
     private boolean answeredBefore;
+    private boolean dialed;
 
     /** The beat falls {@code phase} (0 to 1) into each interval; a zero interval makes a long poll. */
     PollClient(ClientContext client, Poll poll, Inbox inbox, Duration interval, double phase) {
@@ -49,8 +52,8 @@ final class PollClient implements Connection, HttpRequester.Reply {
         this.recovery = client.recovery();
         Integer limit = client.options().pollLimit();
         this.poll = limit == null ? poll : poll.limitedTo(limit);
-        this.endpoint = client.endpoint(this.poll.route());
-        this.requester = new HttpRequester(client.connector(), requests, endpoint);
+        this.route = client.route(this.poll.route());
+        this.requester = new HttpRequester(client.connector(), requests);
         this.reconnector = new Reconnector(client, this::poll, inbox::broke);
         this.cursors = poll.cursors().stream().map(CursorTracker::new).toList();
         this.gaps = new GapDetector(client.protocol().gap());
@@ -61,32 +64,48 @@ final class PollClient implements Connection, HttpRequester.Reply {
 
     @Override
     public CompletableFuture<Void> open() {
-        if (poll.answersAtOnce()) {
-            return reconnector.open();
-        }
-        // No answer comes before the first message does, so a connection has to be enough.
-        return requester.open().thenCompose(connected -> {
-            CompletableFuture<Void> opened = reconnector.open();
-            reconnector.established();
-            return opened;
-        });
+        return reconnector.open();
     }
 
     private void poll() {
-        if (requester.isFree()) {
+        if (!dialed && !poll.answersAtOnce()) {
+            dial();
+        } else if (requester.isFree()) {
+            Endpoint endpoint = route.get();
             FullHttpRequest request = requests.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
             for (CursorTracker cursor : cursors) {
                 request.setUri(cursor.addTo(request.uri(), request.headers()));
             }
-            requester.send(request, this);
+            requester.send(endpoint, request, this);
         }
+    }
+
+    /** No answer comes before the first message does, so a connection has to be enough. */
+    private void dial() {
+        dialed = true;
+        requester.open(route.peek()).whenComplete((connected, failure) -> {
+            if (failure == null) {
+                reconnector.attempt();
+                reconnector.established();
+            } else {
+                failed(errors.describe(failure));
+            }
+        });
+    }
+
+    @Override
+    public boolean follows(HttpResponse redirect) {
+        return !poll.emptyStatuses().contains(redirect.status().code());
     }
 
     @Override
     public void answered(FullHttpResponse response) {
         int status = response.status().code();
         // Servers say "nothing new" in all these ways.
-        if (status / 100 != 2 && status != 304 && status != 408) {
+        if (status / 100 != 2
+                && status != 304
+                && status != 408
+                && !poll.emptyStatuses().contains(status)) {
             failed(errors.refusal(response.status(), response.content()));
             return;
         }

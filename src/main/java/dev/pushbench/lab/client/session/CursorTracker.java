@@ -3,23 +3,18 @@ package dev.pushbench.lab.client.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.client.buffer.JsonPath;
 import dev.pushbench.lab.targetfile.Protocol.Cursor;
 import dev.pushbench.lab.targetfile.Protocol.Source;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.net.URLEncoder;
-import java.util.List;
 import java.util.regex.Matcher;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A client's place in its topic, as the server last gave it. */
 @API(status = INTERNAL)
 public final class CursorTracker {
-    private static final JsonMapper JSON = new JsonMapper();
 
     /** A stream's cursor is needed only after a break, so a message up to this size is kept and not searched. */
     private static final int SMALL_MESSAGE = 256;
@@ -37,7 +32,7 @@ public final class CursorTracker {
     /** Takes the cursor from a poll's reply, and returns whether it had one. */
     public boolean readReply(HttpHeaders headers, byte[] body, int length) {
         if (cursor.source() instanceof Source.Json json) {
-            return keep(field(body, length, json.path()));
+            return keep(JsonPath.find(body, 0, length, json.path()));
         }
         if (cursor.source() instanceof Source.Header header) {
             return keep(headers.get(header.name()));
@@ -110,33 +105,5 @@ public final class CursorTracker {
                 + cursor.name()
                 + '='
                 + URLEncoder.encode(value, UTF_8);
-    }
-
-    /** It reads no further than it must. */
-    private static @Nullable String field(byte[] bytes, int length, List<String> path) {
-        try (JsonParser parser = JSON.createParser(bytes, 0, length)) {
-            JsonToken value = parser.nextToken();
-            for (String name : path) {
-                if (value != JsonToken.START_OBJECT) {
-                    return null;
-                }
-                value = valueOf(name, parser);
-            }
-            return value == JsonToken.VALUE_STRING || (value != null && value.isNumeric()) ? parser.getString() : null;
-        } catch (JacksonException notJson) {
-            return null;
-        }
-    }
-
-    private static @Nullable JsonToken valueOf(String name, JsonParser object) {
-        while (object.nextToken() == JsonToken.PROPERTY_NAME) {
-            boolean wanted = object.currentName().equals(name);
-            JsonToken value = object.nextToken();
-            if (wanted) {
-                return value;
-            }
-            object.skipChildren();
-        }
-        return null;
     }
 }

@@ -6,6 +6,8 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.ClientContext;
 import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.RecoveryListener;
+import dev.pushbench.lab.client.http.ErrorText;
+import dev.pushbench.lab.client.login.Login;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +20,8 @@ public final class Reconnector {
     private final EventLoop loop;
     private final ClientOptions options;
     private final RecoveryListener recovery;
+    private final Login login;
+    private final ErrorText errors;
     private final Runnable attempt;
     private final Consumer<String> onBreak;
     private final CompletableFuture<Void> opened = new CompletableFuture<>();
@@ -33,13 +37,28 @@ public final class Reconnector {
         this.loop = client.loop();
         this.options = client.options();
         this.recovery = client.recovery();
+        this.login = client.login();
+        this.errors = client.errors();
         this.attempt = attempt;
         this.onBreak = onBreak;
     }
 
     public CompletableFuture<Void> open() {
-        attempt();
+        logInAndAttempt();
         return opened;
+    }
+
+    private void logInAndAttempt() {
+        if (ended) {
+            return;
+        }
+        login.run().whenComplete((done, failure) -> {
+            if (failure == null) {
+                attempt();
+            } else {
+                lost(LabException.describe(failure));
+            }
+        });
     }
 
     /** Also for each further poll, whose headers may hold whatever the server gave as its cursor. */
@@ -48,7 +67,9 @@ public final class Reconnector {
             try {
                 attempt.run();
             } catch (IllegalArgumentException unfitHeader) {
-                lost("a header's value has a character that HTTP does not allow");
+                lost(ErrorText.UNFIT_HEADER);
+            } catch (LabException unfitValue) {
+                lost(errors.describe(unfitValue));
             }
         }
     }
@@ -144,12 +165,13 @@ public final class Reconnector {
                 ? askedDelayNanos
                 : Math.max(askedDelayNanos, options.delayNanos(failures));
         failures++;
-        loop.schedule(this::attempt, delay, TimeUnit.NANOSECONDS);
+        loop.schedule(this::logInAndAttempt, delay, TimeUnit.NANOSECONDS);
     }
 
     /** The client leaves. */
     public void end() {
         ended = true;
+        login.cancel();
         unpause();
     }
 }

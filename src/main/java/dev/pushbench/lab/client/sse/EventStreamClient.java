@@ -7,11 +7,11 @@ import dev.pushbench.lab.client.Connection;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
-import dev.pushbench.lab.client.http.Endpoint;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpConnector;
 import dev.pushbench.lab.client.http.Redirects;
 import dev.pushbench.lab.client.http.Redirects.Hop;
+import dev.pushbench.lab.client.http.RequestFactory;
 import dev.pushbench.lab.client.http.Requests;
 import dev.pushbench.lab.client.http.Responses;
 import dev.pushbench.lab.client.http.UnprocessedException;
@@ -26,7 +26,6 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.LastHttpContent;
@@ -43,7 +42,7 @@ final class EventStreamClient implements Connection {
     private final Requests requests;
     private final ErrorText errors;
     private final RecoveryListener recovery;
-    private final Endpoint endpoint;
+    private final RequestFactory opening;
     private final boolean answersAtOnce;
     private final EventStreamParser parser;
     private final Reconnector reconnector;
@@ -57,7 +56,7 @@ final class EventStreamClient implements Connection {
         this.requests = client.requests();
         this.errors = client.errors();
         this.recovery = client.recovery();
-        this.endpoint = client.endpoint(stream.route());
+        this.opening = client.requests(stream.request());
         this.answersAtOnce = stream.answersAtOnce();
         this.reconnector = new Reconnector(client, this::dial, inbox::broke);
         GapDetector gaps = new GapDetector(client.protocol().gap());
@@ -80,13 +79,14 @@ final class EventStreamClient implements Connection {
     }
 
     Stream newAttempt() {
-        FullHttpRequest request = requests.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
+        Hop hop = opening.next();
+        FullHttpRequest request = hop.request();
         request.headers().set(HttpHeaderNames.ACCEPT, HttpHeaderValues.TEXT_EVENT_STREAM);
         String id = parser.lastEventId().strip();
         if (!id.isEmpty()) {
             request.headers().set("Last-Event-ID", id);
         }
-        return new Stream(new Hop(endpoint, request, 0), 0);
+        return new Stream(hop, 0);
     }
 
     @Override
@@ -117,7 +117,7 @@ final class EventStreamClient implements Connection {
 
         @Override
         protected void connected(Channel connection) {
-            connection.writeAndFlush(hop.request(), connection.voidPromise());
+            connection.writeAndFlush(hop.request().retainedDuplicate(), connection.voidPromise());
             if (!answersAtOnce && !isOver()) {
                 established();
             }
@@ -162,7 +162,7 @@ final class EventStreamClient implements Connection {
             requests.takeCookies(hop.to(), response.headers());
             String type = Responses.mediaType(response);
             if (Redirects.isRedirect(response)) {
-                Hop next = Redirects.follow(requests, hop, response, false);
+                Hop next = Redirects.follow(requests, hop, response, opening.hasSecretBody());
                 abandon();
                 new Stream(next, 0).start();
             } else if (status.code() == 204) {

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** Server-sent events. */
@@ -41,12 +42,13 @@ public final class EventStreamTransport implements ClientTransport {
 
     @Override
     public List<String> routeKeys() {
-        return List.of("url", "headers", "answers-at-once");
+        return Stream.concat(TargetSection.REQUEST_KEYS.stream(), Stream.of("answers-at-once"))
+                .toList();
     }
 
     @Override
     public Protocol.EventStream readRoute(TargetSection section) {
-        return new Protocol.EventStream(section.route(), section.flag("answers-at-once", true));
+        return new Protocol.EventStream(section.request(), section.flag("answers-at-once", true));
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpConnector;
 import dev.pushbench.lab.client.http.HttpRequester;
 import dev.pushbench.lab.client.http.Requests;
+import dev.pushbench.lab.client.http.RouteEndpoint;
 import dev.pushbench.lab.client.session.CursorTracker;
 import dev.pushbench.lab.client.session.GapDetector;
 import dev.pushbench.lab.client.session.Reconnector;
@@ -38,7 +39,7 @@ final class WebRtcClient implements Sender, DataChannel.Owner {
     private final HttpConnector connector;
     private final Requests requests;
     private final ErrorText errors;
-    private final Endpoint endpoint;
+    private final RouteEndpoint route;
     private final Reconnector reconnector;
     private final GapDetector gaps;
     private final CursorTracker cursor;
@@ -57,7 +58,7 @@ final class WebRtcClient implements Sender, DataChannel.Owner {
         this.parts = new MessageParts(connector.budget());
         this.inbox = inbox;
         this.receipts = receipts;
-        this.endpoint = client.endpoint(route.route());
+        this.route = client.route(route.route());
         this.reconnector = new Reconnector(client, this::dial, this::broke);
         this.gaps = new GapDetector(client.protocol().gap());
         this.cursor = new CursorTracker(requireNonNull(route.cursor()));
@@ -69,12 +70,13 @@ final class WebRtcClient implements Sender, DataChannel.Owner {
     }
 
     private void dial() {
+        Endpoint endpoint = route.get();
         DataChannel fresh = channels.create(this);
         channel = fresh;
-        fresh.offer(offer -> post(fresh, offer));
+        fresh.offer(offer -> post(endpoint, fresh, offer));
     }
 
-    private void post(DataChannel offerer, String offer) {
+    private void post(Endpoint endpoint, DataChannel offerer, String offer) {
         FullHttpRequest request = requests.request(HttpMethod.POST, endpoint, Unpooled.copiedBuffer(offer, UTF_8));
         request.setUri(
                 inbox == null
@@ -83,8 +85,8 @@ final class WebRtcClient implements Sender, DataChannel.Owner {
         request.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, "application/sdp")
                 .setInt(HttpHeaderNames.CONTENT_LENGTH, request.content().readableBytes());
-        signaling = new HttpRequester(connector, requests, endpoint);
-        signaling.send(request, new HttpRequester.Reply() {
+        signaling = new HttpRequester(connector, requests);
+        signaling.send(endpoint, request, new HttpRequester.Reply() {
             @Override
             public void answered(FullHttpResponse response) {
                 closeSignaling();

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.client.websocket;
 
+import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.ClientContext;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.buffer.Envelope;
@@ -21,6 +22,9 @@ final class Outbox {
 
     final Receipts receipts;
 
+    /** Whether its messages have bytes around them that may be no text. */
+    final boolean binary;
+
     private final ErrorText errors;
     final SocketOutlet outlet;
     private final Envelope envelope;
@@ -29,6 +33,7 @@ final class Outbox {
     Outbox(ClientContext client, SocketOutlet outlet, Receipts receipts) {
         this.errors = client.errors();
         this.outlet = outlet;
+        this.binary = outlet.frame().isBinary();
         this.envelope = new Envelope(outlet.frame(), client.variables());
         this.receipts = receipts;
     }
@@ -37,8 +42,15 @@ final class Outbox {
         return unanswered.size() < MOST_UNANSWERED;
     }
 
-    ByteBuf envelop(byte[] payload) {
-        return envelope.around(payload);
+    /** Null if a saved value is missing, in which case the message counts as refused. */
+    @Nullable
+    ByteBuf envelop(byte[] payload, int ticket) {
+        try {
+            return envelope.around(payload);
+        } catch (LabException missing) {
+            receipts.refused(ticket, errors.describe(missing));
+            return null;
+        }
     }
 
     /** Writes a frame that no framing will report on. */

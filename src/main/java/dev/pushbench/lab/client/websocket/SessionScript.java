@@ -1,15 +1,15 @@
 package dev.pushbench.lab.client.websocket;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pushbench.lab.client.framing.FrameChannel;
 import dev.pushbench.lab.client.http.ErrorText;
+import dev.pushbench.lab.client.login.Login;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Protocol.Step;
 import dev.pushbench.lab.targetfile.Template;
-import dev.pushbench.lab.targetfile.Variables;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
@@ -18,26 +18,33 @@ final class SessionScript {
     private final ErrorText errors;
     private final Protocol.Socket socket;
     private final List<Step> steps;
-    private final Variables variables;
+    private final Login login;
     private final FrameChannel channel;
     private int step;
 
     private @Nullable String lastHeard;
 
-    SessionScript(ErrorText errors, Protocol.Socket socket, Variables variables, FrameChannel channel) {
+    SessionScript(ErrorText errors, Protocol.Socket socket, Login login, FrameChannel channel) {
         this.errors = errors;
         this.socket = socket;
         this.steps = socket.opening();
-        this.variables = variables;
+        this.login = login;
         this.channel = channel;
     }
 
     void start() {
         Protocol.KeepAlive keepAlive = socket.keepAlive();
         if (keepAlive != null) {
-            channel.every(keepAlive.every(), () -> send(keepAlive.text()));
+            channel.every(keepAlive.every(), () -> keepAlive(keepAlive.text()));
         }
         sendWhatIsNext();
+    }
+
+    /** A value that the opening saves may not be there yet, or be that of an earlier connection. */
+    private void keepAlive(Template text) {
+        if (!isOpening() || !text.usesSaved()) {
+            send(text);
+        }
     }
 
     boolean isOpening() {
@@ -65,6 +72,12 @@ final class SessionScript {
             }
             from = answer.end();
             lastHeard = null;
+            Optional<String> fault = expect.save().isEmpty() ? Optional.empty() : login.save(expect.save(), text);
+            if (fault.isPresent()) {
+                channel.fail("opening step " + (step + 1) + " got a frame with " + fault.get() + " ("
+                        + errors.quote(text) + ")");
+                return;
+            }
             step++;
             if (sendWhatIsNext()) {
                 return;
@@ -82,7 +95,12 @@ final class SessionScript {
     }
 
     private void send(Template text) {
-        channel.send(Unpooled.copiedBuffer(text.render(variables), UTF_8));
+        ByteBuf frame = Unpooled.wrappedBuffer(text.bytes(login));
+        if (text.isBinary()) {
+            channel.sendBinary(frame);
+        } else {
+            channel.send(frame);
+        }
     }
 
     /** The step at which the opening stands, as the end of a sentence; empty once it is over. */

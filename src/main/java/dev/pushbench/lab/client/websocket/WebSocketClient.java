@@ -21,7 +21,9 @@ import dev.pushbench.lab.client.http.HttpConnector;
 import dev.pushbench.lab.client.http.Redirects;
 import dev.pushbench.lab.client.http.Requests;
 import dev.pushbench.lab.client.http.Responses;
+import dev.pushbench.lab.client.http.RouteEndpoint;
 import dev.pushbench.lab.client.http.WholeResponses;
+import dev.pushbench.lab.client.login.Login;
 import dev.pushbench.lab.client.network.NetworkLink;
 import dev.pushbench.lab.client.session.ConnectionAttempt;
 import dev.pushbench.lab.client.session.CursorTracker;
@@ -29,7 +31,6 @@ import dev.pushbench.lab.client.session.GapDetector;
 import dev.pushbench.lab.client.session.Reconnector;
 import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.lab.targetfile.Protocol;
-import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -66,8 +67,8 @@ final class WebSocketClient implements Sender {
     private final ErrorText errors;
     private final Wiring wiring;
     private final Protocol.Socket socket;
-    private final Variables variables;
-    private final Endpoint endpoint;
+    private final Login login;
+    private final RouteEndpoint route;
     private final Reconnector reconnector;
     private final GapDetector gaps;
     private final ClientFramings layers;
@@ -83,10 +84,10 @@ final class WebSocketClient implements Sender {
         this.errors = client.errors();
         this.wiring = client.options().wiring();
         this.socket = socket;
-        this.variables = client.variables();
+        this.login = client.login();
         this.inbox = inbox;
         this.outbox = outbox;
-        this.endpoint = requests.endpoints().overHttp1(socket.route(), variables);
+        this.route = requests.endpoints().overHttp1(socket.route(), login);
         this.reconnector = new Reconnector(client, this::dial, this::broke);
         this.layers = outbox == null
                 ? new ClientFramings(client, socket, null, null)
@@ -102,10 +103,11 @@ final class WebSocketClient implements Sender {
 
     private void dial() {
         attempt = newAttempt();
-        attempt.dial(endpoint, new WholeResponses(connector.budget()));
+        attempt.dial(attempt.endpoint, new WholeResponses(connector.budget()));
     }
 
     Session newAttempt() {
+        Endpoint endpoint = route.get();
         HttpHeaders headers = new DefaultHttpHeaders();
         requests.addHeaders(endpoint, true, headers);
 
@@ -115,18 +117,20 @@ final class WebSocketClient implements Sender {
         String path = cursor == null ? endpoint.pathAndQuery : cursor.addTo(endpoint.pathAndQuery, headers);
         path = layers.path(path);
         URI url = URI.create((endpoint.isEncrypted() ? "wss://" : "ws://") + endpoint.authority + path);
-        return new Session(WebSocketClientHandshakerFactory.newHandshaker(
-                url,
-                WebSocketVersion.V13,
-                socket.subprotocol(),
-                wiring.compresses(),
-                headers,
-                InputBudget.LARGEST_MESSAGE,
-                true,
-                false,
-                -1,
-                false,
-                false));
+        return new Session(
+                endpoint,
+                WebSocketClientHandshakerFactory.newHandshaker(
+                        url,
+                        WebSocketVersion.V13,
+                        socket.subprotocol(),
+                        wiring.compresses(),
+                        headers,
+                        InputBudget.LARGEST_MESSAGE,
+                        true,
+                        false,
+                        -1,
+                        false,
+                        false));
     }
 
     private void broke(String cause) {
@@ -151,8 +155,11 @@ final class WebSocketClient implements Sender {
 
     @Override
     public void send(byte[] payload, int ticket) {
-        WebSocketFrame frame = frame(
-                requireNonNull(attempt).framings.publish(requireNonNull(outbox).envelop(payload), ticket));
+        ByteBuf body = requireNonNull(outbox).envelop(payload, ticket);
+        if (body == null) {
+            return;
+        }
+        WebSocketFrame frame = frame(requireNonNull(attempt).framings.publish(body, ticket), outbox.binary);
         if (layers.acknowledge()) {
             requireNonNull(channel).write(frame);
         } else {
@@ -160,8 +167,10 @@ final class WebSocketClient implements Sender {
         }
     }
 
-    private WebSocketFrame frame(ByteBuf content) {
-        return layers.areBinary() ? new BinaryWebSocketFrame(content) : new TextWebSocketFrame(content);
+    private WebSocketFrame frame(ByteBuf content, boolean binary) {
+        return binary || socket.binary() || layers.areBinary()
+                ? new BinaryWebSocketFrame(content)
+                : new TextWebSocketFrame(content);
     }
 
     @Override
@@ -194,6 +203,7 @@ final class WebSocketClient implements Sender {
     }
 
     final class Session extends ConnectionAttempt implements FrameChannel, FrameListener {
+        private final Endpoint endpoint;
         private final WebSocketClientHandshaker handshaker;
         private final FramingStack framings;
         private final MessageListener inbound;
@@ -201,8 +211,9 @@ final class WebSocketClient implements Sender {
         private @Nullable FastFrameReader reader;
         private @Nullable SessionScript script;
 
-        private Session(WebSocketClientHandshaker handshaker) {
+        private Session(Endpoint endpoint, WebSocketClientHandshaker handshaker) {
             super(connector, errors, reconnector);
+            this.endpoint = endpoint;
             this.handshaker = handshaker;
             this.framings = layers.connect(new FramingContext(connector.budget(), this, this, this::greet));
             this.inbound = framings.inbound();
@@ -301,7 +312,7 @@ final class WebSocketClient implements Sender {
             if (isOver()) {
                 return;
             }
-            script = new SessionScript(errors, socket, variables, framings.top());
+            script = new SessionScript(errors, socket, login, framings.top());
             script.start();
             if (!script.isOpening()) {
                 begin();
@@ -317,7 +328,12 @@ final class WebSocketClient implements Sender {
 
         @Override
         public void send(ByteBuf frame) {
-            requireNonNull(connection).writeAndFlush(frame(frame));
+            requireNonNull(connection).writeAndFlush(frame(frame, false));
+        }
+
+        @Override
+        public void sendBinary(ByteBuf frame) {
+            requireNonNull(connection).writeAndFlush(frame(frame, true));
         }
 
         @Override

@@ -69,12 +69,13 @@ class HostNamesTest extends ClientFixture {
                 .toList());
         SslContext tls = schemeAndHost.startsWith("https") ? TlsHandshake.context(target, false) : null;
         URI url = URI.create(schemeAndHost + ":" + port);
-        HttpRequester requester = new HttpRequester(
-                context().connector(), context().requests(), new Endpoint(url, known, tls, false, Map.of(), false));
+        Endpoint endpoint = new Endpoint(url, known, tls, false, Map.of(), false);
+        HttpRequester requester =
+                new HttpRequester(context().connector(), context().requests());
         open(new Connection() {
             @Override
             public CompletableFuture<Void> open() {
-                return requester.open();
+                return requester.open(endpoint);
             }
 
             @Override
