@@ -49,7 +49,8 @@ public final class LinesTransport implements ClientTransport {
     public Connection subscriber(ClientContext client, Inbox inbox, Duration pollInterval, double phase) {
         return new Subscriber(
                 client.connector().sockets(),
-                client.endpoint(client.protocol().route(this, Protocol.Route.class)),
+                client.route(client.protocol().route(this, Protocol.Route.class))
+                        .get(),
                 inbox);
     }
 
