@@ -18,6 +18,8 @@ need_servers() {
     return 1
   fi
   dpkg --status libnginx-mod-nchan >/dev/null 2>&1 || install_debian nginx libnginx-mod-nchan
+  need /usr/sbin/mosquitto mosquitto
+  need /usr/sbin/nats-server nats-server
   command -v bun >/dev/null || npm install --global --silent --no-audit --no-fund bun@1.4.4
 }
 

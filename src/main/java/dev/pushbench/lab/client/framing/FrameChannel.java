@@ -23,6 +23,9 @@ public interface FrameChannel {
     /** Whether nothing has arrived since the last call, though the client was reading. */
     boolean wasSilent();
 
+    /** Whether the connection has ended, after which nothing that is decoded reaches the client. */
+    boolean isOver();
+
     /** Ends the connection as broken. */
     void fail(String cause);
 }

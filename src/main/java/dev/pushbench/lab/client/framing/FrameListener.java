@@ -12,6 +12,9 @@ import org.apiguardian.api.API;
 @API(status = INTERNAL)
 public interface FrameListener extends MessageListener {
 
+    /** The size of a gap that the server did not count. */
+    long UNCOUNTED = -1;
+
     /** A frame that carries one published message, whose body lies within it. */
     void message(byte[] bytes, int from, int to, int bodyFrom, int bodyTo);
 
@@ -24,6 +27,6 @@ public interface FrameListener extends MessageListener {
     /** A frame that carries no published message. */
     void control(byte[] bytes, int from, int to);
 
-    /** The server cannot deliver some messages; {@code missed} is negative if their number is unknown. */
+    /** The server cannot deliver so many messages, or an {@link #UNCOUNTED} number. */
     void gap(long missed);
 }

@@ -32,7 +32,15 @@ public final class FramingStack {
             above = new Decoding(codec, context.above());
             opened = codec::start;
         }
-        inbound = above;
+        MessageListener lowest = above;
+        // A codec must not settle the next connection's publishes with what is left of this one's input.
+        inbound = codecs.length == 0
+                ? lowest
+                : (bytes, from, to) -> {
+                    if (!wire.isOver()) {
+                        lowest.message(bytes, from, to);
+                    }
+                };
         start = opened;
     }
 
@@ -130,6 +138,11 @@ public final class FramingStack {
         @Override
         public boolean wasSilent() {
             return wire.wasSilent();
+        }
+
+        @Override
+        public boolean isOver() {
+            return wire.isOver();
         }
 
         @Override

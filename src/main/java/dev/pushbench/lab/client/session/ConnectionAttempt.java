@@ -64,7 +64,7 @@ public abstract class ConnectionAttempt extends SimpleChannelInboundHandler<Obje
         reconnector.established();
     }
 
-    protected boolean isOver() {
+    public boolean isOver() {
         return over;
     }
 

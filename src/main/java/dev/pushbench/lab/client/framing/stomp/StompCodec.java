@@ -47,7 +47,7 @@ final class StompCodec implements FrameCodec {
             String text = new String(bytes, from, to - from, UTF_8);
             connected = text.startsWith("CONNECTED");
             if (connected) {
-                new StompHeartBeats(context.below()).start(connect, text);
+                StompHeartBeats.start(context.below(), connect, text);
             }
         }
         // Of STOMP's commands only MESSAGE has this letter first, and a frame with no head is not STOMP.

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.buffer.InputBudget;
-import dev.pushbench.lab.client.buffer.MessageBuffer;
+import dev.pushbench.lab.client.framing.Reassembler;
 import dev.pushbench.lab.measure.ByteSearch;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +22,7 @@ final class StompFrames {
     private static final int UNKNOWN = -1;
 
     private final InputBudget budget;
-    private final MessageBuffer unfinished;
+    private final Reassembler stream;
     private final Listener listener;
 
     // How far the frame has been read, counted from its start, so that nothing is read twice.
@@ -37,25 +37,14 @@ final class StompFrames {
 
     StompFrames(InputBudget budget, Listener listener) {
         this.budget = budget;
-        this.unfinished = new MessageBuffer(budget);
+        this.stream = new Reassembler(budget, this::split);
         this.listener = listener;
     }
 
     void feed(byte[] bytes, int from, int to) {
-        if (unfinished.length() == 0) {
-            unfinished.append(bytes, split(bytes, from, to), to);
-            return;
-        }
-        unfinished.append(bytes, from, to);
-        int rest = split(unfinished.array(), 0, unfinished.length());
-        if (rest > 0) {
-            byte[] next = Arrays.copyOfRange(unfinished.array(), rest, unfinished.length());
-            unfinished.clear();
-            unfinished.append(next, 0, next.length);
-        }
+        stream.feed(bytes, from, to);
     }
 
-    /** Passes on each whole frame, and returns where the rest begins. */
     private int split(byte[] bytes, int from, int to) {
         int start = from;
         while (true) {
@@ -141,6 +130,6 @@ final class StompFrames {
     }
 
     void release() {
-        unfinished.release();
+        stream.release();
     }
 }
