@@ -5,24 +5,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.http.Responses;
+import dev.pushbench.lab.targetfile.FramingRegistry;
 import dev.pushbench.lab.targetfile.Secrets;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apiguardian.api.API;
@@ -46,6 +53,8 @@ public final class Transcript extends ChannelDuplexHandler {
 
     /** Those that carry an event stream, whose chunks each have a line. */
     private final Set<Channel> streaming = new HashSet<>();
+
+    private final Map<Channel, String> subprotocols = new HashMap<>();
 
     /** The channel is set for a body that more chunks may follow, so that a value which spans two is still hidden. */
     private record Line(
@@ -88,6 +97,7 @@ public final class Transcript extends ChannelDuplexHandler {
             print(direction, request.method() + " " + request.uri());
         } else if (message instanceof HttpResponse response) {
             print(direction, response.status().toString());
+            subprotocols.put(channel, response.headers().get(HttpHeaderNames.SEC_WEBSOCKET_PROTOCOL, ""));
             if (Responses.mediaType(response).equals("text/event-stream")) {
                 streaming.add(channel);
             }
@@ -107,8 +117,18 @@ public final class Transcript extends ChannelDuplexHandler {
             ByteBuf content = holder.content();
             String text = content.toString(content.readerIndex(), Math.min(content.readableBytes(), MOST_READ), UTF_8);
             boolean isChunk = message instanceof HttpContent && !(message instanceof HttpMessage);
+            if (message instanceof BinaryWebSocketFrame) {
+                text = inWords(subprotocols.getOrDefault(channel, ""), content).orElse(text);
+            }
             print(direction, text, isChunk && !streaming.contains(channel) ? channel : null);
         }
+    }
+
+    private Optional<String> inWords(String subprotocol, ByteBuf frame) {
+        byte[] bytes = ByteBufUtil.getBytes(frame, frame.readerIndex(), Math.min(frame.readableBytes(), MOST_READ));
+        return FramingRegistry.names().stream()
+                .flatMap(name -> FramingRegistry.named(name).describe(subprotocol, bytes, secrets::hide).stream())
+                .findFirst();
     }
 
     /** RFC 6455 has a code of its own for a frame with none. */

@@ -11,6 +11,8 @@ import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 
 /** MQTT 3.1.1 and 5, with QoS 0 and 1. */
@@ -30,6 +32,11 @@ public final class MqttFraming implements Framing, SessionSyntax {
     @Override
     public boolean isBinary() {
         return true;
+    }
+
+    @Override
+    public Optional<String> describe(String subprotocol, byte[] frame, UnaryOperator<String> hideSecrets) {
+        return subprotocol.startsWith(name()) ? MqttTranscript.describe(frame, hideSecrets) : Optional.empty();
     }
 
     @Override

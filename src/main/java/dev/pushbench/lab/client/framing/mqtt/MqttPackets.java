@@ -54,15 +54,22 @@ final class MqttPackets {
 
     private int split(byte[] bytes, int from, int to) {
         int start = from;
-        for (int end = packetEnd(bytes, start, to); end <= to; end = packetEnd(bytes, start, to)) {
+        while (true) {
+            int end = packetEnd(bytes, start, to);
+            if (end < 0) {
+                throw new LabException(MALFORMED);
+            }
+            budget.checkMessage(end - start);
+            if (end > to) {
+                return start;
+            }
             decode(bytes, start, end);
             start = end;
         }
-        return start;
     }
 
-    /** Lies beyond {@code to} while the packet is incomplete. */
-    private int packetEnd(byte[] bytes, int start, int to) {
+    /** Lies beyond {@code to} while the packet is incomplete, and is negative if its length is malformed. */
+    static int packetEnd(byte[] bytes, int start, int to) {
         int length = 0;
         for (int digit = 0; digit < MOST_LENGTH_BYTES; digit++) {
             int at = start + 1 + digit;
@@ -71,11 +78,10 @@ final class MqttPackets {
             }
             length |= (bytes[at] & 0x7F) << (7 * digit);
             if (bytes[at] >= 0) {
-                budget.checkMessage(length);
                 return at + 1 + length;
             }
         }
-        throw new LabException(MALFORMED);
+        return -1;
     }
 
     private void decode(byte[] bytes, int from, int to) {

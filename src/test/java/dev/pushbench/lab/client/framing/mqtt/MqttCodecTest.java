@@ -2,10 +2,15 @@ package dev.pushbench.lab.client.framing.mqtt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.RawConnection;
 import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.client.Transcript;
 import dev.pushbench.lab.client.framing.FramingFixture;
+import dev.pushbench.lab.plan.Transport;
 import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +109,19 @@ class MqttCodecTest extends FramingFixture {
         expect("gap of -1", "back");
         loop.execute(sender::close);
         assertThat(heard()).isEqualTo("\340\7\0\5\21\0\0\0\0");
+    }
+
+    @Test
+    void aTranscriptNamesThePacketsAndHidesThePassword() throws Exception {
+        target("", "ws: {url: /, mqtt: {topic: a, client-id: c, username: me, password: opensesame}}");
+        List<String> lines = new CopyOnWriteArrayList<>();
+        clients = new Clients(site, loop, new Transcript(target.secrets(), lines::add));
+        subscribe(Transport.WS);
+        connect();
+        say(ACCEPTED + "\220\3\0\1\0");
+        expect("open");
+
+        assertThat(lines).endsWith("> CONNECT MQTT < c me ***", "< CONNACK, SUBACK", "> SUBSCRIBE a");
     }
 
     static Stream<Arguments> refusals() {

@@ -19,6 +19,8 @@ public final class MqttPacketsFuzz {
 
     public static void fuzzerTestOneInput(byte[] input) {
         String text = new String(input, ISO_8859_1);
+        MqttTranscript.describe(input, words -> words)
+                .ifPresent(words -> assertThat(words).doesNotContain("\0"));
         for (MqttVersion version : List.of(MqttVersion.MQTT_3_1_1, MqttVersion.MQTT_5)) {
             String rest = "\0\1t" + (version == MqttVersion.MQTT_5 ? "\0" : "") + text;
             byte[] wire =
