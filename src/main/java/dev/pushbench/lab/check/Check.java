@@ -9,6 +9,7 @@ import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.client.Transcript;
+import dev.pushbench.lab.client.login.StepLog;
 import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
@@ -84,6 +85,7 @@ public final class Check {
                     (clients, probe) ->
                             echo(clients.httpEcho(topic, probe, probe).orElseThrow(), probe));
         }
+        site.steps().entries().forEach(this::step);
         server.nodes().forEach(this::cost);
         if (server.nodes().isEmpty()) {
             note("cost", "n/a: the file has no command, pid or prometheus");
@@ -139,6 +141,18 @@ public final class Check {
         } catch (LabException e) {
             fail(name, site.secrets().hide(LabException.describe(e)));
         }
+    }
+
+    /** The transport that a failed step kept out has the cause. */
+    private void step(StepLog.Entry step) {
+        long succeeded = step.micros().getTotalCount();
+        String outcome = step.failed() > 0
+                ? "FAILED in " + step.failed() + " of " + (succeeded + step.failed()) + " requests"
+                : succeeded == 0
+                        ? "was not reached"
+                        : String.format(
+                                Locale.ROOT, "ok: %.1f ms", step.micros().getMean() / 1000);
+        note("before", "step " + step.name() + " " + outcome);
     }
 
     private void cost(Node node) {

@@ -27,6 +27,7 @@ final class HttpSender implements Sender, HttpRequester.Reply {
     /** The server is away, or a balancer says that it got no answer from it. */
     private static final Set<Integer> WORTH_RETRYING = Set.of(502, 503, 504);
 
+    private static final Set<Integer> NOT_LOGGED_IN = Set.of(401, 403);
     private static final byte[] NOTHING = {};
 
     private final EventLoop loop;
@@ -137,7 +138,7 @@ final class HttpSender implements Sender, HttpRequester.Reply {
                 return;
             }
             receipts.refused(ticket, cause);
-            if (response.status().code() == 401) {
+            if (NOT_LOGGED_IN.contains(response.status().code())) {
                 logInAgain(this::settled);
                 return;
             }

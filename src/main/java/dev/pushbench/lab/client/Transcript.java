@@ -47,6 +47,7 @@ public final class Transcript extends ChannelDuplexHandler {
     private final Secrets secrets;
     private final Consumer<String> out;
     private int lines;
+    private boolean stopped;
 
     /** Where clients save values, nothing is printed until the end, since a reply is seen before it is known as a secret. */
     private final List<Line> held = new ArrayList<>();
@@ -79,18 +80,21 @@ public final class Transcript extends ChannelDuplexHandler {
 
     /** Prints what it has held back, and then nothing more. */
     public synchronized void stop() {
-        held.forEach(line -> printNow(line.direction, line.text.toString()));
+        held.forEach(this::printNow);
         held.clear();
-        lines = MOST_LINES + 1;
+        stopped = true;
     }
 
-    /** A line about what the client is doing. */
+    /** A line about a step. It starts the count of lines anew, so that a long login does not crowd out the rest. */
     synchronized void note(String text) {
-        print("* ", text);
+        if (!stopped) {
+            lines = 0;
+            print("* ", text);
+        }
     }
 
     private synchronized void show(String direction, Channel channel, Object message) {
-        if (lines > MOST_LINES) {
+        if (stopped || lines > MOST_LINES) {
             return;
         }
         if (message instanceof HttpRequest request) {
@@ -143,26 +147,26 @@ public final class Transcript extends ChannelDuplexHandler {
 
     private void print(String direction, String text, @Nullable Channel bodyOf) {
         Line last = held.isEmpty() ? null : held.get(held.size() - 1);
-        if (!secrets.mayGrow()) {
-            printNow(direction, text);
-        } else if (last != null && bodyOf != null && bodyOf.equals(last.bodyOf)) {
+        if (last != null && bodyOf != null && bodyOf.equals(last.bodyOf)) {
             last.text.append(last.text.length() < MOST_READ ? text : "");
-        } else if (held.size() <= MOST_LINES) {
-            held.add(new Line(direction, new StringBuilder(text), bodyOf));
+        } else if (lines++ <= MOST_LINES) {
+            Line line = lines > MOST_LINES
+                    ? new Line("", new StringBuilder("... and more"), null)
+                    : new Line(direction, new StringBuilder(text), bodyOf);
+            if (secrets.mayGrow()) {
+                held.add(line);
+            } else {
+                printNow(line);
+            }
         }
     }
 
-    private void printNow(String direction, String text) {
-        String line = secrets.hide(text)
+    private void printNow(Line line) {
+        String text = secrets.hide(line.text.toString())
                 .replace("\r", "\\r")
                 .replace("\n", "\\n")
                 .replace("\0", "\\0")
                 .replaceAll("\\p{Cc}", " ");
-        if (lines < MOST_LINES) {
-            out.accept(direction + (line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "..." : line));
-        } else if (lines == MOST_LINES) {
-            out.accept("... and more");
-        }
-        lines++;
+        out.accept(line.direction + (text.length() > LONGEST_LINE ? text.substring(0, LONGEST_LINE) + "..." : text));
     }
 }

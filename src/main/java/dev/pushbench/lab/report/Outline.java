@@ -150,6 +150,7 @@ public final class Outline {
                             new Fold("Other figures", false, List.of(tables.figures(sweep, others))))));
         }
         blocks.addAll(HandshakeReport.blocks(analysis, names));
+        blocks.addAll(LoginReport.blocks(analysis.cells(), names));
         blocks.addAll(TargetTables.processes(analysis.cells(), names));
         return explained(
                 blocks,

@@ -19,6 +19,7 @@ public final class RunDetails {
     public static List<String> of(List<RunResult> repeats) {
         List<String> details = new ArrayList<>();
         HandshakeReport.line(repeats).ifPresent(details::add);
+        details.addAll(LoginReport.lines(repeats));
         List<ProcessCost> processes = Breakdown.processes(repeats);
         if (!processes.isEmpty()) {
             details.add(

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubts absent if there are none
  * @param faults absent if the audit found none
  * @param spreadMs for a server's own events, from the first arrival of each anywhere until each arrival
+ * @param before absent if the target has no such steps
  */
 public record RunResult(
         String id,
@@ -57,7 +58,8 @@ public record RunResult(
         @Nullable List<Doubt> doubts,
         @Nullable Faults faults,
         @Nullable Latency spreadMs,
-        @Nullable FeedSummary feed) {
+        @Nullable FeedSummary feed,
+        @Nullable List<StepTime> before) {
 
     /** A run with none of the fields that follow {@code vitals}. */
     public RunResult(
@@ -122,6 +124,7 @@ public record RunResult(
                 phases,
                 series,
                 vitals,
+                null,
                 null,
                 null,
                 null,

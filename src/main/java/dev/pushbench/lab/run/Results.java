@@ -14,6 +14,7 @@ import dev.pushbench.lab.result.Publishes;
 import dev.pushbench.lab.result.Recovery;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.ServerCost;
+import dev.pushbench.lab.result.StepTime;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.result.Wire;
 import dev.pushbench.lab.shard.Audit;
@@ -176,7 +177,8 @@ public final class Results {
                 ruling.doubts().isEmpty() ? null : ruling.doubts(),
                 measured.faults().summary(faultsListed),
                 feed == null ? null : feed.spread().latency(),
-                feed == null ? null : feed.summary());
+                feed == null ? null : feed.summary(),
+                steps(measured.connecting()));
     }
 
     private static List<BadClients> badClients(Map<Misbehaviour, Audit> audits) {
@@ -198,6 +200,12 @@ public final class Results {
         return near && !topology.hasFault(ClientConditions.Fault.class)
                 ? null
                 : new Hardship(near ? null : distance, bad, afterStorm.latency());
+    }
+
+    private static @Nullable List<StepTime> steps(ShardResult.Connecting connecting) {
+        List<StepTime> steps = new ArrayList<>();
+        connecting.steps().forEach((name, times) -> steps.add(new StepTime(name, times.missing(), times.arrived())));
+        return steps.isEmpty() ? null : steps;
     }
 
     private Handshakes handshakes(ShardResult.Connecting connecting) {

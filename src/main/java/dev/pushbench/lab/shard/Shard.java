@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -144,6 +145,8 @@ public final class Shard {
         Map<Misbehaviour, Audit> misbehaving = new EnumMap<>(Misbehaviour.class);
         statistics.misbehaving.forEach((kind, cohort) -> misbehaving.put(kind, cohort.audit(all)));
         Progress totals = progress();
+        Map<String, Times> steps = new LinkedHashMap<>();
+        site.steps().entries().forEach(step -> steps.put(step.name(), Times.of(step.micros(), step.failed())));
         return new ShardResult(
                 totals,
                 statistics.messages.audit(all),
@@ -156,7 +159,8 @@ public final class Shard {
                                 totals.connectFailures().count()),
                         Times.of(site.handshakes().tlsMicros(), 0),
                         Times.of(statistics.recoveries.micros(), totals.breaks().stillAway()),
-                        site.handshakes().negotiated()),
+                        site.handshakes().negotiated(),
+                        steps),
                 new ShardResult.Generator(
                         Times.of(statistics.lateness.total(), 0),
                         Times.of(loopLag.micros(), 0),

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.rtc.Packets;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -31,9 +32,16 @@ public record ShardResult(
         Packets channelOverhead,
         @Nullable FeedResult feed) {
 
-    /** How long connections took, and what they negotiated. */
-    public record Connecting(Times connect, Times tls, Times reconnect, List<String> negotiated) {
+    /**
+     * How long connections took, and what they negotiated.
+     *
+     * @param steps those before connecting, by name and in order; the ones that failed count as missing
+     */
+    public record Connecting(
+            Times connect, Times tls, Times reconnect, List<String> negotiated, Map<String, Times> steps) {
         Connecting plus(Connecting other) {
+            Map<String, Times> allSteps = new LinkedHashMap<>(steps);
+            other.steps.forEach((name, times) -> allSteps.merge(name, times, Times::plus));
             return new Connecting(
                     connect.plus(other.connect),
                     tls.plus(other.tls),
@@ -41,7 +49,8 @@ public record ShardResult(
                     Stream.concat(negotiated.stream(), other.negotiated.stream())
                             .distinct()
                             .sorted()
-                            .toList());
+                            .toList(),
+                    allSteps);
         }
     }
 

@@ -135,7 +135,13 @@ final class UserFactory {
                 cohort(publisher.topic, null).publishers.add(publisher);
             }
             participant.subscriptions().forEach(subscription -> subscribe(topic(subscription.topic())));
-            return new VirtualUser(participant, context, connections(), answers() ? null : publisher, subscribers);
+            return new VirtualUser(
+                    participant,
+                    context,
+                    clients::loggedInNanos,
+                    connections(),
+                    answers() ? null : publisher,
+                    subscribers);
         }
 
         private VirtualUser listener(Participant.Subscription subscription) {
@@ -154,7 +160,8 @@ final class UserFactory {
                     listener,
                     subscription.pollInterval(),
                     subscription.pollPhase());
-            return new VirtualUser(participant, context, List.of(connection), null, List.of(listener));
+            return new VirtualUser(
+                    participant, context, clients::loggedInNanos, List.of(connection), null, List.of(listener));
         }
 
         private boolean answers() {

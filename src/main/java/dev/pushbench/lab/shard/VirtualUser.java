@@ -15,6 +15,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class VirtualUser {
 
     private final Participant participant;
     private final EventLoop loop;
+    private final Supplier<OptionalLong> loggedInNanos;
     private final List<Connection> connections;
     private final @Nullable Publisher publisher;
     private final List<Receiver> receivers;
@@ -35,15 +37,17 @@ public final class VirtualUser {
     private volatile long connectedNanos;
     private OptionalLong leftNanos = OptionalLong.empty();
 
-    /** The publisher is one that follows a schedule. */
+    /** The publisher is one that follows a schedule. The time to connect runs from the end of any login. */
     VirtualUser(
             Participant participant,
             UserContext context,
+            Supplier<OptionalLong> loggedInNanos,
             List<Connection> connections,
             @Nullable Publisher publisher,
             List<Receiver> receivers) {
         this.participant = participant;
         this.loop = context.loop();
+        this.loggedInNanos = loggedInNanos;
         this.connections = connections;
         this.publisher = publisher;
         this.receivers = receivers;
@@ -86,7 +90,10 @@ public final class VirtualUser {
                                 throw new LabException(cause, failure);
                             }
                             connectedNanos = System.nanoTime();
-                            statistics.connectTime.writer(loop).record(connectedNanos - arrivedNanos);
+                            statistics
+                                    .connectTime
+                                    .writer(loop)
+                                    .record(connectedNanos - loggedInNanos.get().orElse(arrivedNanos));
                             connected = true;
                             statistics.connected.increment();
                             return null;

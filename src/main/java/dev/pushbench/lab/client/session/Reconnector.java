@@ -68,8 +68,9 @@ public final class Reconnector {
                 attempt.run();
             } catch (IllegalArgumentException unfitHeader) {
                 lost(ErrorText.UNFIT_HEADER);
-            } catch (LabException unfitValue) {
-                lost(errors.describe(unfitValue));
+            } catch (RuntimeException failure) {
+                // After a login nobody else would hear of it.
+                lost(errors.describe(failure));
             }
         }
     }

@@ -1,4 +1,7 @@
 
+# Requests that each client makes before it connects. Routes can then use ${saved.ticket}.
+# before: [{url: /ticket, method: POST, save: {ticket: {from-json: ticket}}}]
+
 # Sent with every request. A secret comes from the environment, and is hidden in all output.
 # headers: {Authorization: 'Bearer ${env.TOKEN}'}
 
