@@ -3,7 +3,6 @@ package dev.pushbench.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
-import io.netty.handler.codec.http.cookie.Cookie;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.HashMap;
