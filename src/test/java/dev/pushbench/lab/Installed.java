@@ -1,5 +1,7 @@
 package dev.pushbench.lab;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.pushbench.lab.target.SetUp;
 import dev.pushbench.lab.targetfile.Deployment;
 import dev.pushbench.lab.targetfile.Target;
@@ -7,6 +9,7 @@ import dev.pushbench.lab.targetfile.TargetFile;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -32,6 +35,10 @@ public final class Installed {
             missing(noRuntime.getMessage());
         }
         Deployment.Install install = target.deployment().install();
+        String installing = System.getProperty("servers.installing");
+        if (install != null && installing != null) {
+            await().atMost(Duration.ofMinutes(9)).until(() -> Files.notExists(Path.of(installing)));
+        }
         if (install != null && !Files.exists(install.creates())) {
             missing(name + " is not installed; run .ci/servers");
         }

@@ -2,17 +2,15 @@ package dev.pushbench.lab.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pushbench.lab.Installed;
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.target.Cores;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.ServerLauncher;
-import dev.pushbench.lab.target.SetUp;
-import dev.pushbench.lab.target.TargetLauncher;
 import dev.pushbench.lab.targetfile.FramingRegistry;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Target;
@@ -109,9 +107,6 @@ class ClientContractIT {
     }
 
     private static Server started(Target target) {
-        return SERVERS.computeIfAbsent(target.name(), name -> {
-            SetUp.install(target, folder, status -> {});
-            return TargetLauncher.start(target, Cores.unpinned().forServer(new Settings(Map.of())), folder);
-        });
+        return SERVERS.computeIfAbsent(target.name(), name -> Specs.server(Installed.target(name), folder));
     }
 }

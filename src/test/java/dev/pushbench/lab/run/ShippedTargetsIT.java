@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each folder of {@code gatling/targets}, on its real server. A new one is tested without being listed here. */
-@Timeout(300)
+@Timeout(600)
 class ShippedTargetsIT {
     /** A JVM takes long to start, so ServletEngineIT tests this one on the server that it needs anyway. */
     private static final String TESTED_ELSEWHERE = "spring-stomp";
