@@ -9,24 +9,23 @@ install:
 command: node server.js ${port}
 url: http://127.0.0.1:${port}
 
-# Packets start with a number: 0 opens, 2 and 3 are ping and pong, 40 connects, 42 is an event and 44 a refusal.
 ws:
-  url: /socket.io/?EIO=4&transport=websocket
-  open:
-    - expect: '^0'
-    - send: '40{"room":"${topic}"}'
-    - expect: '^40'
-  replies:
-    - {expect: '^2$', send: '3'}
-  error: '^44'
+  url: /socket.io/
+  socket-io: &rooms
+    namespace: /rooms
+    auth: {name: 'client-${client}'}
+    subscribe: [join, '${topic}']
+    acknowledged: true
+    event: message
+    # As Socket.IO's own client does unless it is told otherwise.
+    upgrade: true
+long-poll:
+  url: /socket.io/
+  socket-io: *rooms
 publish:
-  ws:
-    open: &outside-rooms
-      - expect: '^0'
-      - send: '40'
-      - expect: '^40'
-    send: '42["publish","${topic}","${message}"]'
+  socket-io:
+    emit: [publish, '${topic}', '${message}']
+    acknowledged: true
 echo:
-  ws:
-    open: *outside-rooms
-    send: '42["echo","${message}"]'
+  socket-io:
+    emit: [echo, '${message}']

@@ -25,6 +25,7 @@ import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Sends one message over each of a target's transports and echo routes, or awaits one of its own, and reads its cost once. */
 public final class Check {
@@ -73,11 +74,10 @@ public final class Check {
             }
         }
         String topic = site.topic(summary.size());
-        TransportTraits socket = TransportRegistry.defaultSocket();
-        if (protocol.echo().socket() != null) {
+        for (TransportTraits transport : echoingInSessions(protocol)) {
             attempt(
-                    socket.name() + " echo",
-                    (clients, probe) -> echo(clients.echo(socket, topic, probe, probe), probe));
+                    transport.name() + " echo",
+                    (clients, probe) -> echo(clients.echo(transport, topic, probe, probe), probe));
         }
         if (protocol.echo().http() != null) {
             attempt(
@@ -93,6 +93,21 @@ public final class Check {
         out.accept("");
         summary.forEach(out);
         return passed;
+    }
+
+    /** The default socket stands for all sockets, unless the file has only polled sessions. */
+    private static List<TransportTraits> echoingInSessions(Protocol protocol) {
+        List<TransportTraits> transports = TransportRegistry.all().stream()
+                .filter(transport -> !transport.can(Capability.SOCKET))
+                .filter(transport -> protocol.session(transport)
+                        .filter(protocol.echo()::sendsInSessionOf)
+                        .isPresent())
+                .collect(Collectors.toCollection(ArrayList::new));
+        boolean hasSocket = TransportRegistry.with(Capability.SOCKET).stream().anyMatch(protocol::offers);
+        if (protocol.echo().socket() != null && (hasSocket || transports.isEmpty())) {
+            transports.add(0, TransportRegistry.defaultSocket());
+        }
+        return transports;
     }
 
     private static void echo(Sender sender, RoundTripProbe probe) {

@@ -46,9 +46,18 @@ public record Protocol(
         return type.cast(requireNonNull(routes.get(transport.name())));
     }
 
-    /** An echo goes by socket in the runs of a socket, and by HTTP in all others. */
+    /** The route of a transport whose clients exchange frames; empty for any other, and for one that is not offered. */
+    @API(status = INTERNAL)
+    public Optional<Socket> session(TransportTraits transport) {
+        return routes.get(transport.name()) instanceof Socket socket ? Optional.of(socket) : Optional.empty();
+    }
+
+    /** An echo goes by socket in the runs of a socket, in a framing's session where there is one, and else by HTTP. */
     public boolean echoes(TransportTraits transport) {
-        return transport.can(Capability.SOCKET) ? echo.socket != null : echo.http != null;
+        return transport.can(Capability.SOCKET)
+                ? echo.socket != null
+                : echo.http != null
+                        || session(transport).filter(echo::sendsInSessionOf).isPresent();
     }
 
     /** @deprecated give the routes by name */
@@ -194,6 +203,15 @@ public record Protocol(
         public boolean hasFraming(String name) {
             return framings.stream().map(Layer::name).anyMatch(name::equals);
         }
+
+        /** The same, with framings that do not subscribe. */
+        @API(status = INTERNAL)
+        public Socket unsubscribed() {
+            List<Layer> layers = framings.stream()
+                    .map(layer -> new Layer(layer.name(), layer.settings(), false))
+                    .toList();
+            return new Socket(route, layers, subprotocol, opening, replies, keepAlive, error, null, binary);
+        }
     }
 
     /**
@@ -295,6 +313,13 @@ public record Protocol(
     public record Outlets(
             @Nullable SocketOutlet socket, @Nullable HttpOutlet http) {
         static final Outlets NONE = new Outlets(null, null);
+
+        /** Whether messages are sent by a framing that the route has. */
+        @API(status = INTERNAL)
+        public boolean sendsInSessionOf(Socket route) {
+            FramedPublish framed = socket == null ? null : socket.framed();
+            return framed != null && route.hasFraming(framed.framing());
+        }
     }
 
     /**

@@ -62,6 +62,8 @@ final class ProtocolReader {
                 if (transport.can(hasSocket ? Capability.DEFAULT_SOCKET : Capability.SOCKET)) {
                     senders = sockets;
                     hasSocket = true;
+                } else if (!hasSocket && routes.get(transport.name()) instanceof Protocol.Socket) {
+                    senders = sockets;
                 }
             }
         }

@@ -14,9 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
 
 /** The section of a target file that a transport or a framing reads. An error names the file and the line. */
 @API(status = INTERNAL)
@@ -136,6 +142,49 @@ public final class TargetSection {
     /** A single value as it is written, or a mapping or a list as JSON, with a client's variables. */
     public Template text(String key) {
         return bodies.text(section.get(key), Place.CLIENT);
+    }
+
+    /** Null if the key is left out. */
+    public @Nullable Pattern pattern(String key) {
+        return section.pattern(key);
+    }
+
+    /** As {@link #text}, with the message in it once. */
+    public Template message(String key) {
+        return bodies.message(section.get(key));
+    }
+
+    /** Whether a single value has the message in it. */
+    public boolean mentionsMessage(String key) {
+        return section.get(key) instanceof ScalarNode value && value.getValue().contains("${" + Template.MESSAGE + "}");
+    }
+
+    /** A mapping, as JSON; null if the key is left out. */
+    public @Nullable Template jsonObject(String key) {
+        return has(key) ? object(key, text(key)) : null;
+    }
+
+    /** A mapping with the message in it once, as JSON. */
+    public Template jsonObjectWithMessage(String key) {
+        return object(key, message(key));
+    }
+
+    private Template object(String key, Template json) {
+        if (!sample(json).isObject()) {
+            throw error(key, "write names and values, as in {name: value}");
+        }
+        return json;
+    }
+
+    /** The JSON that a template gives with a digit for each variable; a missing node if it gives none. */
+    public static JsonNode sample(Template json) {
+        try {
+            return json.isBinary()
+                    ? MissingNode.getInstance()
+                    : JsonMapper.shared().readTree(json.render(name -> "0"));
+        } catch (JacksonException notJson) {
+            return MissingNode.getInstance();
+        }
     }
 
     public Duration time(String key, String least, String most) {

@@ -59,6 +59,23 @@ public final class ClientFramings {
         return path;
     }
 
+    /** The names of the framings that long polling can carry. */
+    public static List<String> thatPoll() {
+        return FramingRegistry.names().stream()
+                .filter(name -> named(name).newPolling().isPresent())
+                .toList();
+    }
+
+    /** Only if the framing next to the wire is one of those. */
+    public Polling newPolling() {
+        return framings.get(0).newPolling().orElseThrow();
+    }
+
+    /** Whether a session on a socket opens by polling. */
+    public boolean upgrade() {
+        return !codecs.isEmpty() && codecs.get(0).upgrades();
+    }
+
     /** Whether the transport must send its frames as bytes, and not as text. */
     public boolean areBinary() {
         return !framings.isEmpty() && framings.get(0).isBinary();

@@ -14,6 +14,11 @@ public interface Framing extends FramingTraits {
     /** Makes the codec of each connection of one client, and holds what must outlast a reconnect. */
     interface Codecs {
         FrameCodec newCodec(FramingContext context);
+
+        /** Whether a session on a socket opens by {@link Framing#newPolling polling}, and then moves to the socket. */
+        default boolean upgrades() {
+            return false;
+        }
     }
 
     Codecs forClient(FramingClient client);
@@ -21,6 +26,11 @@ public interface Framing extends FramingTraits {
     /** The path and query that a new connection asks for, given the route's. */
     default String path(String pathAndQuery) {
         return pathAndQuery;
+    }
+
+    /** For one session; empty if the framing needs a socket. */
+    default Optional<Polling> newPolling() {
+        return Optional.empty();
     }
 
     /** What the target file may have got wrong, if a server refuses the socket with that status. */

@@ -147,11 +147,17 @@ public final class HttpRequester implements HttpConnection.Listener {
         return reply;
     }
 
+    /** The client leaves. */
     public void close() {
+        abandon();
+        connector.close();
+    }
+
+    /** Ends these requests, but not an HTTP/2 connection that the client's others share. */
+    public void abandon() {
         closed = true;
         close(home);
         close(away);
-        connector.close();
     }
 
     private static void close(@Nullable HttpConnection connection) {

@@ -18,7 +18,7 @@ abstract class AbstractPollTransport implements ClientTransport {
     }
 
     @Override
-    public Protocol.Poll readRoute(TargetSection section) {
+    public Record readRoute(TargetSection section) {
         return new Protocol.Poll(
                 section.route(),
                 section.cursors("cursor"),

@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 public abstract class ConnectionAttempt extends SimpleChannelInboundHandler<Object> {
     private final HttpConnector connector;
     private final ErrorText errors;
-    private final Reconnector reconnector;
+    private final AttemptListener listener;
     private @Nullable Future<Channel> connecting;
     private @Nullable Future<?> deadline;
     private boolean over;
 
-    protected ConnectionAttempt(HttpConnector connector, ErrorText errors, Reconnector reconnector) {
+    protected ConnectionAttempt(HttpConnector connector, ErrorText errors, AttemptListener listener) {
         this.connector = connector;
         this.errors = errors;
-        this.reconnector = reconnector;
+        this.listener = listener;
     }
 
     /** Sends the opening request. */
@@ -61,10 +61,10 @@ public abstract class ConnectionAttempt extends SimpleChannelInboundHandler<Obje
 
     protected void established() {
         stopClock();
-        reconnector.established();
+        listener.established();
     }
 
-    public boolean isOver() {
+    protected boolean isOver() {
         return over;
     }
 
@@ -88,7 +88,7 @@ public abstract class ConnectionAttempt extends SimpleChannelInboundHandler<Obje
     /** The first cause given is the one reported. */
     protected void end(String cause) {
         if (abandon()) {
-            reconnector.lost(cause);
+            listener.lost(cause);
         }
     }
 
@@ -111,7 +111,7 @@ public abstract class ConnectionAttempt extends SimpleChannelInboundHandler<Obje
         if (!(cause instanceof InputLimitException)) {
             end(errors.describe(cause));
         } else if (abandon()) {
-            reconnector.lostForGood(errors.describe(cause));
+            listener.lostForGood(errors.describe(cause));
         }
     }
 

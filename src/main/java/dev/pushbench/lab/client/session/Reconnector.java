@@ -16,7 +16,7 @@ import org.apiguardian.api.API;
 
 /** The one policy by which every transport reconnects. A client that never got in does not try again. */
 @API(status = INTERNAL)
-public final class Reconnector {
+public final class Reconnector implements AttemptListener {
     private final EventLoop loop;
     private final ClientOptions options;
     private final RecoveryListener recovery;
@@ -83,6 +83,7 @@ public final class Reconnector {
         return ended;
     }
 
+    @Override
     public void established() {
         if (up || ended) {
             return;
@@ -110,12 +111,14 @@ public final class Reconnector {
         attemptLater();
     }
 
+    @Override
     public void lost(String cause) {
         if (report(cause) && options.reconnect()) {
             attemptLater();
         }
     }
 
+    @Override
     public void lostForGood(String cause) {
         if (report(cause)) {
             ended = true;

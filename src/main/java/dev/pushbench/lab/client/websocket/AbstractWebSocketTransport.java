@@ -6,6 +6,8 @@ import dev.pushbench.lab.client.Connection;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.client.wire.FramedClient;
+import dev.pushbench.lab.client.wire.UpgradingWire;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.TargetSection;
 import java.time.Duration;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A transport on a WebSocket, with any framings that it always has. */
 abstract class AbstractWebSocketTransport implements ClientTransport {
+    static final FramedClient.Carrier CARRIER = UpgradingWire.ifAskedFor(WebSocketWire::wires);
+
     abstract List<String> framings();
 
     @Override
@@ -29,14 +33,14 @@ abstract class AbstractWebSocketTransport implements ClientTransport {
 
     @Override
     public Connection subscriber(ClientContext client, Inbox inbox, Duration pollInterval, double phase) {
-        return new WebSocketClient(client, route(client), inbox, null);
+        return FramedClient.subscriber(CARRIER, client, route(client), inbox);
     }
 
     @Override
     public Optional<Sender> twoWay(ClientContext client, Inbox inbox, Receipts receipts) {
         return Optional.ofNullable(client.protocol().publish().socket())
                 .filter(outlet -> outlet.shares(route(client)))
-                .map(outlet -> new WebSocketClient(client, route(client), inbox, new Outbox(client, outlet, receipts)));
+                .map(outlet -> FramedClient.sender(CARRIER, client, route(client), outlet, inbox, receipts));
     }
 
     @Override
@@ -52,8 +56,7 @@ abstract class AbstractWebSocketTransport implements ClientTransport {
     private static Optional<Sender> sender(
             ClientContext client, Protocol.Outlets outlets, @Nullable Inbox inbox, Receipts receipts) {
         return Optional.ofNullable(outlets.socket())
-                .map(outlet ->
-                        new WebSocketClient(client, outlet.socket(), inbox, new Outbox(client, outlet, receipts)));
+                .map(outlet -> FramedClient.sender(CARRIER, client, outlet.socket(), outlet, inbox, receipts));
     }
 
     private Protocol.Socket route(ClientContext client) {

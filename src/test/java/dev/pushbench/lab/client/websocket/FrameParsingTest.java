@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.client.ParsingFixture;
+import dev.pushbench.lab.client.wire.FramedClient;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -56,7 +57,9 @@ class FrameParsingTest extends ParsingFixture {
                 new FastFrameReader(BUDGET, inbox::receive),
                 new WebSocket13FrameDecoder(false, false, 1 << 20),
                 new WebSocketMessages(BUDGET, null));
-        channel.pipeline().addLast(new WebSocketClient(client(channel), PROTOCOL.ws(), inbox, null).newAttempt());
+        channel.pipeline().addLast((WebSocketWire)
+                FramedClient.subscriber(WebSocketWire::wires, client(channel), PROTOCOL.ws(), inbox)
+                        .newSession());
 
         feed(channel, wire.toByteArray(), random);
         return inbox.seen;

@@ -1,4 +1,4 @@
-package dev.pushbench.lab.client.websocket;
+package dev.pushbench.lab.client.wire;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.ClientContext;
@@ -7,15 +7,13 @@ import dev.pushbench.lab.client.buffer.Envelope;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.targetfile.Protocol.SocketOutlet;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
-import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The sending half of a WebSocket, which matches the server's answers to messages by their order. */
+/** The sending half of a session, which matches the server's answers to messages by their order. */
 final class Outbox {
     /** Bounds what a server that never answers can cost the generator. */
     private static final int MOST_UNANSWERED = 100_000;
@@ -53,18 +51,25 @@ final class Outbox {
         }
     }
 
-    /** Writes a frame that no framing will report on. */
-    void send(Channel channel, WebSocketFrame frame, int ticket) {
-        if (outlet.success() != null) {
+    /** For a message that is about to be written. A framing may take it on itself to report the server's answer. */
+    Wire.Receipt expect(int ticket, boolean answeredToFraming) {
+        boolean answeredHere = !answeredToFraming && outlet.success() != null;
+        if (answeredHere) {
             unanswered.add(ticket);
-            channel.write(frame);
-            return;
         }
-        channel.write(frame).addListener(written -> {
-            if (written.isSuccess()) {
-                receipts.carried(ticket);
+        return new Wire.Receipt() {
+            @Override
+            public void carried() {
+                if (!answeredHere && !answeredToFraming) {
+                    receipts.carried(ticket);
+                }
             }
-        });
+
+            @Override
+            public void resent() {
+                receipts.resent(ticket);
+            }
+        };
     }
 
     boolean awaitsAnswers() {

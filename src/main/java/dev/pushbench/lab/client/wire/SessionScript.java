@@ -1,4 +1,4 @@
-package dev.pushbench.lab.client.websocket;
+package dev.pushbench.lab.client.wire;
 
 import dev.pushbench.lab.client.framing.FrameChannel;
 import dev.pushbench.lab.client.http.ErrorText;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
-/** Plays a session script on one WebSocket: its opening steps, its replies and its keep-alive. */
+/** Plays a session script on one wire: its opening steps, its replies and its keep-alive. */
 final class SessionScript {
     private final ErrorText errors;
     private final Protocol.Socket socket;
