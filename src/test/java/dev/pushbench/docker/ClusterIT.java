@@ -110,8 +110,9 @@ class ClusterIT {
                     each.stop();
                     each.start();
                 }));
-        assertThat(audit.assertNothingLost().brokenEventStreams())
-                .as("every event stream broke")
+        // An event stream that ends in good order and resumes is no break, so the WebSockets show the restart.
+        assertThat(audit.assertNothingLost().breaks(run -> run.scenario().equals("chat") && run.transport().equals("ws")))
+                .as("every WebSocket broke")
                 .isGreaterThanOrEqualTo(6);
     }
 

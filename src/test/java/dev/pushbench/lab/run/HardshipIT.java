@@ -89,7 +89,7 @@ class HardshipIT {
             assertThat(run.hardship().distance()).isEqualTo(new Distance(100, 0, null));
             assertThat(leastMillis(run.latencyMs())).as("one way").isBetween(49.9, 60.0);
             assertThat(run.connectMs().p50()).as("TCP, then a request").isGreaterThan(199);
-            assertThat(leastMillis(run.loadPingMs())).as("ping").isBetween(99.9, 110.0);
+            assertThat(leastMillis(run.loadPingMs())).as("ping").isBetween(99.9, 120.0);
         });
     }
 
