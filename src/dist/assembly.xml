@@ -68,6 +68,7 @@
         <exclude>org.apache.commons:commons-text</exclude>
         <exclude>org.apache.commons:commons-lang3</exclude>
         <exclude>com.samskivert:jmustache</exclude>
+        <exclude>org.webjars.npm:uplot</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>de.siegmar:fastcsv</exclude>
         <exclude>org.apache.httpcomponents.*:*</exclude>
@@ -100,6 +101,7 @@
         <include>org.apache.commons:commons-text</include>
         <include>org.apache.commons:commons-lang3</include>
         <include>com.samskivert:jmustache</include>
+        <include>org.webjars.npm:uplot</include>
         <include>info.picocli:picocli</include>
         <include>de.siegmar:fastcsv</include>
         <include>dev.onvoid.webrtc:*</include>

@@ -29,7 +29,7 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.remote.http.HttpClient;
 
 /** Headless Chromium, found on the PATH. Its pages have WebRTC only where that cannot reach a network. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
 
     private final ChromeDriverService chromedriver;
     private final RemoteWebDriver driver;
@@ -70,7 +70,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Skips the calling test without a browser, unless {@code -Dbrowser.required} makes that a failure. */
-    static Browser start() throws IOException {
+    public static Browser start() throws IOException {
         Optional<File> browser = onPath("chromium", "chromium-browser", "google-chrome", "chrome.exe");
         Optional<File> driver = onPath("chromedriver", "chromedriver.exe");
         boolean found = browser.isPresent() && driver.isPresent();
@@ -98,7 +98,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Returns the new tab's handle. */
-    String openTab(URI address) {
+    public String openTab(URI address) {
         driver.switchTo().newWindow(WindowType.TAB);
         if (!Isolation.allowsWebRtc()) {
             devTools("Page.addScriptToEvaluateOnNewDocument", Map.of("source", "delete window.RTCPeerConnection"));
@@ -112,22 +112,22 @@ final class Browser implements AutoCloseable {
     }
 
     /** Leaves the blank tab that the browser started with. */
-    void closeTabs() {
+    public void closeTabs() {
         List<String> tabs = List.copyOf(driver.getWindowHandles());
         tabs.stream().skip(1).forEach(tab -> driver.switchTo().window(tab).close());
         switchTo(tabs.get(0));
     }
 
-    WebElement find(String selector) {
+    public WebElement find(String selector) {
         return driver.findElement(By.cssSelector(selector));
     }
 
     /** What the user sees in each element that matches. */
-    List<?> texts(String selector) {
+    public List<?> texts(String selector) {
         return (List<?>) run("return [...document.querySelectorAll(arguments[0])].map(e => e.innerText)", selector);
     }
 
-    void awaitText(String selector, String pattern) {
+    public void awaitText(String selector, String pattern) {
         Service.eventually(
                 () -> assertThat(find(selector).getText()).as(selector).matches(pattern));
     }
@@ -137,7 +137,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Types into whatever has the focus. */
-    void press(CharSequence... keys) {
+    public void press(CharSequence... keys) {
         driver.switchTo().activeElement().sendKeys(keys);
     }
 
@@ -148,18 +148,18 @@ final class Browser implements AutoCloseable {
         }
     }
 
-    Object run(String script, Object... arguments) {
+    public Object run(String script, Object... arguments) {
         return driver.executeScript(script, arguments);
     }
 
-    void devTools(String command, Map<String, Object> parameters) {
+    public void devTools(String command, Map<String, Object> parameters) {
         new AddHasCdp()
                 .getImplementation(driver.getCapabilities(), new RemoteExecuteMethod(driver))
                 .executeCdpCommand(command, parameters);
     }
 
     /** Uncaught exceptions, breaches of the content security policy and failed requests since the last call. */
-    List<String> takeErrors() {
+    public List<String> takeErrors() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
                 .toList();
