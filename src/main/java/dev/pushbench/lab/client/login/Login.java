@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 @API(status = INTERNAL)
 public final class Login implements Variables {
+    /** The server may have logged the values of a reply that is on its way, and only those that are read can be hidden. */
+    private static final long GRACE_SECONDS = 2;
+
     private final ClientLogins client;
     private final Variables fixed;
     private final Map<String, String> own = new HashMap<>();
@@ -114,11 +118,12 @@ public final class Login implements Variables {
         }
     }
 
-    /** The connection is no longer wanted. */
+    /** The connection is no longer wanted, so no further step is made. */
     public void cancel() {
         cancelled = true;
-        if (request != null) {
-            request.cancel(false);
+        CompletableFuture<?> underWay = request;
+        if (underWay != null) {
+            client.connector.sockets().loop().schedule(() -> underWay.cancel(false), GRACE_SECONDS, TimeUnit.SECONDS);
         }
     }
 }

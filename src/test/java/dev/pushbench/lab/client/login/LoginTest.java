@@ -231,6 +231,19 @@ class LoginTest extends ClientFixture {
     }
 
     @Test
+    void aValueThatComesJustAfterItsClientLeftIsHiddenToo() throws Exception {
+        target("", "before: " + TICKET);
+        Connection connection = subscribe(Transport.SSE);
+        RawConnection step = accept();
+        step.request();
+        loop.submit(connection::close).sync();
+
+        step.reply(200, "{\"t\":\"unspent\"}");
+
+        await().until(() -> target.secrets().hide("unspent").equals("***"));
+    }
+
+    @Test
     void aPublisherLogsInAgainWhenItsTokenHasRunOut() throws IOException {
         target("", "before: " + TICKET, "publish: {http: {url: /say, json: {t: '${saved.t}', m: '${message}'}}}");
         Sender sender = open(clients.publisher(Transport.SSE.traits(), "news", this));
