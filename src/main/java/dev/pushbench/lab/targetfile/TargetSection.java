@@ -66,17 +66,6 @@ public final class TargetSection {
         return bodies.request(section, Place.CLIENT);
     }
 
-    /** As {@link #request}, with a body that may hold {@code ${message}}. */
-    public Protocol.Request messageRequest() {
-        return bodies.request(section, Place.MESSAGE);
-    }
-
-    /** From the key's {@code from-json}, {@code from-pattern} or {@code from-header}. */
-    public Source source(String key) {
-        return new SourceReader(templates)
-                .read(new Section(yaml, section.get(key), SourceReader.KEYS), SourceReader.KEYS, key);
-    }
-
     /** One HTTP status or a list of them. */
     public Set<Integer> statuses(String key) {
         return Set.copyOf(section.list(key, status -> yaml.count(status, 200, 599)));
