@@ -17,6 +17,7 @@ import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.ServerCost;
+import dev.pushbench.lab.result.Streams;
 import dev.pushbench.lab.result.Wire;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -149,6 +151,23 @@ public final class Metric {
     public static final Metric SPREAD = timing("spread_p99_ms", "spread p99", "p99", RunResult::spreadMs)
             .listed(MAIN_TABLE)
             .at(CHARTS, 10);
+
+    public static final Metric FIRST_TOKEN_P50 = timing(
+                    "first_token_p50_ms", "first token p50", "p50", RunResult::firstTokenMs)
+            .listed(MAIN_TABLE);
+    public static final Metric FIRST_TOKEN_P99 = timing(
+                    "first_token_p99_ms", "first token p99", "p99", RunResult::firstTokenMs)
+            .listed(MAIN_TABLE, CHARTS)
+            .tolerating("first-token", "25%+5ms");
+    public static final Metric TOKEN_GAP_P50 = timing("token_gap_p50_ms", "token gap p50", "p50", RunResult::tokenGapMs)
+            .listed();
+    public static final Metric TOKEN_GAP_P99 = timing("token_gap_p99_ms", "token gap p99", "p99", RunResult::tokenGapMs)
+            .listed(MAIN_TABLE, CHARTS)
+            .tolerating("token-gap", "25%+5ms");
+    public static final Metric TRUNCATED = replies("truncated_percent", "truncated replies", Streams::truncated)
+            .listed(CHARTS);
+    public static final Metric FAILED =
+            replies("failed_percent", "failed replies", Streams::failed).listed(CHARTS);
 
     // A new metric goes here, so that the columns of runs.csv stay in place.
 
@@ -324,6 +343,19 @@ public final class Metric {
     private static Metric handshakes(
             String key, String label, Unit unit, Function<Handshakes, @Nullable Double> figure) {
         return figure(key, label, unit, run -> run.handshakes() == null ? null : figure.apply(run.handshakes()));
+    }
+
+    private static Metric replies(String key, String label, ToLongFunction<Streams> count) {
+        return figure(
+                        key,
+                        label,
+                        Unit.PERCENT,
+                        run -> run.streams() == null || run.streams().started() == 0
+                                ? null
+                                : 100.0
+                                        * (double) count.applyAsLong(run.streams())
+                                        / run.streams().started())
+                .fault();
     }
 
     private static Metric memory(String key, String label, Function<ServerCost, @Nullable Long> figure) {

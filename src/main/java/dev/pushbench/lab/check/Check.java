@@ -6,6 +6,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.client.ReplyClient;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.client.Transcript;
@@ -84,6 +85,13 @@ public final class Check {
                     "http echo",
                     (clients, probe) ->
                             echo(clients.httpEcho(topic, probe, probe).orElseThrow(), probe));
+        }
+        if (protocol.stream() != null) {
+            attempt("stream", new ReplyProbe(loop, patience, server.source()), (clients, probe) -> {
+                ReplyClient client = clients.replies(topic);
+                probe.open("connect", client);
+                return "ok: " + probe.exchange(client);
+            });
         }
         site.steps().entries().forEach(this::step);
         server.nodes().forEach(this::cost);

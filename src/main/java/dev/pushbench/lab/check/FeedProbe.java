@@ -1,6 +1,7 @@
 package dev.pushbench.lab.check;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.feed.Event;
 import dev.pushbench.lab.feed.EventParser;
 import dev.pushbench.lab.targetfile.Events;
@@ -9,7 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** One client's attempt to read one of the server's own events. */
-final class FeedProbe extends Probe {
+final class FeedProbe extends Probe implements Inbox {
     private final Events events;
     private final EventParser parser;
     private final CompletableFuture<Void> arrived = new CompletableFuture<>();

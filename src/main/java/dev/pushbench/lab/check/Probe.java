@@ -2,7 +2,6 @@ package dev.pushbench.lab.check;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.Connection;
-import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.RecoveryListener;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
@@ -13,7 +12,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
 /** One client's attempt at something. A step that fails throws an error that starts with its name. */
-abstract class Probe implements Inbox, RecoveryListener, AutoCloseable {
+abstract class Probe implements RecoveryListener, AutoCloseable {
     final EventLoop loop;
     final Duration patience;
 
@@ -59,12 +58,10 @@ abstract class Probe implements Inbox, RecoveryListener, AutoCloseable {
         fault.completeExceptionally(new LabException(step + ": " + cause));
     }
 
-    @Override
     public final void gap(long missed) {
         fail("receive", "the gap pattern matched, though nothing can have been missed");
     }
 
-    @Override
     public final void broke(String cause) {
         fail("receive", cause);
     }

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.check;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.measure.Payloads;
@@ -10,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** One client's attempt to get one message through. */
-final class RoundTripProbe extends Probe implements Receipts, Payloads.Finder {
+final class RoundTripProbe extends Probe implements Inbox, Receipts, Payloads.Finder {
     private static final int SIZE = 30;
 
     /** A subscription that nothing confirms needs a moment to take effect. */

@@ -3,6 +3,7 @@ package dev.pushbench.lab.client;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.targetfile.RouteSyntax;
+import dev.pushbench.lab.targetfile.StreamRoute;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,6 +36,11 @@ public interface ClientTransport extends RouteSyntax {
     /** The function makes the peer's mailbox, given what is to read its signals. */
     default Optional<PeerClient> peer(
             ClientContext client, Function<Consumer<Mailbox.Signal>, Mailbox> mailboxes, @Nullable Receipts receipts) {
+        return Optional.empty();
+    }
+
+    /** Streams the replies to the route's requests. */
+    default Optional<ReplyClient> replies(ClientContext client, StreamRoute route) {
         return Optional.empty();
     }
 }

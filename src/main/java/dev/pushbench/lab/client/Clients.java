@@ -18,6 +18,7 @@ import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +125,16 @@ public final class Clients {
                 .or(() -> httpEcho(topic, inbox, receipts))
                 .or(() -> factory(TransportRegistry.defaultSocket()).echo(on(topic), inbox, receipts))
                 .orElseThrow(() -> new LabException("the target has no 'echo'"));
+    }
+
+    /** Asks for the target's streamed replies, on the one transport that carries them. */
+    @API(status = INTERNAL)
+    public ReplyClient replies(String topic) {
+        return Stream.ofNullable(site.protocol().stream())
+                .flatMap(route -> TransportRegistry.all().stream()
+                        .flatMap(transport -> factory(transport).replies(on(topic), route).stream()))
+                .findFirst()
+                .orElseThrow(() -> new LabException("the target has no 'stream'"));
     }
 
     /** A peer that others reach through the given topic. Without receipts it only listens. */

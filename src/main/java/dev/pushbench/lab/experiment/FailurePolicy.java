@@ -98,6 +98,7 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
         return delivery == null
                 || publishes == null
                 || hasAuditFault(own, delivery, run)
+                || (run.streams() != null && !run.streams().allWhole())
                 || (run.verdict() != Verdict.PASS && publishes.accepted() < publishes.scheduled());
     }
 

@@ -8,6 +8,7 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.ScenarioTraits;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.TargetNames;
+import dev.pushbench.lab.plan.TokenPace;
 import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.plan.Wiring;
@@ -17,10 +18,12 @@ import dev.pushbench.lab.target.SetUp;
 import dev.pushbench.lab.targetfile.Deployment;
 import dev.pushbench.lab.targetfile.Events;
 import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.StreamRoute;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
 import dev.pushbench.lab.targetfile.TargetLocator;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,6 +83,7 @@ final class TargetRegistry {
             throw new LabException(
                     "there is nothing to run: " + obstacle(plan.cells().get(0)).orElseThrow());
         }
+        requireOneKindOfModel(possible);
         List<Absence> absences = plan.cells().stream()
                 .filter(cell -> !isPossible(cell))
                 .map(cell -> new Absence(
@@ -121,6 +125,9 @@ final class TargetRegistry {
             return Optional.of(
                     "pushbench's server sends nothing by itself; name a target file that describes your feed");
         }
+        if (asksForReplies(spec) && of(spec).isEmpty()) {
+            return Optional.of("pushbench's server streams no replies; name a target file that has a 'stream'");
+        }
         return spec.wiring()
                 .misfit(spec.transportTraits())
                 .or(() -> spec.settings().find(Setting.ENGINES).flatMap(engine -> engineLack(engine, spec)))
@@ -138,9 +145,14 @@ final class TargetRegistry {
                     : Optional.of(" has no 'echo' for " + spec.transportTraits().name());
         }
         Protocol protocol = target.protocol();
+        StreamRoute stream = protocol.stream();
+        if (asksForReplies(spec)) {
+            return stream == null ? Optional.of(" has no 'stream'") : lackForTokens(stream, spec);
+        }
         TransportTraits transport = spec.transportTraits();
         if (!protocol.offers(transport)) {
-            return Optional.of(" has no '" + transport.name() + "'");
+            return Optional.of(" has no '" + transport.name() + "'"
+                    + (stream == null ? "" : "; its 'stream' needs --scenario stream"));
         }
         if (spec.scenarioTraits().carrier() != ScenarioTraits.Carrier.FEED) {
             return protocol.publishes()
@@ -154,6 +166,34 @@ final class TargetRegistry {
                 ? Optional.of(" needs 'sequence' or 'each' under 'events' for " + transport.name()
                         + ", whose replies hold several")
                 : Optional.empty();
+    }
+
+    private static boolean asksForReplies(RunSpec spec) {
+        return spec.scenarioTraits().carrier() == ScenarioTraits.Carrier.REPLIES;
+    }
+
+    /** Latency is a token's delay for the one kind and the time to the first token for the other, so no ranking could hold both. */
+    private void requireOneKindOfModel(List<RunSpec> runs) {
+        Map<Boolean, String> bySource = new HashMap<>();
+        runs.stream()
+                .filter(TargetRegistry::asksForReplies)
+                .forEach(run -> of(run).map(target -> target.protocol().stream())
+                        .ifPresent(stream -> bySource.putIfAbsent(stream.source() != null, run.target())));
+        if (bySource.size() > 1) {
+            throw new LabException(
+                    "target " + bySource.get(true) + " streams from the lab's source and target " + bySource.get(false)
+                            + " from a model of its own, so their figures cannot be compared; make a plan for each");
+        }
+    }
+
+    private static Optional<String> lackForTokens(StreamRoute stream, RunSpec spec) {
+        if (stream.source() != null) {
+            TokenPace.of(spec.settings()).check(spec);
+        } else if (TokenPace.isSet(spec.settings())) {
+            return Optional.of(
+                    " has neither ${source} nor source-port, and tokens and token-rate are for the lab's source");
+        }
+        return Optional.empty();
     }
 
     private static TargetInfo describe(String name, Target target) {

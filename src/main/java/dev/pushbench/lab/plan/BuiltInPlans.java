@@ -30,6 +30,7 @@ public final class BuiltInPlans {
             "tls",
             "http2",
             "compression",
+            "proxy-buffering",
             "connection-ramp",
             "connection-bursts",
             "connection-churn",

@@ -16,6 +16,8 @@ public interface ScenarioTraits {
         ECHO_ROUTE,
         /** The server sends messages of its own, and nobody publishes. */
         FEED,
+        /** Each message is a request, whose reply is streamed. */
+        REPLIES,
         /** The service only introduces the clients. */
         PEERS
     }

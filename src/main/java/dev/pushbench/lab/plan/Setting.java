@@ -130,6 +130,8 @@ public enum Setting {
     GATEWAY(TRAFFIC.of(choice(GatewayMode.values()), "What stands between the peers, in gateway.")
             .byDefault("forward")
             .traits(NEEDS_NEW_SERVER)),
+    TOKENS(TRAFFIC.of(count(1, 100_000), "Tokens in each reply of the lab's source, in stream; 100 if not set.")),
+    TOKEN_RATE(TRAFFIC.of(rate("1/1m", "100000/s"), "Tokens a second in each of those replies; 50 if not set.")),
     CONNECT_RATE(TRAFFIC.of(rate("1/1m", "100000/s"), "New clients a second.").byDefault("1000/s")),
     WAVE(TRAFFIC.of(count(1, Setting.MOST_CLIENTS), "Clients that arrive at once, in connections.")
             .traits(NOT_IN_WARM_UP)),

@@ -268,8 +268,13 @@ public final class Answer {
             long expected = total(analysis.cells()).expected();
             return expected == 0
                     ? "No valid run had deliveries to audit."
-                    : "All " + Text.count(expected) + " expected messages arrived"
-                            + (FeedReport.sawOrder(analysis.result().runs()) ? ", once and in order." : ".");
+                    : "All " + Text.count(expected) + " expected "
+                            + StreamReport.audited(analysis.result().runs()) + " arrived"
+                            + (FeedReport.sawOrder(analysis.result().runs())
+                                            && StreamReport.sawOrder(
+                                                    analysis.result().runs())
+                                    ? ", once and in order."
+                                    : ".");
         }
         List<String> parts = new ArrayList<>();
         for (List<Cell> cells : Analysis.group(analysis.cells(), Cell::contender)) {
@@ -295,6 +300,7 @@ public final class Answer {
 
         ConditionsReport.caveat(analysis.cells()).ifPresent(caveats::add);
         caveats.addAll(FeedReport.caveats(result.runs()));
+        caveats.addAll(StreamReport.caveats(result.runs()));
         caveats.addAll(VitalsReport.caveats(analysis.cells(), names));
         if (!result.complete()) {
             caveats.add("The plan is unfinished, after "
@@ -319,6 +325,7 @@ public final class Answer {
             caveats.add(Text.count(broken, "run") + " broke and left no figures.");
         }
         long unaccepted = result.runs().stream()
+                .filter(run -> run.streams() == null)
                 .map(RunResult::publishes)
                 .filter(Objects::nonNull)
                 .mapToLong(publishes -> publishes.scheduled() - publishes.accepted())

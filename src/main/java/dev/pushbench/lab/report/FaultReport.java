@@ -45,6 +45,10 @@ final class FaultReport {
         if (total == 0) {
             return Optional.empty();
         }
+        if (repeats.stream().anyMatch(run -> run.streams() != null)) {
+            // A reply has one reader, who does not reconnect.
+            return Optional.of(Text.count(total, "fault") + " among the " + StreamReport.audited(repeats));
+        }
         List<String> lost = new ArrayList<>();
         long everyone = sum(repeats, Faults::lostForEveryone);
         long some = sum(repeats, Faults::lostForSome);

@@ -213,6 +213,7 @@ public final class Outline {
                             + " announced by a gap notice, or still pending when the drain ended."));
             blocks.add(audit);
         }
+        blocks.addAll(StreamReport.blocks(analysis.cells(), names));
         blocks.addAll(FaultReport.blocks(analysis.result().runs()));
         blocks.addAll(TargetTables.recoveries(analysis.cells(), names));
         for (Verdict verdict : List.of(Verdict.INVALID, Verdict.FAIL)) {

@@ -27,7 +27,10 @@ public final class RunDetails {
         }
         Breakdown.recovery(repeats).map(RunDetails::recovery).ifPresent(details::add);
         FeedReport.line(repeats).ifPresent(details::add);
-        FaultReport.line(repeats).ifPresent(details::add);
+        details.addAll(StreamReport.details(repeats));
+        if (repeats.stream().allMatch(run -> run.streams() == null)) {
+            FaultReport.line(repeats).ifPresent(details::add);
+        }
         details.addAll(ConditionsReport.details(repeats));
         details.addAll(VitalsReport.details(repeats));
         return details;

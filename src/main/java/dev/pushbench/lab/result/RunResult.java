@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param faults absent if the audit found none
  * @param spreadMs for a server's own events, from the first arrival of each anywhere until each arrival
  * @param before absent if the target has no such steps
+ * @param firstTokenMs for streamed replies, from a request's scheduled time until its first token
+ * @param tokenGapMs from one token of a reply to the next
  */
 public record RunResult(
         String id,
@@ -59,7 +61,10 @@ public record RunResult(
         @Nullable Faults faults,
         @Nullable Latency spreadMs,
         @Nullable FeedSummary feed,
-        @Nullable List<StepTime> before) {
+        @Nullable List<StepTime> before,
+        @Nullable Latency firstTokenMs,
+        @Nullable Latency tokenGapMs,
+        @Nullable Streams streams) {
 
     /** A run with none of the fields that follow {@code vitals}. */
     public RunResult(
@@ -124,6 +129,9 @@ public record RunResult(
                 phases,
                 series,
                 vitals,
+                null,
+                null,
+                null,
                 null,
                 null,
                 null,

@@ -36,6 +36,11 @@ final class Drain {
         Timeline.Reading from = timeline.span(Phase.LOAD).orElseThrow().to();
         note(from);
         Waits.Patience limit = new Waits.Patience(timing.drain().plus(timing.pollWait()));
+        // A model may be silent for long, and each reply says when it has ended.
+        while (shards.awaitsReplies() && !limit.isOver()) {
+            Waits.pause(CHECK);
+            noteArrivals();
+        }
         for (boolean progress = true; (seen < all || shards.awaitsUnscheduled()) && progress; ) {
             long retries = retries();
             progress = (awaitArrival(limit) || retries() > retries || awaitsReconnects()) && !limit.isOver();

@@ -60,7 +60,9 @@ final class PhaseController {
             case WARM_UP -> timed(phase, this::probe);
             case IDLE -> timed(phase, () -> Waits.pause(timing.idle()));
             case LOAD -> load();
-            case DRAIN -> new Drain(timing, shards, server, timeline, this::readCost).perform(topology.deliveries());
+            case DRAIN ->
+                new Drain(timing, shards, server, timeline, this::readCost)
+                        .perform(topology.hasRoute(Route.Replies.class) ? 0 : topology.deliveries());
             case AFTER -> timed(phase, () -> Waits.pause(timing.after()));
         }
     }

@@ -23,6 +23,7 @@ import dev.pushbench.lab.shard.Failures;
 import dev.pushbench.lab.shard.FeedResult;
 import dev.pushbench.lab.shard.Progress;
 import dev.pushbench.lab.shard.ShardResult;
+import dev.pushbench.lab.shard.StreamResult;
 import dev.pushbench.lab.shard.Times;
 import dev.pushbench.lab.workload.ClientConditions;
 import dev.pushbench.lab.workload.Route;
@@ -103,6 +104,9 @@ public final class Results {
         Breaks breaks = measured.totals().breaks();
         List<BadClients> bad = badClients(measured.misbehaving());
         FeedResult feed = measured.feed();
+        StreamResult streams = measured.streams();
+        // A reply that was cut short is lost, and may still have had its first token in time.
+        Times latency = streams == null || streams.counts().source() ? messages.latency() : streams.firstToken();
         boolean hasLatency = feed == null || feed.summary().serverClock();
         if (!hasLatency) {
             timeline.forgetLatency();
@@ -123,9 +127,11 @@ public final class Results {
                         bad,
                         troubles(measured, delivery, cost),
                         cost.exit() != null,
-                        measured.totals().disconnects().count() == 0
-                                && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
-                        (feed == null || hasLatency ? messages.latency() : feed.spread()).micros(),
+                        streams != null
+                                ? streams.unended() == 0
+                                : measured.totals().disconnects().count() == 0
+                                        && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
+                        (feed == null || hasLatency ? latency : feed.spread()).micros(),
                         (feed == null || hasLatency ? generator.netLatency() : feed.netSpread()).micros(),
                         timeline.seriesUnderLoad(),
                         pollWait));
@@ -150,7 +156,7 @@ public final class Results {
                 delivery,
                 messages.publishes().plus(answers.publishes()),
                 timeline.steady().orElse(load).perSecond(Timeline.Reading::received),
-                hasLatency ? messages.latency().latency() : null,
+                hasLatency ? latency.latency() : null,
                 answers.latency().latency(),
                 measured.connecting().connect().latency(),
                 handshakes(measured.connecting()),
@@ -178,7 +184,10 @@ public final class Results {
                 measured.faults().summary(faultsListed),
                 feed == null ? null : feed.spread().latency(),
                 feed == null ? null : feed.summary(),
-                steps(measured.connecting()));
+                steps(measured.connecting()),
+                streams == null ? null : streams.firstToken().latency(),
+                streams == null ? null : streams.tokenGap().latency(),
+                streams == null ? null : streams.counts());
     }
 
     private static List<BadClients> badClients(Map<Misbehaviour, Audit> audits) {
@@ -263,6 +272,12 @@ public final class Results {
         long notTaken = publishes.scheduled()
                 - publishes.accepted()
                 - Math.min(answers.unsent(), measured.messages().latency().missing());
+        StreamResult streams = measured.streams();
+        if (streams != null) {
+            troubles.addAll(streams.troubles());
+            add(troubles, new Failures(publishes.unsent(), null), "requests were not sent");
+            return troubles;
+        }
         Failures why = totals.publishFailures().count() > 0
                 ? totals.publishFailures()
                 : totals.breaks().retries();

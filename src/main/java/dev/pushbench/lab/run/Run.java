@@ -13,10 +13,12 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.ScenarioRegistry;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.TokenPace;
 import dev.pushbench.lab.result.Faults;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.shard.Shard;
+import dev.pushbench.lab.source.TokenScript;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.Topology;
@@ -42,6 +44,7 @@ public final class Run {
     private final ShardGroup shards;
     private final Map<String, List<Member>> members = new HashMap<>();
     private final @Nullable Pinger pinger;
+    private final @Nullable TokenScript script;
     private final Timeline timeline;
     private final PhaseController controller;
     private final Results results;
@@ -65,10 +68,17 @@ public final class Run {
                 spec.growBy(),
                 (int) spec.largestMessage(),
                 spec.sendsJson());
+        TokenPace pace = TokenPace.of(spec.settings());
+        this.script = server.source() == null ? null : server.source().serve(payloads, pace.tokens(), pace.perSecond());
         List<Shard> parts = new ArrayList<>();
         for (Topology slice : topology.slices(shardCount)) {
             parts.add(new Shard(
-                    slice, parts.isEmpty() ? site : site.forAnotherShard(), payloads, loops, observer.listener));
+                    slice,
+                    parts.isEmpty() ? site : site.forAnotherShard(),
+                    payloads,
+                    script,
+                    loops,
+                    observer.listener));
         }
         this.spec = spec;
         this.server = server;
@@ -209,6 +219,7 @@ public final class Run {
         } finally {
             shards.each(Shard::end);
             pinger().ifPresent(Pinger::end);
+            Optional.ofNullable(script).ifPresent(TokenScript::close);
         }
     }
 }

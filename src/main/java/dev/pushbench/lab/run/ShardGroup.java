@@ -71,6 +71,10 @@ final class ShardGroup {
         return shards.stream().anyMatch(Shard::awaitsUnscheduled);
     }
 
+    boolean awaitsReplies() {
+        return shards.stream().anyMatch(Shard::awaitsReplies);
+    }
+
     void endDrain() {
         drained = true;
         each(Shard::endDrain);

@@ -3,6 +3,7 @@ package dev.pushbench.lab.shard;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.feed.Event;
 import dev.pushbench.lab.feed.EventParser;
 import dev.pushbench.lab.feed.FeedIndex;
@@ -55,7 +56,7 @@ final class LocalFeed {
         this.index = new FeedIndex(events.sequence() != null, listeners);
     }
 
-    Receiver addListener(UserContext user) {
+    Listener addListener(UserContext user) {
         Listener listener = new Listener(user);
         listeners.add(listener);
         return listener;
@@ -144,7 +145,7 @@ final class LocalFeed {
         }
     }
 
-    private final class Listener implements Receiver {
+    final class Listener implements Inbox, Receiver {
         private final UserContext user;
         private final EventParser parser;
         private final FeedLedger ledger = new FeedLedger(index);

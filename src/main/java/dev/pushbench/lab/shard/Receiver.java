@@ -1,12 +1,11 @@
 package dev.pushbench.lab.shard;
 
-import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.result.Delivery;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** Where a user puts what it receives, and what it has to show for it after the audit. */
-interface Receiver extends Inbox {
+/** What a user has to show, after the audit, for what it received. */
+interface Receiver {
     Delivery delivery();
 
     /** Deliveries whose message was held up and never sent. */

@@ -8,6 +8,7 @@ import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.PublishOutcome;
 import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.source.TokenScript;
 import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
 import java.util.Collection;
@@ -39,11 +40,17 @@ public final class Shard {
     private final @Nullable LocalFeed feed;
     private final Duration load;
 
-    /** All shards of a run need equal payloads, and sites with the same topic names. */
-    public Shard(Topology slice, Site site, Payloads payloads, Loops loops, EventListener listener) {
+    /** All shards of a run need equal payloads, and sites with the same topic names. The script is that of the lab's source, if the run has one. */
+    public Shard(
+            Topology slice,
+            Site site,
+            Payloads payloads,
+            @Nullable TokenScript script,
+            Loops loops,
+            EventListener listener) {
         this.site = site;
         this.loops = loops;
-        this.statistics = new Statistics(state, listener);
+        this.statistics = new Statistics(state, listener, script);
         this.channelOverhead = new ChannelOverhead(statistics.traffic);
         this.loopLag = new LoopLag(state, statistics);
         UserFactory factory = new UserFactory(slice, site, payloads, state, statistics);
@@ -110,6 +117,11 @@ public final class Shard {
         return feed != null && !feed.isComplete();
     }
 
+    /** Whether a streamed reply has yet to end, or to be asked for. */
+    public boolean awaitsReplies() {
+        return statistics.streams.awaitsReplies();
+    }
+
     /** Returns once the clients have run the tasks given to them so far. */
     public void catchUp() {
         loops.catchUp();
@@ -141,6 +153,7 @@ public final class Shard {
         FeedResult heard = feed == null
                 ? null
                 : feed.settle(statistics.messages.latency.total().getTotalCount());
+        StreamResult streamed = statistics.streams.settle();
         state.settled = true;
         Map<Misbehaviour, Audit> misbehaving = new EnumMap<>(Misbehaviour.class);
         statistics.misbehaving.forEach((kind, cohort) -> misbehaving.put(kind, cohort.audit(all)));
@@ -167,7 +180,8 @@ public final class Shard {
                         Times.of(statistics.netLatency.total(), 0),
                         site.memoryShortage().orElse(null)),
                 channelOverhead.total(),
-                heard);
+                heard,
+                streamed);
     }
 
     /** Lets the users go, whether or not the run came to its audit. */

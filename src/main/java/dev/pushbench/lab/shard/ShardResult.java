@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param misbehaving the bad clients, which {@code messages} leaves out
  * @param channelOverhead what data channels carried beyond their messages, in load and drain
  * @param feed from the one shard that listened to the server's own events, if any did
+ * @param streams null unless replies were streamed
  */
 @API(status = INTERNAL)
 public record ShardResult(
@@ -30,7 +31,8 @@ public record ShardResult(
         Connecting connecting,
         Generator generator,
         Packets channelOverhead,
-        @Nullable FeedResult feed) {
+        @Nullable FeedResult feed,
+        @Nullable StreamResult streams) {
 
     /**
      * How long connections took, and what they negotiated.
@@ -87,6 +89,7 @@ public record ShardResult(
                 connecting.plus(other.connecting),
                 generator.plus(other.generator),
                 channelOverhead.plus(other.channelOverhead),
-                feed == null ? other.feed : feed);
+                feed == null ? other.feed : feed,
+                streams == null ? other.streams : other.streams == null ? streams : streams.plus(other.streams));
     }
 }

@@ -4,11 +4,13 @@ import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Stalls;
 import dev.pushbench.lab.plan.Misbehaviour;
+import dev.pushbench.lab.source.TokenScript;
 import io.netty.channel.EventLoop;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** The counters and histograms that a shard's users write to, from any thread. */
 final class Statistics {
@@ -29,10 +31,12 @@ final class Statistics {
     final Failures.Counter disconnects = new Failures.Counter();
     final Failures.Counter publishFailures = new Failures.Counter();
     final Recoveries recoveries;
+    final StreamLog streams;
     final FaultLog faults = new FaultLog();
     private final Map<EventLoop, Stalls> stalls = new ConcurrentHashMap<>();
 
-    Statistics(RunState state, EventListener listener) {
+    Statistics(RunState state, EventListener listener, @Nullable TokenScript script) {
+        this.streams = new StreamLog(script);
         this.listener = listener;
         this.recoveries = new Recoveries(() -> state.sealed);
     }

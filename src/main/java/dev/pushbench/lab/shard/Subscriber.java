@@ -1,5 +1,6 @@
 package dev.pushbench.lab.shard;
 
+import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Ledger;
 import dev.pushbench.lab.measure.NetLatency;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Enters each arrival in a ledger, and times it from when it was due to be sent. */
-final class Subscriber implements Receiver, Payloads.Finder {
+final class Subscriber implements Inbox, Receiver, Payloads.Finder {
     final LocalTopic topic;
     final Ledger ledger;
     private final UserContext user;

@@ -134,6 +134,9 @@ final class UserFactory {
                         .publishers[requireNonNull(participant.publication()).publisher()] = publisher;
                 cohort(publisher.topic, null).publishers.add(publisher);
             }
+            if (participant.route() instanceof Route.Replies) {
+                return prompter(requireNonNull(publisher));
+            }
             participant.subscriptions().forEach(subscription -> subscribe(topic(subscription.topic())));
             return new VirtualUser(
                     participant,
@@ -152,7 +155,7 @@ final class UserFactory {
                         site.secrets(),
                         slice.participants().count());
             }
-            Receiver listener = feed.addListener(context);
+            LocalFeed.Listener listener = feed.addListener(context);
             statistics.messages.subscribers.add(listener);
             Connection connection = clients.subscriber(
                     participant.transport(),
@@ -162,6 +165,19 @@ final class UserFactory {
                     subscription.pollPhase());
             return new VirtualUser(
                     participant, context, clients::loggedInNanos, List.of(connection), null, List.of(listener));
+        }
+
+        private VirtualUser prompter(Publisher prompts) {
+            Prompter prompter = new Prompter(clients.replies(prompts.topic.name), prompts, context, statistics.streams);
+            statistics.streams.add(prompter, prompts.schedule.count());
+            statistics.messages.subscribers.add(prompter);
+            return new VirtualUser(
+                    participant,
+                    context,
+                    clients::loggedInNanos,
+                    List.of(prompts.sendThrough(prompter)),
+                    prompts,
+                    List.of(prompter));
         }
 
         private boolean answers() {

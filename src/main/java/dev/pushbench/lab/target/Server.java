@@ -1,6 +1,7 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.source.TokenSource;
 import dev.pushbench.lab.targetfile.Addresses;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.TargetFile;
@@ -20,14 +21,26 @@ import org.jspecify.annotations.Nullable;
  * @param nodes its processes, as far as the lab knows them
  * @param actuator answers nothing unless the server is pushbench
  * @param certificate one that the lab made for it
+ * @param source the lab's own model, if the server is a gateway to that
  */
 public record Server(
         Target target,
         Variables variables,
         List<Node> nodes,
         Actuator actuator,
-        @Nullable ThrowawayCertificate certificate)
+        @Nullable ThrowawayCertificate certificate,
+        @Nullable TokenSource source)
         implements AutoCloseable {
+    /** A server with no source of the lab's behind it. */
+    public Server(
+            Target target,
+            Variables variables,
+            List<Node> nodes,
+            Actuator actuator,
+            @Nullable ThrowawayCertificate certificate) {
+        this(target, variables, nodes, actuator, certificate, null);
+    }
+
     /** A pushbench that is already running. */
     public static Server reach(URI url, @Nullable String token) {
         return reach(url, token, null);
@@ -126,6 +139,9 @@ public record Server(
         }
         if (certificate != null) {
             certificate.close();
+        }
+        if (source != null) {
+            source.close();
         }
     }
 

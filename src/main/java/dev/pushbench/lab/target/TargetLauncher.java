@@ -1,8 +1,10 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.source.TokenSource;
 import dev.pushbench.lab.targetfile.Addresses;
 import dev.pushbench.lab.targetfile.Deployment;
+import dev.pushbench.lab.targetfile.StreamRoute;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
@@ -21,7 +23,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the processes of a target file in their order, or finds them running. */
@@ -37,20 +38,28 @@ public final class TargetLauncher {
     private final @Nullable ThrowawayCertificate certificate;
 
     private TargetLauncher(Target target, Cores.Share share, Path logFolder) {
+        TokenSource source = sourceOf(target);
         this.certificate = wantsCertificate(target) ? new ThrowawayCertificate() : null;
         this.target = certificate == null ? target : target.trusting(certificate.certificate());
         this.share = share;
         this.logFolder = logFolder;
-        this.variables = freePorts(target.deployment().ports());
-        this.server = new Server(this.target, variables, nodes, Actuator.NONE, certificate);
+        Variables ports = freePorts(target.deployment().ports());
+        this.variables = source == null ? ports : ports.with(Variables.SOURCE, source.url());
+        this.server = new Server(this.target, variables, nodes, Actuator.NONE, certificate, source);
     }
 
     private static boolean wantsCertificate(Target target) {
-        return target.deployment().parts().stream()
-                .flatMap(part -> Stream.concat(
-                        part.command() == null ? Stream.empty() : part.command().words().stream(),
-                        part.environment().values().stream()))
-                .anyMatch(word -> word.uses(Variables.CERTIFICATE) || word.uses(Variables.PRIVATE_KEY));
+        return target.deployment().uses(Variables.CERTIFICATE)
+                || target.deployment().uses(Variables.PRIVATE_KEY);
+    }
+
+    private static @Nullable TokenSource sourceOf(Target target) {
+        StreamRoute stream = target.protocol().stream();
+        try {
+            return stream == null || stream.source() == null ? null : new TokenSource(stream.source());
+        } catch (LabException e) {
+            throw new LabException("target " + target.name() + ": " + LabException.describe(e), e);
+        }
     }
 
     /** All the processes that it starts share the given cores. */

@@ -1,9 +1,13 @@
 package dev.pushbench.lab.targetfile;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +26,16 @@ public record Deployment(
     /** Whether the lab starts anything. */
     public boolean starts() {
         return parts.stream().anyMatch(part -> part.command != null);
+    }
+
+    /** Whether the variable stands in a command or its environment. */
+    @API(status = INTERNAL)
+    public boolean uses(String variable) {
+        return parts.stream()
+                .flatMap(part -> Stream.concat(
+                        part.command == null ? Stream.empty() : part.command.words.stream(),
+                        part.environment.values().stream()))
+                .anyMatch(word -> word.uses(variable));
     }
 
     /**

@@ -25,13 +25,19 @@ import org.jspecify.annotations.Nullable;
  * @param routes what each transport has read from its section, by the transport's name
  * @param gap marks an announced gap; its first group, if it has one, counts the missed messages
  * @param events how to read the server's own messages
+ * @param stream the request whose reply is streamed
  */
 public record Protocol(
         Map<String, Record> routes,
         Outlets publish,
         Outlets echo,
         @Nullable Pattern gap,
-        @Nullable Events events) {
+        @Nullable Events events,
+        @Nullable StreamRoute stream) {
+    Protocol with(@Nullable StreamRoute streamed) {
+        return new Protocol(routes, publish, echo, gap, events, streamed);
+    }
+
     /** A server that takes no messages can only be listened to. */
     public boolean publishes() {
         return !publish.equals(Outlets.NONE);
@@ -72,7 +78,7 @@ public record Protocol(
             Outlets publish,
             Outlets echo,
             @Nullable Pattern gap) {
-        this(byName(Arrays.asList(ws, sockJs, sse, longPoll, poll, webRtc)), publish, echo, gap, null);
+        this(byName(Arrays.asList(ws, sockJs, sse, longPoll, poll, webRtc)), publish, echo, gap, null, null);
     }
 
     /** @deprecated only for the constructor above */

@@ -39,7 +39,7 @@ final class ProtocolReader {
     }
 
     private static List<String> keys(List<String> transports) {
-        return Stream.concat(transports.stream(), Stream.of("publish", "echo", "gap", "events"))
+        return Stream.concat(transports.stream(), Stream.of("publish", "echo", "gap", "events", StreamReader.KEY))
                 .toList();
     }
 
@@ -73,8 +73,9 @@ final class ProtocolReader {
                 outlets(top, "publish", senders),
                 outlets(top, "echo", senders),
                 top.pattern("gap"),
-                top.read("events", new EventsReader(templates)::read));
-        if (routes.isEmpty() && protocol.echo().socket() == null) {
+                top.read("events", new EventsReader(templates)::read),
+                null);
+        if (routes.isEmpty() && protocol.echo().socket() == null && !top.has(StreamReader.KEY)) {
             throw top.error("the file names no transport; add "
                     + Spelling.list(TransportRegistry.namesWith(Capability.TARGET_FILES), "or"));
         }

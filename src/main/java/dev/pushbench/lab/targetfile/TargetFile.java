@@ -89,9 +89,13 @@ public final class TargetFile {
         Template url = templates.template(top.get("url"), Place.ADDRESS, Style.PLAIN);
         Template host = host(yaml, top.get("url"), url);
         BeforeReader.Opening opening = new BeforeReader(templates).read(top);
+        Set<String> savedBefore = Set.copyOf(templates.saved);
         Protocol protocol =
                 top.has("protocol") ? namedProtocol(yaml, top) : new ProtocolReader(templates, host).read(top);
         Deployment deployment = new DeploymentReader(templates, folder).read(top);
+        // A socket's frames give no values to a request for a stream.
+        templates.saved.retainAll(savedBefore);
+        StreamRoute stream = new StreamReader(templates).read(top, deployment);
         return new Target(
                 name,
                 Digest.of(text),
@@ -100,7 +104,7 @@ public final class TargetFile {
                 url,
                 opening.headers(),
                 top.read("certificates", node -> existing(yaml, node, folder)),
-                protocol,
+                protocol.with(stream),
                 deployment,
                 users,
                 templates.allSecrets(),

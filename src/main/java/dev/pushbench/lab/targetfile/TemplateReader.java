@@ -44,7 +44,12 @@ final class TemplateReader {
         /** The server's address or process id, which are no secrets. */
         ADDRESS(List.of()),
         MONITOR(List.of()),
-        COMMAND(List.of(Variables.SCRATCH, Variables.PUSHBENCH, Variables.CERTIFICATE, Variables.PRIVATE_KEY)),
+        COMMAND(List.of(
+                Variables.SCRATCH,
+                Variables.PUSHBENCH,
+                Variables.CERTIFICATE,
+                Variables.PRIVATE_KEY,
+                Variables.SOURCE)),
         CLIENT(List.of(Variables.TOPIC, Variables.CLIENT, Variables.RUN, Variables.SEQ, Variables.UUID, Variables.NOW)),
         MESSAGE(List.of(
                 Variables.TOPIC,

@@ -25,6 +25,9 @@ public interface Variables {
     String CERTIFICATE = "certificate";
     String PRIVATE_KEY = "private-key";
 
+    /** The URL of the lab's own source of tokens. */
+    String SOURCE = "source";
+
     /** As a whole word of a command, the JVM and main class of pushbench's own server. */
     String PUSHBENCH = "pushbench";
 

@@ -11,6 +11,7 @@ public sealed interface Route {
     Route TOPICS = new Topics();
     Route ECHO = new Echo();
     Route FEED = new Feed();
+    Route REPLIES = new Replies();
 
     /** Through the server's topics. */
     record Topics() implements Route {}
@@ -20,6 +21,9 @@ public sealed interface Route {
 
     /** From the server, which makes the messages itself. Their topic has no publisher. */
     record Feed() implements Route {}
+
+    /** To the server as prompts, each of which it answers with a stream of tokens. */
+    record Replies() implements Route {}
 
     /** Over data channels to the participants with these numbers, and to those that call it. */
     record Direct(List<Integer> calls) implements Route {}

@@ -12,6 +12,7 @@ import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Hardship;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Streams;
 import dev.pushbench.lab.result.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,19 @@ class FailurePolicyTest {
                 .build();
 
         assertThat(FailurePolicy.of(Specs.plan("scenario=broadcast dropping-clients=10%", size))
+                        .objection(run)
+                        .isPresent())
+                .isEqualTo(fails);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 10, false", "1, 10, true", "0, 0, true"})
+    void aTruncatedReplyFailsThoughNoTokenWasLostAndSoDoesARunWithNoToken(int truncated, int tokens, boolean fails) {
+        RunResult run = MadeRun.of("sse", 10)
+                .with("streams", new Streams(5, 5 - truncated, truncated, 0, tokens, true))
+                .build();
+
+        assertThat(FailurePolicy.of(Specs.plan("scenario=stream"))
                         .objection(run)
                         .isPresent())
                 .isEqualTo(fails);

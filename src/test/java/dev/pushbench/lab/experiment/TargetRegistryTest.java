@@ -11,6 +11,7 @@ import dev.pushbench.lab.result.Absence;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,29 @@ class TargetRegistryTest {
 
         assertThat(fitted("transports=ws tls=false,true targets=" + file).absences())
                 .containsExactly(new Absence("broadcast", "tls=true", "plain", null, "ws"));
+    }
+
+    @Test
+    void streamedRepliesNeedAStreamAndTokensNeedTheSource(@TempDir Path folder) throws IOException {
+        Path model = Files.writeString(folder.resolve("model.yaml"), "url: http://127.0.0.1:1\nstream: /chat");
+
+        Map.of(
+                        "",
+                        "name a target file that has a 'stream'",
+                        " targets=nchan",
+                        "has no 'stream'",
+                        " scenario=broadcast targets=" + model,
+                        "needs --scenario stream",
+                        " tokens=5 targets=" + model,
+                        "has neither ${source} nor source-port",
+                        " tokens=1501 targets=nginx-buffered",
+                        "a reply takes 30.0 s",
+                        " tokens=100000 token-rate=100000 rate=101 targets=nginx-buffered",
+                        "100 million tokens",
+                        " targets=nginx-buffered," + model,
+                        "cannot be compared")
+                .forEach((options, cause) -> assertThatThrownBy(() -> fitted("scenario=stream" + options))
+                        .hasMessageContaining(cause));
     }
 
     @Test

@@ -62,6 +62,9 @@ class ShippedTargetsIT {
                     .filter(server.target().protocol()::offers)
                     .forEach(transport -> trials.add(() -> assertDeliversAll(server, transport.name())));
 
+            if (server.target().protocol().stream() != null) {
+                trials.add(() -> assertStreamsAll(server));
+            }
             assertThat(trials).hasSizeGreaterThan(1);
             CompletableFuture.allOf(trials.stream()
                             .map(trial -> CompletableFuture.runAsync(trial, task -> new Thread(task).start()))
@@ -76,6 +79,15 @@ class ShippedTargetsIT {
         boolean passed = Check.passes(server, Duration.ofSeconds(30), printed::add);
 
         assertThat(passed).as("%s", String.join("\n", printed)).isTrue();
+    }
+
+    private static void assertStreamsAll(Server server) {
+        RunSpec spec = Specs.run("scenario=stream clients=3 rate=4 duration=500ms tokens=5 objective=p99=1m");
+
+        RunResult run = PlainDriver.drive(Run.measured(spec, server, LOOPS, Observer.NONE));
+
+        assertThat(run.reasons()).isEmpty();
+        assertThat(run.delivery()).isEqualTo(new Delivery(30, 30, 0, 0, 0, 0, 0, 0, 0, 0));
     }
 
     private static void assertDeliversAll(Server server, String transport) {

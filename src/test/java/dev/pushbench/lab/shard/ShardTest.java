@@ -54,7 +54,8 @@ class ShardTest {
             Server server = Server.reach(scripted.url(), null);
             Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
             List<Shard> shards = topology.slices(4).stream()
-                    .map(slice -> new Shard(slice, site.forAnotherShard(), new Payloads(7, 31, 0, 31), loops, NOBODY))
+                    .map(slice ->
+                            new Shard(slice, site.forAnotherShard(), new Payloads(7, 31, 0, 31), null, loops, NOBODY))
                     .toList();
             List<VirtualUser> users = topology.participants()
                     .flatMap(participant -> shards.stream().flatMap(shard -> shard.user(participant.number()).stream()))

@@ -22,7 +22,7 @@ public final class Endpoint {
 
     final int port;
     public final String authority;
-    final String origin;
+    public final String origin;
     public final String path;
     public final String pathAndQuery;
     final Map<String, String> headers;

@@ -10,11 +10,13 @@ import dev.pushbench.lab.client.buffer.MessageListener;
 import dev.pushbench.lab.measure.ByteSearch;
 import java.time.Duration;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Parses {@code text/event-stream} as the HTML standard does, however the bytes are cut up. */
 final class EventStreamParser {
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
     private static final byte[] DATA = "data".getBytes(US_ASCII);
+    private static final byte[] EVENT = "event".getBytes(US_ASCII);
     private static final byte[] ID = "id".getBytes(US_ASCII);
     private static final byte[] RETRY = "retry".getBytes(US_ASCII);
     static final long LONGEST_RETRY_MILLIS = Duration.ofDays(1).toMillis();
@@ -24,6 +26,7 @@ final class EventStreamParser {
     private final MessageBuffer data;
     private MessageBuffer id;
     private MessageBuffer nextId;
+    private @Nullable MessageListener names;
     private long retryMillis = -1;
     private boolean hasNextId;
     private boolean afterCarriageReturn;
@@ -39,6 +42,11 @@ final class EventStreamParser {
         this.data = new MessageBuffer(budget);
         this.id = new MessageBuffer(budget);
         this.nextId = new MessageBuffer(budget);
+    }
+
+    /** Each event's name then goes there before its data, and an event with no data is passed on as an empty one. */
+    void reportNames(MessageListener listener) {
+        names = listener;
     }
 
     void feed(byte[] bytes, int from, int to) {
@@ -75,6 +83,8 @@ final class EventStreamParser {
             if (data.length() > 0) {
                 listener.message(data.array(), 0, data.length() - 1);
                 data.clear();
+            } else if (names != null) {
+                listener.message(bytes, to, to);
             }
             return;
         }
@@ -82,6 +92,10 @@ final class EventStreamParser {
         if (value >= 0) {
             data.append(bytes, value, to);
             data.append((byte) '\n');
+            return;
+        }
+        if (names != null && (value = valueOf(EVENT, bytes, start, to)) >= 0) {
+            names.message(bytes, value, to);
             return;
         }
         value = valueOf(ID, bytes, start, to);

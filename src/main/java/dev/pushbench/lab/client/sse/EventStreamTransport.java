@@ -6,8 +6,10 @@ import dev.pushbench.lab.client.ClientContext;
 import dev.pushbench.lab.client.ClientTransport;
 import dev.pushbench.lab.client.Connection;
 import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.ReplyClient;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.StreamRoute;
 import dev.pushbench.lab.targetfile.TargetSection;
 import java.time.Duration;
 import java.util.List;
@@ -54,5 +56,10 @@ public final class EventStreamTransport implements ClientTransport {
     @Override
     public Connection subscriber(ClientContext client, Inbox inbox, Duration pollInterval, double phase) {
         return new EventStreamClient(client, client.protocol().route(this, Protocol.EventStream.class), inbox);
+    }
+
+    @Override
+    public Optional<ReplyClient> replies(ClientContext client, StreamRoute route) {
+        return Optional.of(new StreamedReplyClient(client, route));
     }
 }
