@@ -65,9 +65,10 @@ final class WarmUpRuns {
 
     private static RunSpec scaledDown(RunSpec run) {
         Settings plain = run.settings().only(setting -> !setting.is(SettingTrait.NOT_IN_WARM_UP));
-        RunSpec small = new RunSpec(plain, "", 1, 1)
-                .with(Setting.SIZE, String.valueOf(Math.min(1024, run.firstMessage())))
-                .with(Setting.POLL_INTERVAL, "10ms");
+        RunSpec small = new RunSpec(plain, "", 1, 1).with(Setting.POLL_INTERVAL, "10ms");
+        if (run.settings().has(Setting.SIZE)) {
+            small = small.with(Setting.SIZE, String.valueOf(Math.min(1024, run.firstMessage())));
+        }
         for (Map.Entry<Setting, String> entry : run.scenarioTraits().warmUp(run).entrySet()) {
             small = small.with(entry.getKey(), entry.getValue());
         }

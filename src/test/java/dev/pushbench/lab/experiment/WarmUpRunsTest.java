@@ -6,7 +6,9 @@ import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,5 +32,12 @@ class WarmUpRunsTest {
             assertThat(Misbehaviour.DROPPING.clients(warmUp)).isEqualTo(dropping);
             assertThat(Network.distance(warmUp.settings()).roundTripMs()).isEqualTo(roundTripMs);
         });
+    }
+
+    @Test
+    void aScenarioThatSendsNoMessagesIsGivenNoSize() {
+        assertThat(WarmUpRuns.of(List.of(Specs.run("scenario=listen transports=ws")), true))
+                .hasSize(2)
+                .noneMatch(run -> run.settings().has(Setting.SIZE));
     }
 }
