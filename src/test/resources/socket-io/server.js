@@ -31,6 +31,14 @@ rooms('/cutting', (room, victim, message) => {
   room.emit('message', message);
 });
 
+// A feed of prices that leaves out every tenth, among events that have a sequence of their own.
+let sequence = 0;
+const feed = io.of('/feed');
+setInterval(() => {
+  if (++sequence % 10) feed.emit('price', { sequence }, 'more');
+  feed.emit('noise', { sequence: 1 });
+}, 20);
+
 io.of('/private').use((socket, next) => next(new Error(`who is ${socket.handshake.auth.token}?`)));
 
 httpServer.listen(Number(process.argv[2]), '127.0.0.1');

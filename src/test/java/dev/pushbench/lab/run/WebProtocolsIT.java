@@ -58,7 +58,8 @@ class WebProtocolsIT {
     }
 
     /** A namespace of the test's own server, in a file that has only this transport. */
-    private static Server socketIo(String transport, String keys, boolean acknowledged) throws IOException {
+    private static Server socketIo(String transport, String keys, boolean acknowledged, String... more)
+            throws IOException {
         if (!SERVERS.containsKey("own")) {
             Path modules = Installed.target("socket-io").deployment().folder().resolve("node_modules");
             SERVERS.put("own", server("""
@@ -73,7 +74,8 @@ class WebProtocolsIT {
                 url: %s
                 %s: {url: /socket.io, socket-io: {subscribe: [join, '${topic}'], %s}}
                 publish: {socket-io: {emit: [publish, '${topic}', '${message}'], acknowledged: %s}}
-                """.formatted(SERVERS.get("own").url(), transport, keys, acknowledged));
+                %s
+                """.formatted(SERVERS.get("own").url(), transport, keys, acknowledged, String.join("\n", more)));
     }
 
     private static RunResult measure(Server server, String options) {
@@ -129,6 +131,21 @@ class WebProtocolsIT {
 
         assertThat(run.reasons()).isEmpty();
         assertThat(run.delivery()).isEqualTo(losing(0));
+    }
+
+    @Test
+    void aFeedIsAuditedByTheFirstArgumentOfItsEvent() throws IOException {
+        RunSpec spec =
+                Specs.run("scenario=listen clients=1 duration=1s drain=1s objective=p99=1m transports=long-poll");
+        try (Server server = socketIo(
+                "long-poll", "namespace: /feed, event: price", false, "events: {sequence: {from-json: sequence}}")) {
+            Delivery delivery =
+                    PlainDriver.drive(Run.unmeasured(spec, server, LOOPS)).delivery();
+
+            // A hole after the load is no loss, though what comes around it counts as delivered.
+            assertThat(delivery.lost()).isBetween(1L, delivery.expected() / 10 + 1);
+            assertThat(delivery.duplicated() + delivery.reordered()).isZero();
+        }
     }
 
     @Test
