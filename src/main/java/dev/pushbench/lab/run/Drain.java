@@ -45,13 +45,14 @@ final class Drain {
             long retries = retries();
             progress = (awaitArrival(limit) || retries() > retries || awaitsReconnects()) && !limit.isOver();
         }
-        if (timing.cuts() && !timing.polls()) {
-            // A client that was cut at the last moment may lack nothing, and must still reconnect.
-            while (awaitsReconnects() && !limit.isOver()) {
-                Waits.pause(CHECK);
-            }
-        }
         shards.endDrain();
+        // A client that broke at the last moment may lack nothing, and gets its time to reconnect.
+        while (!timing.polls()
+                && awaitsReconnects()
+                && shards.progress().breaks().awaitsEarlierBreaks()
+                && !limit.isOver()) {
+            Waits.pause(CHECK);
+        }
         noteArrivals();
         timeline.record(Phase.DRAIN, from);
         if (!costRead) {

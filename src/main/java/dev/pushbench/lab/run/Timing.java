@@ -4,7 +4,6 @@ import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
-import dev.pushbench.lab.workload.ClientConditions;
 import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
 
@@ -16,7 +15,6 @@ import java.time.Duration;
  * @param pollWait the longest that a message waits for a poll
  * @param longestTransfer under a bandwidth cap, the time for which one message or a poll's reply can be on its way
  * @param polls whether the clients poll, so that a failed request is no lost connection
- * @param cuts whether the lab cuts connections
  */
 record Timing(
         Duration arrival,
@@ -27,8 +25,7 @@ record Timing(
         Duration pollWait,
         Duration longestTransfer,
         boolean polls,
-        boolean reconnects,
-        boolean cuts) {
+        boolean reconnects) {
     private static final int FULL_REPLY_BYTES = 1 << 20;
 
     static Timing of(RunSpec spec, Topology topology) {
@@ -45,7 +42,6 @@ record Timing(
                 topology.pollWait(),
                 cap == null ? Duration.ZERO : Duration.ofMillis((long) (bytes * 8000 / cap)),
                 polls,
-                settings.flag(Setting.RECONNECT),
-                topology.hasFault(ClientConditions.Cut.class));
+                settings.flag(Setting.RECONNECT));
     }
 }

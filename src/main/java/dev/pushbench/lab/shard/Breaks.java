@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Connections that broke, and what came of them.
  *
+ * @param late those that broke after the drain, too late for the lab to wait for their clients
  * @param retries publishes that were sent again
  * @param paused clients between two event streams, the first of which ended in good order
  * @param lastFailure why the latest attempt to reconnect failed
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 @API(status = INTERNAL)
 public record Breaks(
         Failures all,
+        long late,
         long reconnects,
         long gaveUp,
         long paused,
@@ -34,12 +36,17 @@ public record Breaks(
         return paused > 0 || stillAway() > gaveUp;
     }
 
+    /** Whether a client that broke before the drain ended is still trying to reconnect. */
+    public boolean awaitsEarlierBreaks() {
+        return stillAway() - late > gaveUp;
+    }
+
     /**
      * What fails the run, if anything does. A long poll that has reconnected shows no sign of it until a message comes,
      * so polls that are away count only where messages are missing too.
      */
     public Optional<String> trouble(boolean polls, boolean messagesMissing) {
-        long away = polls && !messagesMissing ? gaveUp : stillAway();
+        long away = messagesMissing ? stillAway() : polls ? gaveUp : Math.max(gaveUp, stillAway() - late);
         if (away <= 0) {
             return Optional.empty();
         }
@@ -58,6 +65,7 @@ public record Breaks(
     Breaks plus(Breaks other) {
         return new Breaks(
                 all.plus(other.all),
+                late + other.late,
                 reconnects + other.reconnects,
                 gaveUp + other.gaveUp,
                 paused + other.paused,

@@ -2,7 +2,6 @@ package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.RecoveryListener;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -12,41 +11,45 @@ final class Recoveries implements RecoveryListener {
     private final Failures.Counter retries = new Failures.Counter();
 
     private final Histogram micros = new Histogram(3);
-    private final BooleanSupplier sealed;
+    private final RunState state;
+    private final AtomicLong late = new AtomicLong();
     private final AtomicLong paused = new AtomicLong();
     private final AtomicLong gaveUp = new AtomicLong();
 
     private volatile @Nullable String lastFailure;
     private volatile @Nullable String hint;
 
-    Recoveries(BooleanSupplier sealed) {
-        this.sealed = sealed;
+    Recoveries(RunState state) {
+        this.state = state;
     }
 
     @Override
-    public void cutOff(String cause) {
-        if (!sealed.getAsBoolean()) {
+    public synchronized void cutOff(String cause) {
+        if (!state.sealed) {
             breaks.add(cause);
+            if (state.drained) {
+                late.incrementAndGet();
+            }
         }
     }
 
     @Override
     public synchronized void back(long nanosAway) {
-        if (!sealed.getAsBoolean()) {
+        if (!state.sealed) {
             micros.recordValue(nanosAway / 1000);
         }
     }
 
     @Override
     public void retried(String cause) {
-        if (!sealed.getAsBoolean()) {
+        if (!state.sealed) {
             retries.add(cause);
         }
     }
 
     @Override
     public void refused(String cause) {
-        if (!sealed.getAsBoolean()) {
+        if (!state.sealed) {
             lastFailure = cause;
         }
     }
@@ -74,7 +77,14 @@ final class Recoveries implements RecoveryListener {
 
     synchronized Breaks breaks() {
         return new Breaks(
-                breaks.total(), micros.getTotalCount(), gaveUp.get(), paused.get(), retries.total(), lastFailure, hint);
+                breaks.total(),
+                late.get(),
+                micros.getTotalCount(),
+                gaveUp.get(),
+                paused.get(),
+                retries.total(),
+                lastFailure,
+                hint);
     }
 
     /** From each break until its client had reconnected. */

@@ -38,7 +38,7 @@ final class Statistics {
     Statistics(RunState state, EventListener listener, @Nullable TokenScript script) {
         this.streams = new StreamLog(script);
         this.listener = listener;
-        this.recoveries = new Recoveries(() -> state.sealed);
+        this.recoveries = new Recoveries(state);
     }
 
     Stalls stalls(EventLoop loop) {

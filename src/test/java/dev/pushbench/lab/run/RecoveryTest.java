@@ -10,10 +10,13 @@ import dev.pushbench.lab.result.Publishes;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.target.Server;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The lab's clients against a server that cuts them off. */
@@ -86,6 +89,26 @@ class RecoveryTest {
         assertThat(run.delivery().pending()).isGreaterThanOrEqualTo(15);
         assertThat(run.recovery().reconnects()).isZero();
         assertThat(run.settings()).containsEntry("reconnect", "false");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ws, 2s", "sse, 0s"})
+    void aBreakAfterTheLastMessageFailsNothing(String transport, String after) {
+        RunResult run = measure(
+                (n, feed) -> {
+                    feed.deliver(n);
+                    if (n == 0) {
+                        // With one message in a second, this is in the load's silent end, or else after the drain.
+                        long millis = after.equals("0s") ? 600 : 1500;
+                        CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS)
+                                .execute(feed::cutEveryone);
+                    }
+                },
+                "scenario=broadcast clients=1 rate=1 duration=1s reconnect-delay=4s after=" + after + " transports="
+                        + transport);
+
+        assertThat(run.recovery().breaks()).isPositive();
+        assertThat(run.reasons()).isEmpty();
     }
 
     @Test

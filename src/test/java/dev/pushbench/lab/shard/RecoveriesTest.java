@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class RecoveriesTest {
-    private final Recoveries recoveries = new Recoveries(() -> false);
+    private final Recoveries recoveries = new Recoveries(new RunState());
 
     @Test
     void aRefusedReconnectShowsItsCause() {
