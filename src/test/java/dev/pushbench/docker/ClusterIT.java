@@ -111,7 +111,9 @@ class ClusterIT {
                     each.start();
                 }));
         // An event stream that ends in good order and resumes is no break, so the WebSockets show the restart.
-        assertThat(audit.assertNothingLost().breaks(run -> run.scenario().equals("chat") && run.transport().equals("ws")))
+        assertThat(audit.assertNothingLost()
+                        .breaks(run ->
+                                run.scenario().equals("chat") && run.transport().equals("ws")))
                 .as("every WebSocket broke")
                 .isGreaterThanOrEqualTo(6);
     }
