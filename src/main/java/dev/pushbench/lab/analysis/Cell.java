@@ -115,17 +115,20 @@ public final class Cell {
         return firstFaulty(objective).isEmpty();
     }
 
-    /** A valid run that failed for more than being late: it broke, lost messages, or turned work away. */
+    /** A valid run that failed for more than a missed limit: it broke, lost messages, or turned work away. */
     public Optional<RunResult> firstFaulty(Objective objective) {
         return valid.stream()
-                .filter(run -> run.verdict() == Verdict.FAIL && !onlyLate(run, objective))
+                .filter(run -> run.verdict() == Verdict.FAIL && !onlyMissedLimits(run, objective))
                 .findFirst();
     }
 
-    private static boolean onlyLate(RunResult run, Objective objective) {
-        return run.reasons().size() == 1
-                && run.latencyMs() != null
-                && objective.measure(run.latencyMs().decode()) > objective.limitMs()
+    private static boolean onlyMissedLimits(RunResult run, Objective objective) {
+        boolean late =
+                run.latencyMs() != null && objective.measure(run.latencyMs().decode()) > objective.limitMs();
+        int misses = (late ? 1 : 0) + LimitCheck.furtherMisses(objective, run).size();
+        return run.error() == null
+                && misses > 0
+                && run.reasons().size() == misses
                 && (run.delivery() == null
                         || objective.of(run.settings()).faults(run.delivery()).isEmpty());
     }

@@ -187,6 +187,7 @@ public final class Metric {
     private Metric fallback = this;
     private @Nullable String comparedAs;
     private String tolerance = "";
+    private @Nullable Function<RunResult, @Nullable Latency> source;
 
     private Metric(
             String key,
@@ -253,6 +254,20 @@ public final class Metric {
 
     boolean isFault() {
         return fault;
+    }
+
+    boolean isHigherBetter() {
+        return higherIsBetter;
+    }
+
+    boolean isDeliveryLatency() {
+        return pooled != null && source == null;
+    }
+
+    /** The histogram of a timing other than delivery latency; null for any other figure. */
+    @Nullable
+    Function<RunResult, @Nullable Latency> source() {
+        return source;
     }
 
     /** Empty if {@code compare} does not look at it. */
@@ -329,7 +344,9 @@ public final class Metric {
 
     private static Metric timing(
             String key, String label, String statistic, Function<RunResult, @Nullable Latency> source) {
-        return pooled(key, label, runs -> Distribution.of(runs, source).statistic(statistic));
+        Metric metric = pooled(key, label, runs -> Distribution.of(runs, source).statistic(statistic));
+        metric.source = source;
+        return metric;
     }
 
     private static Metric pooled(String key, String label, Function<List<RunResult>, @Nullable Double> merged) {

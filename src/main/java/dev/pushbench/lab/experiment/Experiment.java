@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
@@ -179,7 +180,8 @@ public final class Experiment implements RunHost {
     }
 
     @Override
-    public void record(RunResult run) {
+    public void record(RunResult measured) {
+        RunResult run = LimitCheck.applied(plan.settings().objective(), measured);
         save(result -> result.withRun(run));
         if (!closed) {
             progress.finished(run);

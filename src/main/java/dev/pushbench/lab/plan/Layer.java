@@ -2,6 +2,7 @@ package dev.pushbench.lab.plan;
 
 import dev.pushbench.lab.LabException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -31,10 +32,29 @@ final class Layer {
         if (entries.containsKey(setting)) {
             throw new LabException(origin + ": '" + setting.key() + "' is set twice");
         }
+        List<String> values = from(origin, reader);
+        entries.put(setting, new Entry(values.stream().distinct().toList(), origin));
+        return values.size();
+    }
+
+    /** An objective in one line may hold allowances such as {@code loss=1%}, which are settings of their own. */
+    void setObjective(String origin, String text) {
+        List<ObjectiveSyntax.Term> terms = from(origin, () -> ObjectiveSyntax.Term.listed(Sweep.checked(text)));
+        List<String> limits = new ArrayList<>();
+        for (ObjectiveSyntax.Term term : terms) {
+            Setting.named("objective." + term.name())
+                    .ifPresentOrElse(
+                            allowance -> set(allowance, origin, () -> Sweep.ofScalar(allowance, term.amount())),
+                            () -> limits.add(term.toString()));
+        }
+        if (!limits.isEmpty()) {
+            set(Setting.OBJECTIVE, origin, () -> Sweep.ofScalar(Setting.OBJECTIVE, String.join(", ", limits)));
+        }
+    }
+
+    private static <T> T from(String origin, Supplier<T> reader) {
         try {
-            List<String> values = reader.get();
-            entries.put(setting, new Entry(values.stream().distinct().toList(), origin));
-            return values.size();
+            return reader.get();
         } catch (LabException e) {
             throw new LabException(origin + ": " + e.getMessage(), e);
         }

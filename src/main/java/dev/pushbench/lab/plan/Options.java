@@ -109,7 +109,11 @@ public record Options(Map<String, String> values) {
                 Setting setting = Setting.named(name)
                         .orElseThrow(() -> new LabException(
                                 Spelling.quote(name) + " is not an option; " + Spelling.suggest(name, Setting.keys())));
-                layer.set(setting, "option " + name, () -> Sweep.ofList(setting, text));
+                if (setting == Setting.OBJECTIVE) {
+                    layer.setObjective("option " + name, text);
+                } else {
+                    layer.set(setting, "option " + name, () -> Sweep.ofList(setting, text));
+                }
             }
         });
         return layer;

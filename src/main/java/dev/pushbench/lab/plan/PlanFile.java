@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -82,11 +83,15 @@ record PlanFile(
                         Stream.concat(Setting.keys().stream(), SECTIONS.stream())
                                 .toList()));
         if (setting == Setting.OBJECTIVE && field.value() instanceof MappingNode) {
-            yaml.fields(field.value()).forEach(part -> addObjectivePart(yaml, part, layer));
+            addObjective(yaml, field.value(), layer);
             return;
         }
         requireOneValue(yaml, setting, field.value());
         String origin = yaml.where(field.keyNode()) + ": " + setting.key();
+        if (setting == Setting.OBJECTIVE) {
+            layer.setObjective(origin, yaml.text(yaml.items(field.value()).get(0)));
+            return;
+        }
         if (field.value() instanceof SequenceNode list
                 && isPlainFlow(list)
                 && !(setting.syntax instanceof Syntax.Text)) {
@@ -152,17 +157,32 @@ record PlanFile(
         return parts.get("from") + ".." + parts.get("to") + (parts.containsKey("step") ? ":" + parts.get("step") : "");
     }
 
-    private static void addObjectivePart(YamlFile yaml, YamlFile.Field part, Layer layer) {
-        Optional<Setting> allowance = Setting.named("objective." + part.key());
-        if (allowance.isEmpty() && !part.key().matches("(?i)mean|median|max|p\\d.*")) {
-            throw yaml.unknownKey(
-                    part,
-                    Stream.concat(Stream.of("p50", "p99", "mean", "max"), Setting.OBJECTIVE.subkeys().stream())
-                            .toList());
+    private static void addObjective(YamlFile yaml, Node mapping, Layer layer) {
+        List<String> limits = new ArrayList<>();
+        String origin = "";
+        for (YamlFile.Field part : yaml.fields(mapping)) {
+            Optional<Setting> allowance = Setting.named("objective." + part.key());
+            String where = yaml.where(part.keyNode()) + ": "
+                    + allowance.orElse(Setting.OBJECTIVE).key();
+            String text = yaml.text(part.value());
+            if (allowance.isPresent()) {
+                layer.set(allowance.get(), where, () -> Sweep.ofScalar(allowance.get(), text));
+                continue;
+            }
+            String name = part.key().toLowerCase(Locale.ROOT);
+            if (ObjectiveSyntax.figure(name)
+                    .or(() -> ObjectiveSyntax.figure(name + ".p99"))
+                    .isEmpty()) {
+                throw yaml.unknownKey(part, ObjectiveSyntax.names());
+            }
+            limits.add(name + "=" + text);
+            origin = where;
+            // Read as it grows, so that an error names the line of the limit at fault.
+            new Layer().setObjective(origin, String.join(", ", limits));
         }
-        Setting setting = allowance.orElse(Setting.OBJECTIVE);
-        String text = (allowance.isPresent() ? "" : part.key() + "=") + yaml.text(part.value());
-        layer.set(setting, yaml.where(part.keyNode()) + ": " + setting.key(), () -> Sweep.ofScalar(setting, text));
+        if (!limits.isEmpty()) {
+            layer.setObjective(origin, String.join(", ", limits));
+        }
     }
 
     private static Study study(YamlFile yaml, Node node) {

@@ -179,8 +179,10 @@ public enum Setting {
             .traits(IGNORED_WITH_URL)),
     KEEP_SERVER(PLAN.of(
             Syntax.FLAG, "Whether a repeat may go on with the warm server of the one before; false if not set.")),
-    OBJECTIVE(PLAN.of(new Syntax.LatencyLimit(), "The latency a run must meet: a percentile or the mean.")
-            .byDefault("p99=1s")),
+    OBJECTIVE(PLAN.of(
+                    new Syntax.LatencyLimit(),
+                    "The limits that a run must meet, as in p99=100ms,cpu=0.5cores. The first on latency ranks.")
+            .byDefault(ObjectiveSyntax.DEFAULT)),
     OBJECTIVE_LOSS(PLAN.of(share("0%", "100%"), "The share of deliveries that may be lost.")
             .byDefault("0%")),
     OBJECTIVE_DUPLICATES(PLAN.of(share("0%", "100%"), "The share of deliveries that may come twice.")

@@ -2,6 +2,7 @@ package dev.pushbench.lab.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.lab.result.Limit;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.rtc.Reliability;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -57,13 +59,14 @@ public record Settings(Map<Setting, String> values) {
     }
 
     public Objective objective() {
-        String[] parts = text(Setting.OBJECTIVE).split("=", 2);
+        List<Limit> limits = ObjectiveSyntax.limits(text(Setting.OBJECTIVE));
         return new Objective(
-                        parts[0].replace("max", "p100"),
-                        Unit.TIME.parse(parts[1]),
+                        limits.get(0).figure().replace("max", "p100"),
+                        limits.get(0).value(),
                         number(Setting.OBJECTIVE_LOSS),
                         number(Setting.OBJECTIVE_DUPLICATES),
-                        number(Setting.OBJECTIVE_REORDERING))
+                        number(Setting.OBJECTIVE_REORDERING),
+                        limits.size() == 1 ? null : limits.subList(1, limits.size()))
                 .over(channel());
     }
 

@@ -63,15 +63,21 @@ final class Sweep {
         return !setting.isSwept() || setting.syntax instanceof Syntax.Text;
     }
 
-    private static List<String> read(Setting setting, String text, String separator) {
+    /** The text without space around it, if there is some and not too much. */
+    static String checked(String text) {
         if (text.isBlank()) {
             throw new LabException("the value is missing");
         }
         if (text.length() > LONGEST_TEXT) {
             throw new LabException("the value is longer than " + LONGEST_TEXT + " characters");
         }
+        return trim(text);
+    }
+
+    private static List<String> read(Setting setting, String written, String separator) {
+        String text = checked(written);
         if (isSingle(setting)) {
-            return List.of(setting.syntax.read(trim(text)));
+            return List.of(setting.syntax.read(text));
         }
         List<String> values = new ArrayList<>();
         for (String item : text.split(separator, -1)) {

@@ -83,20 +83,11 @@ sealed interface Syntax {
         }
     }
 
-    /** A statistic and its limit, such as {@code p99=100ms}. */
+    /** A statistic and its limit, such as {@code p99=100ms}, with any further limits of an objective. */
     record LatencyLimit() implements Syntax {
-        private static final Pattern FORM =
-                Pattern.compile("(mean|median|max|p\\d{1,2}(?:\\.\\d{1,4})?)(?:\\h*(?:<=|[<=:≤])\\h*|\\h+)(.+)");
-
         @Override
         public String read(String text) {
-            Matcher matcher = FORM.matcher(text.toLowerCase(Locale.ROOT));
-            if (!matcher.matches()) {
-                throw new LabException(
-                        Spelling.quote(text) + " is not an objective such as p99=100ms, p99.9=1s or mean=1s");
-            }
-            return matcher.group(1).replace("median", "p50") + "="
-                    + new Quantity(Unit.TIME, "1us", "1h").read(matcher.group(2));
+            return ObjectiveSyntax.read(text);
         }
     }
 

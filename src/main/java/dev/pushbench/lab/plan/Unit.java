@@ -123,6 +123,58 @@ enum Unit {
             return bits < 1e6 ? plain(bits / 1e3) + "kbit/s" : plain(bits / 1e6) + "Mbit/s";
         }
     },
+    /** In bytes, where a megabyte is a million of them, as in a report. */
+    MEMORY {
+        @Override
+        double parse(String text) {
+            Amount amount = Amount.of(text);
+            if (!amount.unit().matches("bytes?|([kmg]i?)?b")) {
+                throw new LabException(Spelling.quote(text) + " is not a size such as 300B or 200MB");
+            }
+            return amount.unambiguousNumber()
+                    * Math.pow(
+                            amount.unit().contains("i") ? KB : 1000,
+                            "bkmg".indexOf(amount.unit().charAt(0)));
+        }
+
+        @Override
+        String print(double bytes) {
+            return bytes < 1e6 ? plain(bytes) + "B" : plain(bytes / 1e6) + "MB";
+        }
+    },
+
+    CORES {
+        @Override
+        double parse(String text) {
+            Amount amount = Amount.of(text);
+            if (!amount.unit().matches("|cores?")) {
+                throw new LabException(Spelling.quote(text) + " is not a number of cores such as 0.5cores");
+            }
+            return amount.number();
+        }
+
+        @Override
+        String print(double cores) {
+            return plain(cores) + "cores";
+        }
+    },
+
+    NUMBER {
+        @Override
+        double parse(String text) {
+            Amount amount = Amount.of(text);
+            if (!amount.unit().isEmpty()) {
+                throw new LabException(Spelling.quote(text) + " is not a plain number");
+            }
+            return amount.unambiguousNumber();
+        }
+
+        @Override
+        String print(double value) {
+            return plain(value);
+        }
+    },
+
     /** From 0 to 1. */
     SHARE {
         @Override

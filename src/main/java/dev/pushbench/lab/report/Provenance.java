@@ -2,9 +2,9 @@ package dev.pushbench.lab.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.report.Block.Row;
 import dev.pushbench.lab.report.Block.Table;
+import dev.pushbench.lab.result.Limit;
 import dev.pushbench.lab.result.Machine;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.PlanInfo;
@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The parts of a report that say where its figures came from. */
@@ -35,8 +36,9 @@ final class Provenance {
     static String summary(Result result) {
         Objective objective = result.plan().objective();
         return Text.count(result.runs().size(), "run") + (result.plan().quick() ? " of the quick form" : "")
-                + " · objective " + objective.statistic() + " within "
-                + Text.amount(objective.limitMs(), Unit.MILLISECONDS) + " · " + time(result.startedAt());
+                + " · objective "
+                + objective.allLimits().stream().map(Limit::describe).collect(Collectors.joining(", ")) + " · "
+                + time(result.startedAt());
     }
 
     static String time(Instant instant) {

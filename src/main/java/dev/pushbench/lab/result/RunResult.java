@@ -1,9 +1,12 @@
 package dev.pushbench.lab.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,6 +140,50 @@ public record RunResult(
                 null,
                 null,
                 null);
+    }
+
+    /** The same figures, judged again. */
+    @API(status = INTERNAL)
+    public RunResult withVerdict(Verdict verdict, List<String> reasons, boolean stressed) {
+        return new RunResult(
+                id,
+                scenario,
+                transport,
+                target,
+                engine,
+                clients,
+                variant,
+                repeat,
+                settings,
+                verdict,
+                reasons,
+                error,
+                stressed,
+                delivery,
+                publishes,
+                deliveriesPerSecond,
+                latencyMs,
+                answerMs,
+                connectMs,
+                handshakes,
+                idlePingMs,
+                loadPingMs,
+                wire,
+                recovery,
+                hardship,
+                server,
+                generator,
+                phases,
+                series,
+                vitals,
+                doubts,
+                faults,
+                spreadMs,
+                feed,
+                before,
+                firstTokenMs,
+                tokenGapMs,
+                streams);
     }
 
     /** Whether its latencies are only upper bounds of the server's. */

@@ -4,6 +4,7 @@ import dev.pushbench.lab.measure.NetLatency;
 import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Doubt;
+import dev.pushbench.lab.result.Limit;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Sample;
 import dev.pushbench.lab.result.Verdict;
@@ -18,9 +19,6 @@ import org.HdrHistogram.Histogram;
 
 /** Decides a run's verdict, and doubts the generator before it blames the server. */
 final class VerdictEvaluator {
-    /** The generator's part is large from this share on: of a latency for a doubt, and of the limit for a verdict. */
-    private static final double LARGE_SHARE = 0.25;
-
     /** The slowest few of many messages meet a collection in every run, so only a real pause is notable there. */
     private static final double NOTABLE_IN_TAIL_MILLIS = 100;
 
@@ -63,7 +61,7 @@ final class VerdictEvaluator {
         double measured = objective.measure(evidence.latency);
         double net = objective.measure(evidence.netLatency);
         boolean late = measured > objective.limitMs();
-        boolean excused = late && net <= objective.limitMs() && measured - net >= LARGE_SHARE * objective.limitMs();
+        boolean excused = objective.allLimits().get(0).excuses(measured, net);
         boolean doubted = excused || isLargelyOwn(objective, evidence);
         boolean fellBehind = evidence.delivery.pending() + evidence.delivery.announced() > 0 || !troubles.isEmpty();
         boolean stressed = late || fellBehind || (!doubted && backlogGrew(evidence.underLoad, evidence.pollWait));
@@ -98,7 +96,7 @@ final class VerdictEvaluator {
                     boolean tail = statistic.matches("p99\\.9|p100") && !statistic.equals(objective.statistic());
                     return measured - measure.measure(evidence.netLatency)
                             >= Math.max(
-                                    LARGE_SHARE * measured,
+                                    Limit.LARGE_SHARE * measured,
                                     tail ? NOTABLE_IN_TAIL_MILLIS : NetLatency.NOTABLE_NANOS / 1e6);
                 });
     }

@@ -22,7 +22,7 @@ public final class MadeResult {
     private Integer audience;
     private Study study;
     private List<TargetInfo> targets;
-    private double allowedLoss;
+    private Objective objective = new Objective("p99", 1000, 0, 0, 0);
 
     public MadeResult with(List<RunResult> more) {
         runs.addAll(more);
@@ -66,24 +66,18 @@ public final class MadeResult {
     }
 
     public MadeResult allowingLoss(double share) {
-        allowedLoss = share;
+        return judgedBy(new Objective("p99", 1000, share, 0, 0));
+    }
+
+    public MadeResult judgedBy(Objective objective) {
+        this.objective = objective;
         return this;
     }
 
     public Result build() {
         int repeats = runs.stream().mapToInt(RunResult::repeat).max().orElse(1);
         PlanInfo plan = new PlanInfo(
-                name,
-                name,
-                name,
-                false,
-                repeats,
-                Map.of("name", name),
-                new Objective("p99", 1000, allowedLoss, 0, 0),
-                audience,
-                study,
-                targets,
-                null);
+                name, name, name, false, repeats, Map.of("name", name), objective, audience, study, targets, null);
         return new Result(
                 Result.FORMAT,
                 "1.0",

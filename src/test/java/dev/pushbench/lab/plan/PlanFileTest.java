@@ -70,6 +70,11 @@ class PlanFileTest {
             retention: [1000, 1 MB, 30s]                | retention     | 1000 1MB 30s
             objective: p99.9 < 250 ms                   | objective     | p99.9=250ms
             objective: {mean: 1s, loss: 0.1 %}          | objective.loss | 0.1%
+            objective: {p50: 10ms, p99: 0.1s}           | objective     | p50=10ms, p99=100ms
+            objective: {cpu: 0.5, Max: 1s, p50: 1ms}    | objective     | max=1s, cpu=0.5cores, p50=1ms
+            objective: {connect.median: 1s}             | objective     | p99=1s, connect.p50=1s
+            objective: heap < 1 GB, deliveries > 1,000  | objective     | p99=1s, heap=1000MB, deliveries=1000/s
+            objective: p99=5ms,loss=1%                  | objective.loss | 1%
             search: {from: 500, to: 9_000}              | search        | 500..9000
             ping: No                                    | ping          | false
             ---\\nclients: 7\\n---\\n                   | clients       | 7
@@ -99,6 +104,13 @@ class PlanFileTest {
             clients: 1\\nclients: 2             | my.yaml:2: 'clients' is set twice
             engine: cursor\\nengines: reactor   | my.yaml:2: engines: 'engines' is set twice
             objective:\\n  los: 1%              | my.yaml:2: unknown key 'los'; did you mean 'loss'?
+            objective:\\n  cpu: 2s\\n  p50: 1s    | my.yaml:2: objective: '2s' is not a number of cores
+            objective:\\n  p50: 1s\\n  median: 2s | my.yaml:3: objective: p50 has two limits
+            objective: {connect: 1s}            | did you mean 'connect.p99'?
+            objective: {cpu.p99: 1}             | my.yaml:1: unknown key 'cpu.p99'
+            objective: {heap: 200}              | is not a size such as 300B or 200MB
+            objective: deliveries < 5/s         | is the least that it may be
+            objective: p99=1s,                  | '' is not an objective such as
             objective: {loss: 1}                | is not a percentage
             rate: 5\\nclients 5\\nsize: 20      | my.yaml:2: this is not valid YAML
             rate: 5\\n---\\nrate: 6             | my.yaml:3: a second document begins here

@@ -82,7 +82,15 @@ class PlanSchemaTest {
         if (setting == Setting.OBJECTIVE) {
             Map<String, Object> parts = new HashMap<>(Map.of("mean", SCALAR, "max", SCALAR));
             setting.subkeys().forEach(key -> parts.put(key, reference(setting.key() + "." + key)));
-            one.add(object(parts, Map.of("patternProperties", Map.of("^p[0-9.]+$", SCALAR))));
+            Map<String, Object> patterns = new HashMap<>(Map.of("^p[0-9.]+$", SCALAR));
+            for (LimitTraits.Figure figure : ObjectiveSyntax.figures()) {
+                if (figure.isTiming()) {
+                    patterns.put("^" + figure.name() + "\\.(mean|max|p[0-9.]+)$", SCALAR);
+                } else {
+                    parts.put(figure.name(), SCALAR);
+                }
+            }
+            one.add(object(parts, Map.of("patternProperties", patterns)));
         }
         List<Object> forms = swept
                 ? Stream.concat(one.stream(), Stream.of(listOf(Map.of("anyOf", one))))

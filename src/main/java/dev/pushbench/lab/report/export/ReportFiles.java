@@ -5,6 +5,8 @@ import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.monitor.Trace;
 import dev.pushbench.lab.report.Document;
+import dev.pushbench.lab.report.Gate;
+import dev.pushbench.lab.report.GateSummary;
 import dev.pushbench.lab.report.MonitorOutline;
 import dev.pushbench.lab.report.Names;
 import dev.pushbench.lab.report.Outline;
@@ -18,6 +20,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /** Writes a result's report and its exports. */
@@ -32,6 +35,9 @@ public final class ReportFiles {
         Path page = save(folder.resolve("report.html"), Html.of(document));
         Path export = folder.resolve("export");
         save(export.resolve("report.md"), Markdown.of(document));
+        List<Gate.Suite> checks = Gate.of(result);
+        save(export.resolve("junit.xml"), out -> JUnitXml.write(result.plan().name(), checks, out));
+        save(export.resolve("summary.md"), Markdown.of(GateSummary.of(analysis, checks)));
         saveFigures(document, export);
         save(export.resolve("runs.csv"), out -> CsvExports.runs(analysis.cells(), out));
         save(export.resolve("summary.csv"), out -> CsvExports.summary(analysis.cells(), out));
@@ -64,7 +70,7 @@ public final class ReportFiles {
                 "",
                 "report.html",
                 "export",
-                "{report.md,runs.csv,summary.csv,timeline.csv,faults.csv,vitals.csv}",
+                "{report.md,junit.xml,summary.md,runs.csv,summary.csv,timeline.csv,faults.csv,vitals.csv}",
                 "export/figures",
                 "*.svg",
                 "export/histograms",
