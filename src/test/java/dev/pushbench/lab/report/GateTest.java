@@ -1,8 +1,7 @@
 package dev.pushbench.lab.report;
 
-import javax.xml.parsers.DocumentBuilderFactory;
-import org.w3c.dom.Element;
-import org.w3c.dom.NodeList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.LimitCheck;
@@ -30,7 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.w3c.dom.Element;
+import org.w3c.dom.NodeList;
 
 class GateTest {
     @TempDir
@@ -57,7 +57,8 @@ class GateTest {
                 .getElementsByTagName("testcase");
         return IntStream.range(0, found.getLength())
                 .mapToObj(index -> (Element) found.item(index))
-                .map(test -> test.getAttribute("name") + " | " + test.getFirstChild().getNodeName() + " | " + test.getTextContent())
+                .map(test -> test.getAttribute("name") + " | "
+                        + test.getFirstChild().getNodeName() + " | " + test.getTextContent())
                 .toList();
     }
 
@@ -102,7 +103,10 @@ class GateTest {
     void aClientThatNeverConnectedIsNotLeftOutOfItsLimit() {
         RunResult run = judged("connect.p99=1s", run().with("connectMs", Latency.of(MadeRun.histogram(90, 2), 10)));
 
-        assertThat(run.reasons()).singleElement().asString().startsWith("connect.p99 falls among those that never came");
+        assertThat(run.reasons())
+                .singleElement()
+                .asString()
+                .startsWith("connect.p99 falls among those that never came");
     }
 
     @Test
@@ -122,14 +126,18 @@ class GateTest {
                 .with(List.of(judged("cpu=0.1,heap=1MB", run())))
                 .analyse();
 
-        assertThat(analysis.cells().get(0).firstFaulty(objective("cpu=0.1,heap=1MB"))).isEmpty();
+        assertThat(analysis.cells().get(0).firstFaulty(objective("cpu=0.1,heap=1MB")))
+                .isEmpty();
     }
 
     @Test
     void writesATestCaseForEachLimitOfAStoredResult() throws Exception {
         String limits = "p50=10ms,cpu=0.4,service-time=1ms,duplicates=1%";
-        RunResult run = judged(limits, run().losing(3).with("reasons", List.of("3 lost", "2 publishes were not accepted")));
-        ResultFile.write(folder, new MadeResult().judgedBy(objective(limits)).with(List.of(run)).build());
+        RunResult run =
+                judged(limits, run().losing(3).with("reasons", List.of("3 lost", "2 publishes were not accepted")));
+        ResultFile.write(
+                folder,
+                new MadeResult().judgedBy(objective(limits)).with(List.of(run)).build());
 
         assertThat(cases(ResultFile.read(folder)))
                 .containsExactly(
@@ -143,7 +151,8 @@ class GateTest {
                         "none corrupted | system-out | 0 corrupted of 1,003 expected",
                         "none misrouted | system-out | 0 misrouted of 1,003 expected",
                         "no other fault | failure | 2 publishes were not accepted");
-        assertThat(Files.readString(folder.resolve("export/junit.xml"))).contains("tests=\"10\" failures=\"3\" errors=\"1\"");
+        assertThat(Files.readString(folder.resolve("export/junit.xml")))
+                .contains("tests=\"10\" failures=\"3\" errors=\"1\"");
         assertThat(summary())
                 .startsWith("# made up: failed")
                 .contains("6 checks passed, 3 failed, 1 could not be made")
@@ -200,7 +209,8 @@ class GateTest {
     @Test
     void theSummaryStaysShortAndLeadsWithWhatFailed() throws Exception {
         MadeResult many = new MadeResult();
-        IntStream.rangeClosed(1, 60).forEach(size -> many.with(MadeRun.of("ws", size).verdict(size > 45 ? Verdict.FAIL : Verdict.PASS)));
+        IntStream.rangeClosed(1, 60)
+                .forEach(size -> many.with(MadeRun.of("ws", size).verdict(size > 45 ? Verdict.FAIL : Verdict.PASS)));
         Result result = many.build();
         Document summary = GateSummary.of(new Analysis(result), Gate.of(result));
 
