@@ -105,7 +105,12 @@ public record LimitCheck(
         String statistic = isLatency(limit) ? limit.figure() : LimitedMetrics.statistic(limit.figure());
         Double gross = ofArrivals(statistic, run.latencyMs());
         Double net = ofArrivals(statistic, run.generator().netLatencyMs());
-        return gross == null || net == null ? 0 : gross - net;
+        if (gross != null && net != null) {
+            return gross - net;
+        }
+        // A feed without times keeps no net figure. No arrival waited longer than the generator's longest pause.
+        Double pause = ofArrivals("max", run.generator().loopLagMs());
+        return run.isDoubted() && pause != null ? pause : 0;
     }
 
     /** What never came is the audit's to judge. */

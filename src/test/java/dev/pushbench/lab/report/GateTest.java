@@ -11,6 +11,7 @@ import dev.pushbench.lab.analysis.MadeRun;
 import dev.pushbench.lab.plan.LimitTraits;
 import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.GeneratorLoad;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Limit;
@@ -117,6 +118,18 @@ class GateTest {
         assertThat(judged("p99=1s,p50=10ms", slowed).verdict()).isEqualTo(Verdict.INVALID);
         assertThat(judged("p99=1s,p50=4ms", slowed).verdict()).isEqualTo(Verdict.FAIL);
         assertThat(judged("p99=1s,p50=10ms,cpu=0.1", slowed).verdict()).isEqualTo(Verdict.FAIL);
+    }
+
+    @Test
+    void aPauseOfTheGeneratorExcusesTheSpreadOfAFeedThatIsInDoubt() {
+        MadeRun feed = run().with("latencyMs", null)
+                .with("spreadMs", Latency.of(MadeRun.histogram(1000, 50), 0))
+                .with("generator", new GeneratorLoad(1, 1.0, null, Latency.of(MadeRun.histogram(1, 45), 0), 0, null));
+
+        assertThat(judged("p99=1s,spread.p99=10ms", feed).verdict()).isEqualTo(Verdict.FAIL);
+        MadeRun doubted = feed.with("doubts", List.of(Doubt.GENERATOR));
+        assertThat(judged("p99=1s,spread.p99=10ms", doubted).verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(judged("p99=1s,spread.p99=1ms", doubted).verdict()).isEqualTo(Verdict.FAIL);
     }
 
     @Test
