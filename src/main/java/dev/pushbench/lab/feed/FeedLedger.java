@@ -92,7 +92,10 @@ public final class FeedLedger {
                 page.nearReconnect.add(page.ledger.reached(0), Integer.MAX_VALUE);
             }
             page.ledger.oweOnly(0, page.first, key.endOfLoad());
-            sum = sum.plus(page.ledger.audit(ALL_NUMBERS));
+            // Holes after the load are no loss, so counting what came around them would dilute the share that is.
+            long later =
+                    page.ledger.seen(0).minus(Ranges.of(0, key.endOfLoad())).size();
+            sum = sum.plus(page.ledger.audit(ALL_NUMBERS)).plus(new Delivery(-later, -later, 0, 0, 0, 0, 0, 0, 0, 0));
             page.ledger.visitFaults(ALL_NUMBERS, (fault, publisher, events) -> {
                 if (index.bySequence() || fault == Fault.LOST) {
                     visitor.visit(fault, key, events, page.nearReconnect);

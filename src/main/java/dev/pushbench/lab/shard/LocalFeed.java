@@ -189,7 +189,8 @@ final class LocalFeed {
             FeedIndex.Entry entry;
             synchronized (index) {
                 entry = index.enter(event, now);
-                if (!ledger.arrive(entry, user.outages().isNear(now))) {
+                boolean isNew = ledger.arrive(entry, user.outages().isNear(now));
+                if (!isNew || entry.number() >= entry.key().endOfLoad()) {
                     return;
                 }
             }

@@ -10,10 +10,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FeedLedgerTest {
     private static final int EACH = 8;
@@ -60,6 +63,21 @@ class FeedLedgerTest {
             assertThat(List.of(delivery.expected(), delivery.received(), delivery.lost(), delivery.duplicated()))
                     .containsExactly((long) received + lost.size(), (long) received, (long) lost.size(), (long) copies);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 300})
+    void theShareThatIsLostDoesNotDependOnWhatComesInTheDrain(int inDrain) {
+        FeedIndex index = new FeedIndex(true, 1);
+        index.scheduleLoad(0, Duration.ofNanos(100));
+        FeedLedger ledger = new FeedLedger(index);
+        IntStream.range(0, 100 + inDrain)
+                .filter(number -> number % 20 != 10)
+                .forEach(number -> ledger.arrive(index.enter(new Event("", number, null), number), false));
+
+        Delivery delivery = ledger.audit(false, (fault, key, events, near) -> {});
+
+        assertThat(delivery).isEqualTo(new Delivery(100, 95, 5, 0, 0, 0, 0, 5, 0, 0));
     }
 
     private static List<Integer> sequences(List<Integer> arrivals, int client, int key) {
