@@ -8,6 +8,7 @@ import dev.pushbench.lab.check.Check;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.TransportRegistry;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.target.Server;
@@ -58,7 +59,8 @@ class ShippedTargetsIT {
         try (Server server = Specs.server(Installed.target(name), folder)) {
             // Each has topics of its own and mostly waits, so they run side by side.
             List<Runnable> trials = new ArrayList<>(List.of(() -> assertPassesCheck(server)));
-            TransportRegistry.all().stream()
+            // WebRTC would use every network interface, so its own tests run it, where there is none.
+            TransportRegistry.with(Capability.TARGET_FILES).stream()
                     .filter(server.target().protocol()::offers)
                     .forEach(transport -> trials.add(() -> assertDeliversAll(server, transport.name())));
 
