@@ -9,3 +9,4 @@ warm-up: 2s
 storm-at: 1s
 objective:
   p99: 5s
+fail-on: objective
