@@ -1,6 +1,7 @@
 package dev.pushbench.gatling;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.experiment.DryRun;
 import dev.pushbench.lab.experiment.Experiment;
 import dev.pushbench.lab.experiment.GatlingFork;
 import dev.pushbench.lab.plan.Options;
@@ -32,7 +33,13 @@ final class Launch {
                     .ifPresent(maven -> System.setProperty(LabProcess.ROOT, String.valueOf(maven.pid())));
         }
         try {
-            Experiment experiment = Experiment.open(options(), Progress.onConsole());
+            Options options = options();
+            Progress progress = Progress.onConsole();
+            if (options.dryRun()) {
+                DryRun.describe(options, progress::line);
+                System.exit(0);
+            }
+            Experiment experiment = Experiment.open(options, progress);
             // Gatling prints after its last hook, and skips that hook on a crash or on Ctrl-C.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> close(experiment)));
             endWithParent();

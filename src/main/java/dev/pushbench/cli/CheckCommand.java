@@ -21,6 +21,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -41,8 +42,18 @@ final class CheckCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Parameters(paramLabel = "TARGET", description = "A shipped target's name, or a target file that you trust.")
+    @Parameters(
+            paramLabel = "TARGET",
+            completionCandidates = Names.class,
+            description = "A shipped target's name, or a target file that you trust.")
     private String nameOrFile;
+
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return TargetLocator.names().iterator();
+        }
+    }
 
     @Override
     public Integer call() throws IOException {

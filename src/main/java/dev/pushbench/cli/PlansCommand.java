@@ -7,6 +7,7 @@ import dev.pushbench.lab.plan.BuiltInPlans;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Planner;
 import java.io.PrintWriter;
+import java.util.Iterator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +21,11 @@ final class PlansCommand implements Runnable {
     @Spec
     private CommandSpec command;
 
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The plan to print, as YAML.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            completionCandidates = Names.class,
+            description = "The plan to print, as YAML.")
     private @Nullable String name;
 
     @Override
@@ -37,6 +42,13 @@ final class PlansCommand implements Runnable {
                     .info()
                     .description();
             console.printf("%-20s %s%n", builtIn, requireNonNullElse(description, ""));
+        }
+    }
+
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return BuiltInPlans.NAMES.iterator();
         }
     }
 

@@ -32,7 +32,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PlansCommand.class,
             ReportCommand.class,
             CompareCommand.class,
-            MonitorCommand.class
+            MonitorCommand.class,
+            CompletionCommand.class
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
@@ -65,6 +66,7 @@ public final class Pushbench {
                 .setParameterExceptionHandler((mistake, args) -> explain(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command));
         requireNonNull(line.getSubcommands().get("serve")).setUnmatchedOptionsArePositionalParams(true);
+        Examples.addTo(line);
         return line;
     }
 

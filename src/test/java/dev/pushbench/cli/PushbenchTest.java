@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
 import dev.pushbench.lab.plan.BuiltInPlans;
+import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.ResultFile;
 import java.io.IOException;
@@ -14,10 +15,15 @@ import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 class PushbenchTest {
     private final StringWriter out = new StringWriter();
@@ -139,6 +145,70 @@ class PushbenchTest {
     void helpTellsTheExitCodesAndTheDefaultTolerances() {
         assertThat(run("compare", "--help")).isZero();
         assertThat(out.toString()).contains("Exit codes:", "p99=20%,", "p50=10%+1ms");
+    }
+
+    @Test
+    void everyHelpBeginsWithExamplesThatTheCommandTakes() {
+        List<CommandLine> commands = new ArrayList<>(List.of(Pushbench.commandLine()));
+        commands.addAll(commands.get(0).getSubcommands().values());
+        for (CommandLine command : commands) {
+            String help = command.getUsageMessage();
+            assertThat(help.lines().limit(8)).as(help).contains("Examples:");
+            help.lines().filter(line -> line.startsWith("  pushbench ")).forEach(example -> {
+                String[] words = example.replaceAll("^  pushbench | >.*", "").split(" ", -1);
+                CommandLine.ParseResult parsed =
+                        Pushbench.commandLine().parseArgs(words).subcommand();
+                if (words[0].equals("run") && !parsed.isUsageHelpRequested()) {
+                    assertThat(Planner.plan(RunCommand.options(parsed)).runs()).isNotEmpty();
+                }
+            });
+        }
+    }
+
+    @Test
+    void theHelpOfRunListsEachOptionOnceUnderAHeading() {
+        assertThat(run("run", "--help")).isZero();
+
+        assertThat(out.toString())
+                .containsSubsequence(
+                        "Examples:",
+                        "Start with these:",
+                        "  --clients N",
+                        "Traffic:",
+                        "Bad networks",
+                        "  --jitter TIME")
+                .contains("Default: 0%.")
+                .doesNotContain("%%");
+        assertThat(out.toString().lines().filter(line -> line.startsWith("  --")))
+                .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @DisabledOnOs(OS.WINDOWS)
+    @CsvSource(delimiter = '|', textBlock = """
+            pushbench mon                        | monitor
+            pushbench run --dry                  | --dry-run
+            pushbench run --quick --transports l | long-poll
+            pushbench run --quick --objective.l  | --objective.loss
+            pushbench run --scenario br          | broadcast
+            pushbench run --plan roo             | rooms
+            pushbench run --target pushb         | pushbench
+            pushbench init mq                    | mqtt
+            """)
+    void bashCompletes(String typed, String offered) throws Exception {
+        assertThat(run("completion")).isZero();
+        Path script = Files.writeString(folder.resolve("completion"), out.toString());
+        Process bash = new ProcessBuilder("bash", "-c", """
+                source "$0"; COMP_LINE=$1; COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                _complete_pushbench; echo "${COMPREPLY[@]}"
+                """, script.toString(), typed)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+
+        assertThat(new String(bash.getInputStream().readAllBytes(), UTF_8)
+                        .strip()
+                        .split(" ", -1))
+                .contains(offered);
     }
 
     @Test

@@ -9,7 +9,6 @@ import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
-import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.report.Progress;
 import dev.pushbench.lab.report.console.Summary;
@@ -36,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** A plan being carried out. A simulation takes its {@link #batch}, and begins and records each run through it. */
 public final class Experiment implements RunHost {
     private static final String INTERRUPTED = "it was interrupted";
-    private static final Duration FORK_START = Duration.ofSeconds(5);
 
     private final Plan plan;
     private final TargetRegistry registry;
@@ -84,16 +82,9 @@ public final class Experiment implements RunHost {
     }
 
     private static Experiment read(Options options, Progress progress) {
-        Plan written = Planner.plan(
-                options,
-                begun -> options.out()
-                        .filter(folder -> ResultStore.holds(folder, begun.info()))
-                        .isPresent());
-        TargetRegistry registry = new TargetRegistry(written);
-        Plan plan = registry.fit(
-                options.leavesTargetsToBuiltInPlan()
-                        ? registry.withoutMissingRuntimes(written, progress::line)
-                        : written);
+        FittedPlan fitted = FittedPlan.of(options, progress::line);
+        Plan plan = fitted.plan();
+        TargetRegistry registry = fitted.registry();
         SearchStep step = SearchStep.ofThisJvm().orElse(null);
         if (step != null) {
             RunSpec spec = new PlannedSearch(plan.runs().get(step.search())).step(step.clients(), step.attempt());
@@ -135,10 +126,7 @@ public final class Experiment implements RunHost {
     public void start() {
         try {
             Preflight machine = Preflight.ofThisMachine();
-            plan.cells()
-                    .forEach(cell -> machine.obstacle(cell).ifPresent(obstacle -> {
-                        throw new LabException(obstacle);
-                    }));
+            machine.require(plan);
             if (!isStep) {
                 Preflight.quotaWarning(store.result().machine()).ifPresent(progress::line);
                 registry.all().forEach(target -> SetUp.install(target, store.folder(), progress::line));
@@ -208,10 +196,7 @@ public final class Experiment implements RunHost {
                 store.result().capacities().stream().map(SearchKey::of).collect(Collectors.toSet());
         Duration expected = searches.stream()
                 .filter(first -> !done.contains(SearchKey.of(first)))
-                .map(first -> new ServerSchedule(List.of(first), registry)
-                        .expectedTime()
-                        .plus(FORK_START)
-                        .multipliedBy(new PlannedSearch(first).expectedSteps()))
+                .map(first -> new PlannedSearch(first).expectedTime(registry))
                 .reduce(Duration.ZERO, Duration::plus);
         progress.begin(plan.name(), searches.size(), done.size(), true, expected, store.folder());
         for (int index = 0; index < searches.size(); index++) {

@@ -6,17 +6,28 @@ import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.RunResult;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
 /** One search of a plan. It turns the sizes that {@link CapacitySearch} asks for into runs like its first. */
 record PlannedSearch(RunSpec first) {
+    private static final Duration FORK_START = Duration.ofSeconds(5);
+
     RunSpec step(int clients, int attempt) {
         return withClients(clients).at(first.repeat(), attempt);
     }
 
     int expectedSteps() {
         return CapacitySearch.expectedSteps(first.clients(), first.searchLimit(), precision());
+    }
+
+    Duration expectedTime(TargetRegistry registry) {
+        return new ServerSchedule(List.of(first), registry)
+                .expectedTime()
+                .plus(FORK_START)
+                .multipliedBy(expectedSteps());
     }
 
     Capacity run(Function<RunSpec, RunResult> runner, Preflight machine) {

@@ -1,6 +1,8 @@
 package dev.pushbench.lab.experiment;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.result.Machine;
 import java.lang.management.ManagementFactory;
@@ -93,6 +95,14 @@ record Preflight(long files, long ports, long heapBytes) {
                         (long) (needed / (1 << 20)),
                         (heapBytes * 2 / 3) >> 20,
                         residueBytes > 0 ? ", rate or duration" : ""));
+    }
+
+    /** Refuses a plan that has a run with an obstacle. */
+    void require(Plan plan) {
+        plan.cells()
+                .forEach(cell -> obstacle(cell).ifPresent(obstacle -> {
+                    throw new LabException(obstacle);
+                }));
     }
 
     Optional<String> obstacle(RunSpec spec) {

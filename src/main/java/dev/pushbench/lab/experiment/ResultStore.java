@@ -48,18 +48,7 @@ final class ResultStore {
 
     /** Takes up the folder's result if it is this plan, unfinished. Any other result there is set aside, and kept. */
     static ResultStore open(Path folder, PlanInfo plan, String command, Consumer<String> notices) {
-        Result fresh = new Result(
-                Result.FORMAT,
-                Build.version(),
-                Build.commit(),
-                Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                false,
-                command,
-                plan,
-                ThisMachine.describe(),
-                List.of(),
-                List.of(),
-                null);
+        Result fresh = fresh(plan, command);
         if (Files.exists(folder.resolve(ResultFile.NAME))) {
             Result earlier = ResultFile.read(folder);
             Optional<String> obstacle = obstacleToResuming(earlier, fresh);
@@ -78,6 +67,30 @@ final class ResultStore {
         }
         ResultFile.write(folder, fresh);
         return new ResultStore(folder, fresh);
+    }
+
+    /** The result that {@link #open} would take up. It changes nothing. */
+    static Optional<Result> resumable(Path folder, PlanInfo plan) {
+        return Files.exists(folder.resolve(ResultFile.NAME))
+                ? Optional.of(ResultFile.read(folder))
+                        .filter(earlier ->
+                                obstacleToResuming(earlier, fresh(plan, "")).isEmpty())
+                : Optional.empty();
+    }
+
+    private static Result fresh(PlanInfo plan, String command) {
+        return new Result(
+                Result.FORMAT,
+                Build.version(),
+                Build.commit(),
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                false,
+                command,
+                plan,
+                ThisMachine.describe(),
+                List.of(),
+                List.of(),
+                null);
     }
 
     /** The folder of a search that another process is running. */

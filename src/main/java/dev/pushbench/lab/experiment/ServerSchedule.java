@@ -6,7 +6,6 @@ import dev.pushbench.lab.target.ServerLauncher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Which runs share a server, and how long they wait for it. It starts nothing. */
 final class ServerSchedule {
@@ -53,13 +52,21 @@ final class ServerSchedule {
     }
 
     Duration expectedTime() {
-        Stream<Duration> starts = groups.stream()
-                .map(group ->
-                        WarmUp.expectedTime(group).plus(registry.starts(group.get(0)) ? SERVER_START : Duration.ZERO));
-        Stream<Duration> runs = groups.stream()
-                .flatMap(List::stream)
-                .map(run -> run.expectedTime().plus(pauseBefore(run)));
-        return Stream.concat(starts, runs).reduce(Duration.ZERO, Duration::plus);
+        return expectedTimes().stream().reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** For each run in turn, with its wait for a server that is warm and rested. */
+    List<Duration> expectedTimes() {
+        List<Duration> times = new ArrayList<>();
+        for (List<RunSpec> group : groups) {
+            Duration start =
+                    WarmUp.expectedTime(group).plus(registry.starts(group.get(0)) ? SERVER_START : Duration.ZERO);
+            for (RunSpec run : group) {
+                times.add(start.plus(pauseBefore(run)).plus(run.expectedTime()));
+                start = Duration.ZERO;
+            }
+        }
+        return times;
     }
 
     /** How long the history of one run shows in the server's memory. */

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The options of one invocation: settings that override the plan's, and {@code plan}, {@code quick} and {@code out}.
+ * The options of one invocation: settings that override the plan's, and a few of its own, such as {@code plan}.
  *
  * @param values by option name, as typed
  */
@@ -22,8 +22,9 @@ public record Options(Map<String, String> values) {
     public static final String PLAN = "plan";
     public static final String QUICK = "quick";
     public static final String OUT = "out";
+    public static final String DRY_RUN = "dry-run";
 
-    private static final List<String> OWN = List.of(PLAN, QUICK, OUT);
+    private static final List<String> OWN = List.of(PLAN, QUICK, OUT, DRY_RUN);
 
     public Options {
         values = Collections.unmodifiableMap(new TreeMap<>(values));
@@ -94,11 +95,20 @@ public record Options(Map<String, String> values) {
     }
 
     boolean quick() {
-        String text = values.getOrDefault(QUICK, "false");
+        return flag(QUICK);
+    }
+
+    /** Whether the plan is only to be listed. */
+    public boolean dryRun() {
+        return flag(DRY_RUN);
+    }
+
+    private boolean flag(String name) {
+        String text = values.getOrDefault(name, "false");
         try {
             return text.isEmpty() || Syntax.FLAG.read(text).equals("true");
         } catch (LabException e) {
-            throw new LabException("option quick: " + e.getMessage(), e);
+            throw new LabException("option " + name + ": " + e.getMessage(), e);
         }
     }
 

@@ -238,6 +238,23 @@ public enum Setting {
         return syntax instanceof Syntax.Choice choice && !isFlag() ? choice.names() : List.of();
     }
 
+    @API(status = INTERNAL)
+    public SettingGroup group() {
+        return group;
+    }
+
+    /** The word that stands for its value in the help, such as {@code TIME}. Each list of choices has its own. */
+    @API(status = INTERNAL)
+    public String placeholder() {
+        if (syntax instanceof Syntax.Quantity quantity) {
+            return quantity.unit() == Unit.COUNT ? "N" : quantity.unit().name();
+        }
+        if (syntax instanceof Syntax.Text) {
+            return is(PATH) ? "FILE" : "TEXT";
+        }
+        return syntax instanceof Syntax.SearchRange ? "RANGE" : name();
+    }
+
     public boolean isFlag() {
         return syntax.equals(Syntax.FLAG);
     }

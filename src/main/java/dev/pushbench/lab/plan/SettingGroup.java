@@ -1,7 +1,12 @@
 package dev.pushbench.lab.plan;
 
-/** The groups under which the manual lists the settings. A group's traits hold for all its settings. */
-enum SettingGroup {
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
+/** The groups under which the manual and the help list the settings. A group's traits hold for all its settings. */
+@API(status = INTERNAL)
+public enum SettingGroup {
     TRAFFIC,
     TRANSPORT,
     CONDITIONS,

@@ -57,7 +57,7 @@ public final class Progress {
         this.startNanos = System.nanoTime();
         String unit = searches ? total == 1 ? "search" : "searches" : total == 1 ? "run" : "runs";
         String resumed = done == 0 ? "" : ", " + done + " already done";
-        line(plan + ": " + total + " " + unit + resumed + ", about " + time(expected) + ". Saving to " + folder);
+        line(plan + ": " + total + " " + unit + resumed + ", about " + Text.time(expected) + ". Saving to " + folder);
         if (terminal) {
             ticker.scheduleAtFixedRate(this::drawBar, 0, 1, TimeUnit.SECONDS);
         }
@@ -131,8 +131,9 @@ public final class Progress {
         }
         Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
         int filled = (int) Math.min(BAR_WIDTH - 1, BAR_WIDTH * elapsed.toMillis() / Math.max(1, expected.toMillis()));
-        String left =
-                elapsed.compareTo(expected) < 0 ? time(expected.minus(elapsed)) + " left" : time(elapsed) + " so far";
+        String left = elapsed.compareTo(expected) < 0
+                ? Text.time(expected.minus(elapsed)) + " left"
+                : Text.time(elapsed) + " so far";
         String bar = "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + done + "/" + total + ", " + left
                 + ", " + status;
         out.print("\r" + String.format("%-" + LINE_WIDTH + "." + LINE_WIDTH + "s", bar));
@@ -145,14 +146,5 @@ public final class Progress {
             out.print("\r" + " ".repeat(LINE_WIDTH) + "\r");
             barShown = false;
         }
-    }
-
-    private static String time(Duration time) {
-        if (time.toHours() > 0) {
-            return time.toHours() + " h " + time.toMinutesPart() + " min";
-        }
-        return time.toMinutes() > 0
-                ? time.toMinutes() + " min " + time.toSecondsPart() + " s"
-                : time.toSeconds() + " s";
     }
 }

@@ -9,6 +9,7 @@ import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -62,7 +63,8 @@ public final class Text {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    static String count(long count, String noun) {
+    @API(status = INTERNAL)
+    public static String count(long count, String noun) {
         return count(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
@@ -79,6 +81,17 @@ public final class Text {
 
     static String amount(Estimate estimate, Unit unit) {
         return (estimate.atMost() ? AT_MOST : "") + amount(estimate.value(), unit);
+    }
+
+    /** Such as "3 min 20 s". */
+    @API(status = INTERNAL)
+    public static String time(Duration time) {
+        if (time.toHours() > 0) {
+            return time.toHours() + " h " + time.toMinutesPart() + " min";
+        }
+        return time.toMinutes() > 0
+                ? time.toMinutes() + " min " + time.toSecondsPart() + " s"
+                : time.toSeconds() + " s";
     }
 
     static String titled(String label, Unit unit) {

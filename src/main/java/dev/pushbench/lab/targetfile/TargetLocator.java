@@ -29,6 +29,14 @@ public final class TargetLocator {
         return TargetFile.read(locate(nameOrFile), System.getenv());
     }
 
+    /** Of pushbench's own server and the shipped targets. */
+    public static List<String> names() {
+        return Stream.concat(
+                        Stream.of(TargetNames.OWN),
+                        shipped().stream().map(folder -> folder.getFileName().toString()))
+                .toList();
+    }
+
     private static Path locate(String nameOrFile) {
         Path path = TargetNames.pathOf(nameOrFile);
         if (!TargetNames.isFile(nameOrFile)
@@ -42,13 +50,8 @@ public final class TargetLocator {
                 return named.get().resolve(FILE);
             }
             if (!Files.exists(path)) {
-                List<String> names = Stream.concat(
-                                Stream.of(TargetNames.OWN),
-                                shipped.stream()
-                                        .map(folder -> folder.getFileName().toString()))
-                        .toList();
                 throw new LabException(Spelling.quote(nameOrFile) + " is neither a file nor a shipped target; "
-                        + Spelling.suggest(nameOrFile, names));
+                        + Spelling.suggest(nameOrFile, names()));
             }
         }
         return Files.isDirectory(path) ? path.resolve(FILE) : path;

@@ -104,6 +104,14 @@ class SimulationIT {
     }
 
     @Test
+    void aDryRunEndsWithNoResult() throws Exception {
+        runToExit(0, BRIEF, "dry-run=true");
+
+        assertThat(console()).contains("broadcast ws x3 #1", "Nothing was run.");
+        assertThat(out()).doesNotExist();
+    }
+
+    @Test
     void clientsArriveInGrowingWavesAndLeave() throws Exception {
         runToExit(
                 0,
