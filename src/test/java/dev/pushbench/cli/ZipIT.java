@@ -119,7 +119,7 @@ class ZipIT {
         monitor.toHandle().destroy();
         monitor.waitFor();
         assertThat(output("monitor")).hasLineCount(3).contains("Resident memory peaked at");
-        assertThat(work.resolve("my recording/monitor.html")).content(UTF_8).contains("<svg");
+        assertThat(work.resolve("my recording/monitor.html")).content(UTF_8).contains("Resident memory (MB)", "uPlot");
 
         server.toHandle().destroy();
         server.waitFor();

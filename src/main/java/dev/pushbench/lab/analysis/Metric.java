@@ -45,10 +45,15 @@ public final class Metric {
     /** The figures that tables and exports list, in order. */
     public static final List<Metric> ALL = Collections.unmodifiableList(LISTED);
 
-    public static final Metric P50 =
-            latency("p50").listed(MAIN_TABLE, CONSOLE_DELIVERY).tolerating("p50", "10%+1ms");
+    public static final Metric P50 = latency("p50")
+            .listed(CONSOLE_DELIVERY)
+            .at(MAIN_TABLE, 1)
+            .at(RANKING, 1)
+            .tolerating("p50", "10%+1ms");
     public static final Metric P99 = latency("p99")
-            .listed(MAIN_TABLE, CONSOLE_DELIVERY, RANKING, CONTRAST)
+            .listed(CONSOLE_DELIVERY, CONTRAST)
+            .at(MAIN_TABLE, 3)
+            .at(RANKING, 3)
             .tolerating("p99", "25%+5ms");
     public static final Metric MEAN = latency(Objective.MEAN).listed();
     public static final Metric MAX = latency("max").listed(MAIN_TABLE, CONSOLE_DELIVERY);
@@ -168,6 +173,10 @@ public final class Metric {
             .listed(CHARTS);
     public static final Metric FAILED =
             replies("failed_percent", "failed replies", Streams::failed).listed(CHARTS);
+
+    public static final Metric P90 = latency("p90").listed().at(MAIN_TABLE, 2).at(RANKING, 2);
+    public static final Metric P99_9 =
+            latency("p99.9").listed().at(MAIN_TABLE, 4).at(RANKING, 4);
 
     // A new metric goes here, so that the columns of runs.csv stay in place.
 

@@ -1,11 +1,14 @@
 package dev.pushbench.lab.analysis;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.result.Objective;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /**
  * The contenders at one workload and size, lowest figure first.
@@ -62,6 +65,12 @@ public record Ranking(
                 cell -> requireNonNull(cell.estimate(metric)).value()));
         Regime regime = cells.stream().anyMatch(Cell::stressed) ? Regime.STRESS : Regime.LOAD;
         return new Ranking(cells.get(0).workload(), cells.get(0).clients(), regime, metric, ranked, faulty, unjudged);
+    }
+
+    /** All of them: the ranked, those that are out, and those that could not be judged. */
+    @API(status = INTERNAL)
+    public List<Cell> cells() {
+        return Stream.of(ranked, faulty, unjudged).flatMap(List::stream).toList();
     }
 
     /** The figure of one of the ranked cells. */

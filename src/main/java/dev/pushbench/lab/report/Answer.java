@@ -50,9 +50,10 @@ public final class Answer {
         lines.add(answer.audit());
         ConditionsReport.audit(analysis.cells()).ifPresent(audit -> lines.add(audit.text()));
         lines.addAll(answer.caveats());
-        for (List<String> advice : Recommendation.of(analysis, answer.names)) {
-            lines.addAll(List.of("", advice.get(0)));
-            advice.stream().skip(1).forEach(sentence -> lines.add("  " + sentence));
+        for (Recommendation advice : Recommendation.of(analysis, answer.names)) {
+            lines.addAll(List.of("", advice.headline()));
+            Stream.concat(advice.figures().stream(), advice.reasons().stream())
+                    .forEach(sentence -> lines.add("  " + sentence));
         }
         return lines.stream().map(Text::printable).toList();
     }

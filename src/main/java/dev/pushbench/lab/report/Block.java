@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 @API(status = INTERNAL)
 public sealed interface Block {
 
+    /** What a page comes to, in one sentence. The note backs it, or is empty. */
+    record Headline(String text, String note) implements Block {}
+
     record Heading(String text) implements Block {}
 
     record Paragraph(String text) implements Block {}
@@ -52,8 +55,25 @@ public sealed interface Block {
         }
     }
 
-    /** The note is small print, such as an interval, or empty. */
-    record Entry(String text, String note, boolean number) {
+    /**
+     * One field of a table.
+     *
+     * @param note small print, such as an interval, or empty
+     * @param order where it sorts, if its text does not tell
+     */
+    record Entry(
+            String text,
+            String note,
+            boolean number,
+            @Nullable Double order) {
+        public Entry(String text, String note, boolean number) {
+            this(text, note, number, null);
+        }
+
+        Entry sortedAt(double place) {
+            return new Entry(text, note, number, place);
+        }
+
         /** Whether it needs a wide column, even on a phone. */
         boolean prose() {
             return !number && text.length() + note.length() > 24;
@@ -74,10 +94,7 @@ public sealed interface Block {
             if (estimate.atMost()) {
                 return ofNumber(Text.AT_MOST + Text.number(estimate.value()));
             }
-            Estimate.Interval interval = estimate.interval();
-            String value = Text.number(estimate.value());
-            String range = interval == null ? "" : Text.number(interval.low()) + "–" + Text.number(interval.high());
-            return new Entry(value, range.equals(value + "–" + value) ? "" : range, true);
+            return new Entry(Text.number(estimate.value()), Text.range(estimate.interval()), true);
         }
     }
 }

@@ -4,13 +4,17 @@ import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
 import dev.pushbench.lab.analysis.Distribution;
 import dev.pushbench.lab.analysis.Estimate;
+import dev.pushbench.lab.analysis.Headroom;
 import dev.pushbench.lab.analysis.Metric;
+import dev.pushbench.lab.analysis.Ranking;
 import dev.pushbench.lab.analysis.Timeline;
 import dev.pushbench.lab.analysis.Timeline.Signal;
 import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.analysis.View;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.RunResult;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -36,39 +40,88 @@ final class Charts {
     }
 
     List<Chart> across(Sweep sweep) {
-        Metric typical = analysis.latency().label().equals("p50") ? Metric.P99 : Metric.P50;
-        Stream<Chart> latencies = Stream.of(analysis.latency(), typical)
-                .map(metric -> chart(sweep, metric, "Latency, " + metric.label()));
-        Stream<Chart> others = Metric.in(View.CHARTS).stream()
-                .filter(metric -> metric.mattersIn(sweep.cells()))
-                .map(metric -> chart(sweep, metric, Text.capital(metric.label())));
-        return Stream.concat(latencies, others)
-                .filter(chart -> !chart.isEmpty())
+        Stream<Metric> others = Metric.in(View.CHARTS).stream().filter(metric -> metric.mattersIn(sweep.cells()));
+        return Stream.concat(latencies(), others)
+                .map(metric -> chart(sweep, metric))
+                .filter(Chart::saysSomething)
                 .toList();
     }
 
-    private Chart chart(Sweep sweep, Metric metric, String title) {
+    /** The figures that a choice weighs, with the contenders in the order of their ranking. */
+    List<Chart> deciding(Ranking ranking) {
+        Sweep sweep = Sweep.overContenders(ranking.cells(), names);
+        return Stream.concat(latencies(), Metric.in(View.RECOMMENDATION).stream())
+                .sorted(Comparator.comparing(
+                        metric -> !metric.key().equals(ranking.metric().key())))
+                .map(metric -> chart(sweep, metric))
+                .filter(Chart::saysSomething)
+                .toList();
+    }
+
+    List<Chart> capacities(List<Headroom> headrooms) {
+        List<Chart.Series> series = headrooms.stream()
+                .map(held -> new Chart.Series(
+                        names.of(held.contender()),
+                        analysis.contenders().indexOf(held.contender()),
+                        List.of(new Chart.Point(
+                                headrooms.indexOf(held),
+                                (long) held.clients().value(),
+                                held.atLeast() ? null : held.clients().interval(),
+                                false,
+                                held.atLeast() ? "at least" : ""))))
+                .toList();
+        Chart chart =
+                Chart.bars("Capacity (clients)", Names.of(headrooms.get(0).workload()), Chart.Axis.linear(""), series);
+        return chart.saysSomething() ? List.of(chart) : List.of();
+    }
+
+    private Stream<Metric> latencies() {
+        return Stream.of(analysis.latency(), analysis.latency().label().equals("p50") ? Metric.P99 : Metric.P50);
+    }
+
+    /** Lines where the figure was measured at several places of a scale, and otherwise bars. */
+    private Chart chart(Sweep sweep, Metric metric) {
+        boolean latency = latencies().anyMatch(one -> one.key().equals(metric.key()));
+        String title = Text.heading((latency ? "Latency, " : "") + metric.label(), metric.unit());
+        Chart lines = new Chart(
+                title,
+                sweep.title(),
+                sweep.axis(),
+                Chart.Axis.of(metric.unit()),
+                true,
+                series(sweep, metric, false),
+                metric.unit() == Unit.MILLISECONDS ? PERCEPTION : List.of(),
+                List.of());
+        if (sweep.ordered()
+                && lines.series().stream().anyMatch(one -> one.points().size() > 1)) {
+            return lines;
+        }
+        List<Chart.Tick> groups = sweep.single()
+                ? List.of()
+                : sweep.cells().stream().map(sweep::position).distinct().toList();
+        return Chart.bars(
+                title, sweep.title(), new Chart.Axis(sweep.axis().label(), false, groups), series(sweep, metric, true));
+    }
+
+    /** A bar can say that it is an upper bound, and a line cannot. */
+    private List<Chart.Series> series(Sweep sweep, Metric metric, boolean withBounds) {
         List<Chart.Series> series = new ArrayList<>();
         for (List<Cell> own : Analysis.group(sweep.cells(), Cell::contender)) {
             List<Chart.Point> points = new ArrayList<>();
             for (Cell cell : own) {
                 Estimate estimate = cell.estimate(metric);
-                if (estimate != null && !estimate.atMost()) {
+                if (estimate != null && (withBounds || !estimate.atMost())) {
                     points.add(new Chart.Point(
-                            sweep.position(cell).value(), estimate.value(), estimate.interval(), cell.failed()));
+                            sweep.position(cell).value(),
+                            estimate.value(),
+                            estimate.atMost() ? null : estimate.interval(),
+                            cell.failed(),
+                            estimate.atMost() ? Text.AT_MOST.strip() : ""));
                 }
             }
             series.add(series(own.get(0), false, false, points));
         }
-        return new Chart(
-                Text.titled(title, metric.unit()),
-                sweep.title(),
-                sweep.axis(),
-                Chart.Axis.of(metric.unit()),
-                sweep.ordered(),
-                series,
-                metric.unit() == Unit.MILLISECONDS ? PERCEPTION : List.of(),
-                List.of());
+        return series;
     }
 
     /** The percentile curves and the time series of some cells of one workload. */
@@ -82,7 +135,7 @@ final class Charts {
         return Stream.concat(
                         signals.map(signal -> overTime(subtitle, steps, sized, signal)),
                         Stream.of(percentiles(subtitle, cells, sized)))
-                .filter(chart -> !chart.isEmpty())
+                .filter(Chart::saysSomething)
                 .toList();
     }
 
@@ -137,7 +190,7 @@ final class Charts {
             List<Chart.Point> points = new ArrayList<>();
             for (int step = 0; step <= nines * POINTS_PER_NINE; step++) {
                 double at = (double) step / POINTS_PER_NINE;
-                double value = latencies.percentile(Math.max(1, 100 - 100 * Math.pow(10, -at)));
+                double value = latencies.percentile(percentile(at));
                 points.add(Chart.Point.at(at, value));
                 longest = Math.max(longest, at);
                 if (Double.isInfinite(value)) {
@@ -150,15 +203,29 @@ final class Charts {
         List<Chart.Tick> ticks = IntStream.rangeClosed(0, (int) Math.ceil(longest))
                 .mapToObj(nines -> new Chart.Tick(nines, labels.get(nines)))
                 .toList();
+        List<Chart.Tick> steps = IntStream.rangeClosed(0, (int) (longest * POINTS_PER_NINE))
+                .mapToDouble(step -> (double) step / POINTS_PER_NINE)
+                .mapToObj(at -> new Chart.Tick(
+                        at,
+                        "p"
+                                + BigDecimal.valueOf(percentile(at))
+                                        .setScale((int) at + 1, RoundingMode.HALF_UP)
+                                        .stripTrailingZeros()
+                                        .toPlainString()))
+                .toList();
         return new Chart(
                 "Latency (ms) by percentile",
                 subtitle,
-                new Chart.Axis("percentile of all repeats' messages", false, ticks),
+                new Chart.Axis("percentile of all repeats' messages", false, ticks, steps),
                 Chart.Axis.of(Unit.MILLISECONDS),
                 true,
                 series,
                 PERCEPTION,
                 List.of());
+    }
+
+    private static double percentile(double nines) {
+        return Math.max(1, 100 - 100 * Math.pow(10, -nines));
     }
 
     private Chart.Series series(Cell cell, boolean sized, boolean atMost, List<Chart.Point> points) {

@@ -7,6 +7,8 @@ import dev.pushbench.lab.monitor.Reading;
 import dev.pushbench.lab.monitor.Trace;
 import dev.pushbench.lab.result.Machine;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -28,28 +30,42 @@ public final class MonitorOutline {
 
     public static Document of(String process, Instant startedAt, Machine machine, Trace trace) {
         List<Reading> steps = trace.steps();
-        List<Chart> charts = Stream.of(
-                        chart(process, steps, "CPU (cores)", Reading::cpuCores),
-                        chart(process, steps, "Resident memory (MB)", step -> step.residentBytes() / 1e6),
-                        chart(process, steps, "Threads", Reading::threads),
-                        chart(process, steps, "Processes", Reading::processes))
-                .filter(chart -> !chart.isEmpty())
-                .toList();
+        List<Chart> all = List.of(
+                chart(process, steps, 0, "CPU (cores)", Reading::cpuCores),
+                chart(process, steps, 1, "Resident memory (MB)", step -> step.residentBytes() / 1e6),
+                chart(process, steps, 2, "Threads", Reading::threads),
+                chart(process, steps, 3, "Processes", Reading::processes));
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Headline(summary(trace), "")));
+        if (!steps.isEmpty()) {
+            blocks.add(
+                    new Block.Figures(all.stream().filter(Chart::saysSomething).toList()));
+            blocks.add(Block.Table.of(
+                    "",
+                    List.of("Figure", "First point", "Last point", "Highest point"),
+                    all.stream().map(MonitorOutline::row).toList()));
+        }
+        blocks.add(new Block.Paragraph(
+                "The process and its descendants together; memory that they share counts once for each."
+                        + " In a long recording a point stands for several samples: their mean CPU, and their peak otherwise."
+                        + " A figure that hardly changed has no chart. Every sample is in monitor.csv."));
         return new Document(
                 process,
                 Provenance.time(startedAt) + " · " + Provenance.machine(machine),
-                List.of(new Document.Section(
-                        "Recording",
-                        List.of(
-                                new Block.Notice(summary(trace), false),
-                                new Block.Paragraph(
-                                        "The process and its descendants together; memory that they share counts once for each."
-                                                + " In a long recording a point stands for several samples: their mean CPU, and their peak otherwise."
-                                                + " Every sample is in monitor.csv."),
-                                new Block.Figures(charts)))));
+                List.of(new Document.Section("Recording", blocks)));
     }
 
-    private static Chart chart(String process, List<Reading> steps, String title, ToDoubleFunction<Reading> figure) {
+    private static Block.Row row(Chart chart) {
+        List<Double> values = chart.points().stream().map(Chart.Point::y).toList();
+        Stream<Block.Entry> numbers = Stream.of(values.get(0), values.get(values.size() - 1), Collections.max(values))
+                .map(value -> Block.Entry.ofNumber(Text.number(value)));
+        return new Block.Row(
+                "",
+                Stream.concat(Stream.of(Block.Entry.ofText(chart.title())), numbers)
+                        .toList());
+    }
+
+    private static Chart chart(
+            String process, List<Reading> steps, int style, String title, ToDoubleFunction<Reading> figure) {
         List<Chart.Point> points = steps.stream()
                 .map(step -> Chart.Point.at(step.at(), figure.applyAsDouble(step)))
                 .toList();
@@ -59,7 +75,7 @@ public final class MonitorOutline {
                 Chart.Axis.linear("seconds"),
                 Chart.Axis.linear(""),
                 true,
-                List.of(new Chart.Series("process tree", 0, points)),
+                List.of(new Chart.Series("process tree", style, points)),
                 List.of(),
                 List.of());
     }

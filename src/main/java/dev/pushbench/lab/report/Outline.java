@@ -13,8 +13,6 @@ import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.report.Block.Bullets;
 import dev.pushbench.lab.report.Block.Figures;
 import dev.pushbench.lab.report.Block.Fold;
-import dev.pushbench.lab.report.Block.Heading;
-import dev.pushbench.lab.report.Block.Notice;
 import dev.pushbench.lab.report.Block.Paragraph;
 import dev.pushbench.lab.report.Document.Section;
 import dev.pushbench.lab.result.Result;
@@ -33,14 +31,12 @@ public final class Outline {
     private static final int MOST_CLOSE_UPS = 24;
 
     private final Analysis analysis;
-    private final Answer answer;
     private final Names names;
     private final Tables tables;
     private final Charts charts;
 
     private Outline(Analysis analysis) {
         this.analysis = analysis;
-        answer = new Answer(analysis);
         names = new Names(analysis.contenders());
         tables = new Tables(names);
         charts = new Charts(analysis, names);
@@ -53,7 +49,7 @@ public final class Outline {
                 result.plan().name(),
                 Provenance.summary(result),
                 List.of(
-                        new Section("Answer", outline.answer()),
+                        new Section("Answer", new FirstScreen(analysis, outline.names).blocks()),
                         new Section("Ranking", outline.rankings()),
                         new Section("Figures", outline.figures()),
                         new Section("Close-ups", outline.closeUps()),
@@ -63,30 +59,6 @@ public final class Outline {
                         new Section("Delivery audit", outline.audit()),
                         new Section("Published study", Provenance.study(result.plan())),
                         new Section("Setup", Provenance.setup(result))));
-    }
-
-    private List<Block> answer() {
-        List<Block> blocks = new ArrayList<>();
-        for (List<String> advice : Recommendation.of(analysis, names)) {
-            blocks.add(new Heading(advice.get(0)));
-            if (advice.size() > 1) {
-                blocks.add(new Bullets(advice.subList(1, advice.size())));
-            }
-        }
-        List<Block> more = new ArrayList<>();
-        for (Workload workload : analysis.workloads()) {
-            (analysis.workloads().indexOf(workload) < OPEN_PARTS ? blocks : more)
-                    .addAll(List.of(new Heading(Names.of(workload)), new Bullets(answer.about(workload))));
-        }
-        if (!more.isEmpty()) {
-            blocks.add(new Fold(Text.count(analysis.workloads().size() - OPEN_PARTS, "more workload"), false, more));
-        }
-        blocks.addAll(ContrastReport.blocks(analysis, names));
-        blocks.add(new Notice(answer.audit(), !answer.auditClean()));
-        ConditionsReport.audit(analysis.cells()).ifPresent(blocks::add);
-        answer.caveats().forEach(caveat -> blocks.add(new Notice(caveat, true)));
-        blocks.addAll(TargetTables.terms(analysis.result()));
-        return blocks;
     }
 
     private List<Block> rankings() {
@@ -141,8 +113,7 @@ public final class Outline {
                     sweep.title(),
                     blocks.size() < OPEN_PARTS,
                     List.of(
-                            // One dot makes no chart.
-                            new Figures(sweep.cells().size() > 1 ? charts.across(sweep) : List.of()),
+                            new Figures(charts.across(sweep)),
                             new Fold(
                                     "Main figures",
                                     sweep.cells().size() <= OPEN_ROWS,
@@ -154,8 +125,8 @@ public final class Outline {
         blocks.addAll(TargetTables.processes(analysis.cells(), names));
         return explained(
                 blocks,
-                "Whiskers are 95% intervals over the repeats. Latency is on a logarithmic scale and runs from a message's"
-                        + " scheduled time to its arrival. A percentile that falls among messages that never came reads \"lost\". Invalid runs are left out. A time that reads \"at most\" holds much of the generator's own delay, and is not charted.");
+                "Whiskers are 95% intervals over the repeats. Bars start at zero, and lines of latency are on a logarithmic scale. Latency runs from a message's"
+                        + " scheduled time to its arrival. A percentile that falls among messages that never came reads \"lost\". Invalid runs are left out. A time that reads \"at most\" holds much of the generator's own delay, and is left out of lines.");
     }
 
     private List<Block> closeUps() {

@@ -31,34 +31,54 @@ final class Recommendation {
         this.names = names;
     }
 
-    /** For each workload, the advice and then the sentences that back it. Empty without rivals or without repeats. */
-    static List<List<String>> of(Analysis analysis, Names names) {
+    /** One for each of the first workloads. Empty without rivals or without repeats. */
+    static List<Recommendation> of(Analysis analysis, Names names) {
         return analysis.workloads().stream()
                 .limit(MOST_WORKLOADS)
                 .flatMap(workload -> analysis.choice(workload).stream())
-                .map(choice -> new Recommendation(choice, names).sentences())
+                .map(choice -> new Recommendation(choice, names))
                 .toList();
     }
 
-    private List<String> sentences() {
+    Workload workload() {
+        return choice.ranking().workload();
+    }
+
+    String headline() {
         Ranking ranking = choice.ranking();
         String subject = "For " + subject(ranking.workload(), Text.count(ranking.clients(), "client"));
         List<Cell> best = choice.best();
         if (best.isEmpty()) {
-            return List.of(subject + ", there is no recommendation: "
+            return subject + ", there is no recommendation: "
                     + (ranking.unjudged().isEmpty()
                             ? "no contender met the objective."
-                            : names.of(ranking.unjudged()) + " could not be judged. Run it again on an idle machine."));
+                            : names.of(ranking.unjudged()) + " could not be judged. Run it again on an idle machine.");
+        }
+        return subject + ", use "
+                + best.stream().map(this::name).collect(Collectors.joining(" or "))
+                + (best.size() > 1 ? ", which tie." : ".");
+    }
+
+    /** A sentence for each of the best. */
+    List<String> figures() {
+        return choice.best().stream()
+                .map(cell -> name(cell) + " has "
+                        + Text.and(choice.figures().stream()
+                                .map(metric -> figure(cell, metric))
+                                .toList())
+                        + ".")
+                .toList();
+    }
+
+    /** How the others stand beside the best, and how to break a tie. */
+    List<String> reasons() {
+        Ranking ranking = choice.ranking();
+        List<Cell> best = choice.best();
+        if (best.isEmpty()) {
+            return List.of();
         }
         Cell first = best.get(0);
         List<String> sentences = new ArrayList<>();
-        sentences.add(subject + ", use "
-                + best.stream().map(this::name).collect(Collectors.joining(" or "))
-                + (best.size() > 1 ? ", which tie." : "."));
-        best.forEach(cell -> sentences.add(name(cell) + " has "
-                + Text.and(choice.figures().stream()
-                        .map(metric -> figure(cell, metric))
-                        .toList()) + "."));
         choice.others().stream().limit(MOST_RIVALS).forEach(rival -> sentences.add(against(first, rival)));
         if (!ranking.faulty().isEmpty()) {
             sentences.add(names.of(ranking.faulty()) + " did not deliver as required.");

@@ -64,7 +64,7 @@ record Sweep(String title, Chart.Axis axis, boolean ordered, List<Cell> cells, M
                 place(cells, cell -> new Chart.Tick(cell.clients(), Text.count(cell.clients()))));
     }
 
-    private static Sweep overContenders(List<Cell> cells, Names names) {
+    static Sweep overContenders(List<Cell> cells, Names names) {
         Cell first = cells.get(0);
         return labelled(
                 Names.of(first.workload()) + ", " + Text.count(first.clients(), "client"),

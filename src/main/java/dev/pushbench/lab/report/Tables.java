@@ -32,9 +32,7 @@ final class Tables {
     }
 
     Table ranking(Ranking ranking) {
-        List<Cell> cells = Stream.of(ranking.ranked(), ranking.faulty(), ranking.unjudged())
-                .flatMap(List::stream)
-                .toList();
+        List<Cell> cells = ranking.cells();
         List<Metric> metrics = Stream.concat(
                         Stream.of(ranking.metric()),
                         Metric.in(View.RANKING).stream()
@@ -44,7 +42,8 @@ final class Tables {
                 .filter(metric -> Analysis.has(cells, metric))
                 .toList();
         List<Row> rows = cells.stream()
-                .map(cell -> row(cell, Stream.of(place(ranking, cell)), metrics))
+                .map(cell ->
+                        row(cell, Stream.of(Entry.ofText(place(ranking, cell)).sortedAt(cells.indexOf(cell))), metrics))
                 .toList();
         return Table.of(
                 Answer.heading(ranking) + ", by " + ranking.metric().label(),
@@ -79,7 +78,8 @@ final class Tables {
                         cell,
                         sweep.single()
                                 ? Stream.empty()
-                                : Stream.of(sweep.position(cell).label()),
+                                : Stream.of(Entry.ofText(sweep.position(cell).label())
+                                        .sortedAt(sweep.position(cell).value())),
                         metrics))
                 .toList();
         return Table.of(
@@ -96,19 +96,14 @@ final class Tables {
         return Stream.of(
                         first,
                         Stream.of("Contender"),
-                        metrics.stream()
-                                .map(metric -> Text.titled(
-                                        metric.label().matches("p\\d.*")
-                                                ? metric.label()
-                                                : Text.capital(metric.label()),
-                                        metric.unit())),
+                        metrics.stream().map(metric -> Text.heading(metric.label(), metric.unit())),
                         Stream.of("Runs"))
                 .flatMap(part -> part)
                 .toList();
     }
 
-    private Row row(Cell cell, Stream<String> first, List<Metric> metrics) {
-        List<Entry> entries = new ArrayList<>(first.map(Entry::ofText).toList());
+    private Row row(Cell cell, Stream<Entry> first, List<Metric> metrics) {
+        List<Entry> entries = new ArrayList<>(first.toList());
         entries.add(Entry.ofText(names.of(cell.contender())));
         metrics.forEach(metric -> entries.add(Entry.of(cell.estimate(metric))));
         entries.add(Entry.ofText(Stream.of(Verdict.values())

@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers and lists as people read them, and names made safe for a terminal. */
 public final class Text {
@@ -48,6 +49,14 @@ public final class Text {
                         .round(new MathContext(3))
                         .stripTrailingZeros()
                         .toPlainString();
+    }
+
+    /** Such as "1.2–3.4"; empty without an interval, or if its ends read the same. */
+    @API(status = INTERNAL)
+    public static String range(Estimate.@Nullable Interval interval) {
+        return interval == null || number(interval.low()).equals(number(interval.high()))
+                ? ""
+                : number(interval.low()) + "–" + number(interval.high());
     }
 
     /** With its trailing zeros, so that the figures of a column line up. */
@@ -98,6 +107,11 @@ public final class Text {
         return unit == Unit.COUNT
                 ? label
                 : label + (unit == Unit.PER_SECOND ? " a second" : " (" + unit.symbol() + ")");
+    }
+
+    /** The title of a column or a chart. A percentile keeps its small p. */
+    static String heading(String label, Unit unit) {
+        return titled(label.matches("p\\d.*") ? label : capital(label), unit);
     }
 
     static String capital(String text) {

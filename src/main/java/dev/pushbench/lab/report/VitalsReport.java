@@ -92,7 +92,7 @@ final class VitalsReport {
                     + Text.count(group.get(0).clients(), "client");
             List<Chart> charts = Stream.of(Vital.values())
                     .map(vital -> chart(vital, title, group, analysis, names))
-                    .filter(chart -> !chart.isEmpty())
+                    .filter(Chart::saysSomething)
                     .toList();
             if (!charts.isEmpty()) {
                 blocks.add(

@@ -31,7 +31,7 @@ class ReportsTest {
 
     @Test
     void theLargestStudyStaysSmallAndShowsEveryKindOfRun() throws Exception {
-        String page = Files.readString(ReportFiles.write(study(), folder));
+        String page = markup(ReportFiles.write(study(), folder));
 
         assertThat(page.length()).isLessThan(600_000);
         assertThat(page)
@@ -88,7 +88,7 @@ class ReportsTest {
                         .with(MadeRun.of("ws", 1).latency(new Histogram(3)).losing(10)),
                 new MadeResult().audience(5).capacity("chat", "ws", 1, 0, Capacity.Limit.OTHER));
         for (MadeResult result : results) {
-            String page = Files.readString(ReportFiles.write(result.build().stoppedBy("interrupted"), folder));
+            String page = markup(ReportFiles.write(result.build().stoppedBy("interrupted"), folder));
 
             assertThat(page).contains("The plan is unfinished").doesNotContain("NaN", "Infinity", "null");
         }
@@ -115,7 +115,7 @@ class ReportsTest {
                 .with(MadeRun.of("sse", 10).in("chat", HOSTILE).broken(HOSTILE))
                 .build();
 
-        String page = Files.readString(ReportFiles.write(result, folder));
+        String page = markup(ReportFiles.write(result, folder));
 
         assertThat(page).contains("&lt;script&gt;", "{{title}}").doesNotContain("<script", "<B>", "\u0000");
         assertThat(Files.readString(folder.resolve("export/report.md")))
@@ -154,6 +154,12 @@ class ReportsTest {
                     .isEqualTo(1000);
             assertThat(log.nextIntervalHistogram()).isNull();
         }
+    }
+
+    /** The page without its own script, which is the last. */
+    static String markup(Path file) throws IOException {
+        String page = Files.readString(file);
+        return page.substring(0, page.lastIndexOf("<script>"));
     }
 
     private void assertFiguresAreWellFormedAndLinked() throws Exception {

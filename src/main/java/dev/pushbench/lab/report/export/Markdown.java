@@ -35,7 +35,12 @@ final class Markdown {
     }
 
     private void write(Block block) {
-        if (block instanceof Block.Heading heading) {
+        if (block instanceof Block.Headline headline) {
+            paragraph("### " + escape(headline.text()));
+            if (!headline.note().isEmpty()) {
+                paragraph(escape(headline.note()));
+            }
+        } else if (block instanceof Block.Heading heading) {
             paragraph("### " + escape(heading.text()));
         } else if (block instanceof Block.Paragraph paragraph) {
             paragraph(escape(paragraph.text()));

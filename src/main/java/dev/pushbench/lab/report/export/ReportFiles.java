@@ -90,7 +90,7 @@ public final class ReportFiles {
     }
 
     private static void saveFigures(Document document, Path folder) {
-        FileNames.figures(document).forEach((chart, file) -> save(folder.resolve(file), Svg.of(chart, true)));
+        FileNames.figures(document).forEach((chart, file) -> save(folder.resolve(file), Svg.of(chart)));
     }
 
     private static Path save(Path file, String text) {

@@ -55,6 +55,11 @@ final class Scale {
         }
     }
 
+    /** How far an axis must go for a point. A very wide interval runs off it rather than flattening everything else. */
+    static double reach(Chart.Point point) {
+        return point.interval() == null ? point.y() : Math.min(point.interval().high(), 2 * point.y());
+    }
+
     List<Chart.Tick> ticks() {
         return ticks;
     }

@@ -10,6 +10,7 @@ import dev.pushbench.lab.report.Text;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +27,18 @@ final class Templates {
 
     static String render(String name, Object values) {
         return COMPILED.computeIfAbsent(name, Templates::compile).execute(values);
+    }
+
+    /** A file beside the templates, or anywhere on the class path if its name starts with a slash. */
+    static String text(String file) {
+        try (Reader source = open(file)) {
+            StringWriter text = new StringWriter();
+            source.transferTo(text);
+            // A browser hashes a script after it has made the line ends uniform.
+            return text.toString().replace("\r\n", "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Template compile(String name) {
