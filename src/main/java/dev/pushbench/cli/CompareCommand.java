@@ -1,15 +1,19 @@
 package dev.pushbench.cli;
 
+import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.Comparison;
 import dev.pushbench.lab.analysis.Tolerances;
+import dev.pushbench.lab.report.ComparisonOutline;
 import dev.pushbench.lab.report.ComparisonText;
+import dev.pushbench.lab.report.Document;
+import dev.pushbench.lab.report.Text;
+import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.ResultFile;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -27,24 +31,22 @@ final class CompareCommand implements Callable<Integer> {
     @Parameters(index = "1", paramLabel = "NEW", description = "The result folder to judge.")
     private Path after;
 
-    @Option(
-            names = "--tolerance",
-            paramLabel = "FIGURE=LIMIT",
-            split = ",",
-            completionCandidates = Defaults.class,
-            description =
-                    "How much worse a figure may get, as in p99=20%%, p50=2ms or memory=off. The defaults: ${COMPLETION-CANDIDATES}.")
-    private List<String> tolerances = new ArrayList<>();
+    @Mixin
+    private ToleranceOption tolerance;
 
     @Option(names = "--all", description = "Lists the figures that are within tolerance too.")
     private boolean all;
 
+    @Option(names = "--out", paramLabel = "DIR", description = "Where to write compare.html; beside NEW if not set.")
+    private @Nullable Path out;
+
     @Override
     public Integer call() {
-        Tolerances allowed = new Tolerances(tolerances);
+        Tolerances allowed = tolerance.parsed();
         Comparison comparison = new Comparison(ResultFile.read(before), ResultFile.read(after), allowed);
         ComparisonText text = new ComparisonText(comparison);
         text.warnings().forEach(warning -> command.commandLine().getErr().println("warning: " + warning));
+        writePage(comparison);
         text.lines(all).forEach(command.commandLine().getOut()::println);
         return switch (comparison.outcome()) {
             case WORSE -> Exit.FAILED;
@@ -53,13 +55,18 @@ final class CompareCommand implements Callable<Integer> {
         };
     }
 
-    /** For the help text, which picocli passes through a formatter. */
-    static final class Defaults implements Iterable<String> {
-        @Override
-        public Iterator<String> iterator() {
-            return Tolerances.defaults().stream()
-                    .map(setting -> setting.replace("%", "%%"))
-                    .iterator();
+    /** Results may lie where nothing can be written. Unless the page was asked for, the verdict stands without it. */
+    private void writePage(Comparison comparison) {
+        Path folder = out == null ? ReportCommand.folderOf(after) : out;
+        Document page = new ComparisonOutline(comparison, before.toString(), after.toString()).document();
+        try {
+            Path file = ReportFiles.page(page, folder.resolve("compare.html"));
+            command.commandLine().getOut().println("Page: " + Text.printable(file.toString()));
+        } catch (LabException unwritable) {
+            if (out != null) {
+                throw unwritable;
+            }
+            command.commandLine().getErr().println("warning: " + Text.printable(LabException.describe(unwritable)));
         }
     }
 }

@@ -9,9 +9,8 @@ import picocli.CommandLine.Model.UsageMessageSpec;
 /** The commands with which each help begins. */
 final class Examples {
     private static final String SECTION = "examples";
-    private static final Map<String, String> BY_COMMAND = Map.of(
-            "pushbench",
-            """
+    private static final Map<String, String> BY_COMMAND = Map.ofEntries(
+            Map.entry("pushbench", """
             # Which transport suits my traffic?
             pushbench run --scenario broadcast --clients 500 --rate 10/s
             # Does my own server deliver every message?
@@ -20,9 +19,8 @@ final class Examples {
             pushbench run --target target.yaml
             # What else can a command do?
             pushbench run --help
-            """,
-            "run",
-            """
+            """),
+            Map.entry("run", """
             # Compare the transports on pushbench's own server
             pushbench run
             # Try two of them with 100 and with 1,000 clients
@@ -33,26 +31,19 @@ final class Examples {
             pushbench run --scenario broadcast --transports ws --search 500..20000
             # See what a built-in plan would run, and for how long
             pushbench run --plan soak --dry-run
-            """,
-            "serve",
-            "pushbench serve --server.port=9000",
-            "init",
-            "pushbench init stomp ws://localhost:8080/ws --out shop.yaml",
-            "check",
-            "pushbench check shop.yaml",
-            "plans",
-            "pushbench plans rooms > my-plan.yaml",
-            "report",
-            "pushbench report results/monday --out site",
-            "compare",
-            "pushbench compare results/old results/new --tolerance p99=20%",
-            "monitor",
-            "pushbench monitor --pid 4242 --interval 1s --duration 8h",
-            "completion",
-            """
+            """),
+            Map.entry("serve", "pushbench serve --server.port=9000"),
+            Map.entry("init", "pushbench init stomp ws://localhost:8080/ws --out shop.yaml"),
+            Map.entry("check", "pushbench check shop.yaml"),
+            Map.entry("plans", "pushbench plans rooms > my-plan.yaml"),
+            Map.entry("report", "pushbench report results/monday --out site"),
+            Map.entry("compare", "pushbench compare results/old results/new --tolerance p99=20%"),
+            Map.entry("trend", "pushbench trend results/monday results/tuesday results/wednesday --out site"),
+            Map.entry("monitor", "pushbench monitor --pid 4242 --interval 1s --duration 8h"),
+            Map.entry("completion", """
             # Put this line in ~/.bashrc or ~/.zshrc
             source <(pushbench completion)
-            """);
+            """));
 
     private Examples() {}
 

@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PlansCommand.class,
             ReportCommand.class,
             CompareCommand.class,
+            TrendCommand.class,
             MonitorCommand.class,
             CompletionCommand.class
         },

@@ -30,10 +30,13 @@ final class ReportCommand implements Runnable {
     @Override
     public void run() {
         Result result = ResultFile.read(source);
-        Path beside = Files.isDirectory(source) ? source : source.resolveSibling("");
-        Path page = ReportFiles.write(result, out == null ? beside : out);
+        Path page = ReportFiles.write(result, out == null ? folderOf(source) : out);
         PrintWriter console = command.commandLine().getOut();
         Answer.lines(result).forEach(console::println);
         console.println("Report: " + Text.printable(page.toString()));
+    }
+
+    static Path folderOf(Path result) {
+        return Files.isDirectory(result) ? result : result.resolveSibling("");
     }
 }

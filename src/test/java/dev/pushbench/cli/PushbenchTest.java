@@ -72,6 +72,41 @@ class PushbenchTest {
     }
 
     @Test
+    void compareWritesAPageAndKeepsItsVerdictWhereItCannot() throws IOException {
+        String base = store("base", ws(2, 2.1, 1.9));
+        String slow = store("slow", ws(7, 7.1, 6.9));
+        Path page = Path.of(slow, "compare.html");
+
+        assertThat(run("compare", base, slow)).isEqualTo(1);
+        assertThat(page).content(UTF_8).contains("Regression: 1 worse", "+4.78 to +5.23", "ws: WORSE");
+        assertThat(out.toString()).startsWith("Page: " + page).endsWith("within tolerance." + System.lineSeparator());
+
+        Files.delete(page);
+        Files.createDirectories(page.resolve("in the way"));
+        assertThat(run("compare", base, slow)).isEqualTo(1);
+        assertThat(err.toString()).startsWith("warning: cannot write " + page);
+        assertThat(run("compare", base, slow, "--out", slow)).isEqualTo(2);
+    }
+
+    @Test
+    void trendOrdersTheResultsAndNamesTheFirstAtANewLevel() {
+        String first = store("c", ws(2, 2.1, 1.9).onDay(1));
+        String second = store("b", ws(2, 2.1, 2).onDay(2));
+        String third = store("a", ws(7, 7.1, 6.9).onDay(3).on("Other CPU"));
+
+        assertThat(run("trend", third, second, first, first + "/result.json", "--out", folder.toString()))
+                .isZero();
+
+        assertThat(out.toString().lines())
+                .containsExactly(
+                        "WORSE   " + third + ": broadcast, ws, 10 clients: p50 2.02 -> 7 ms",
+                        "Over 3 results, 1 shift for the worse and 0 for the better.",
+                        "Page: " + folder.resolve("trend.html"));
+        assertThat(err.toString().lines()).containsExactly("warning: the machine changed in " + third);
+        assertThat(folder.resolve("trend.html")).content(UTF_8).contains(">WORSE</text>", "1970-01-04 00:00 UTC");
+    }
+
+    @Test
     void initWritesAFileAndNeverOverwritesOne() {
         Path file = folder.resolve("chat.yaml");
 
@@ -119,6 +154,7 @@ class PushbenchTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             report nowhere                       | there is no result at nowhere
+            trend nowhere else                   | there is no result at nowhere
             compare a                            | Missing required parameter
             compare a b --tolerance p99=20       | must be a share such as 20%
             run --clients many                   | option clients

@@ -261,6 +261,11 @@ public final class Metric {
         return cells.stream().allMatch(cell -> cell.estimate(this) != null) ? this : fallback;
     }
 
+    /** What stands in for it where it was not measured, or itself. */
+    Metric fallback() {
+        return fallback;
+    }
+
     boolean isFault() {
         return fault;
     }

@@ -59,13 +59,25 @@ public final class ComparisonText {
     public List<String> lines(boolean all) {
         List<String> lines = new ArrayList<>();
         comparison.changes().stream()
-                .filter(change ->
-                        all || (change.outcome() != Outcome.WITHIN && change.outcome() != Outcome.PROBABLY_WITHIN))
+                .filter(change -> all || isNotable(change))
                 .sorted(Comparator.comparing(Change::outcome).reversed())
                 .forEach(change -> lines.add(String.format(
-                        Locale.ROOT, "%-7s %s: %s", tag(change.outcome()), where(change.where()), what(change))));
+                        Locale.ROOT, "%-7s %s: %s", tag(change.outcome()), names.of(change.where()), what(change))));
+        lines.add(verdict());
+        return lines.stream().map(Text::printable).toList();
+    }
+
+    static boolean isNotable(Change change) {
+        return change.outcome() != Outcome.WITHIN && change.outcome() != Outcome.PROBABLY_WITHIN;
+    }
+
+    Names names() {
+        return names;
+    }
+
+    String verdict() {
         long doubtful = count(Outcome.PROBABLY_WITHIN);
-        lines.add(switch (comparison.outcome()) {
+        return switch (comparison.outcome()) {
                     case WORSE -> "Regression";
                     case UNCLEAR -> "Too noisy or incomplete to tell";
                     default -> "No regression";
@@ -73,8 +85,7 @@ public final class ComparisonText {
                 + ": " + count(Outcome.WORSE) + " worse, " + count(Outcome.UNCLEAR) + " unclear, "
                 + count(Outcome.BETTER) + " better, "
                 + (count(Outcome.WITHIN) + doubtful) + " within tolerance"
-                + (doubtful == 0 ? "." : " (for " + doubtful + " of those, noise could hide more)."));
-        return lines.stream().map(Text::printable).toList();
+                + (doubtful == 0 ? "." : " (for " + doubtful + " of those, noise could hide more).");
     }
 
     private long count(Outcome outcome) {
@@ -83,7 +94,7 @@ public final class ComparisonText {
                 .count();
     }
 
-    private static String tag(Outcome outcome) {
+    static String tag(Outcome outcome) {
         return switch (outcome) {
             case WORSE -> "WORSE";
             case UNCLEAR -> "UNCLEAR";
@@ -93,32 +104,29 @@ public final class ComparisonText {
         };
     }
 
-    private String where(Cell.Key key) {
-        return Names.of(key.workload()) + ", " + names.of(key.contender())
-                + (key.clients() == Change.ANY_SIZE ? "" : ", " + Text.count(key.clients(), "client"));
-    }
-
     private static String what(Change change) {
         if (!(change instanceof Change.Figure figure)) {
             return ((Change.Fact) change).text();
         }
-        Estimate.Interval difference = figure.difference();
         return figure.label() + " " + Text.number(figure.before()) + " -> " + Text.amount(figure.after(), figure.unit())
                 + " ("
-                + (difference == null
-                        ? "no interval"
-                        : "change " + signed(difference.low()) + " to " + signed(difference.high()))
+                + (figure.difference() == null ? "" : "change ") + interval(figure)
                 + ", tolerance " + Text.number(figure.allowance()) + ")";
     }
 
-    private static String signed(double value) {
+    static String interval(Change.Figure figure) {
+        Estimate.Interval difference = figure.difference();
+        return difference == null ? "no interval" : signed(difference.low()) + " to " + signed(difference.high());
+    }
+
+    static String signed(double value) {
         return (value > 0 ? "+" : "") + Text.number(value);
     }
 
     private void missing(String side, List<Cell.Key> keys, List<String> warnings) {
         if (!keys.isEmpty()) {
             warnings.add("not in the " + side + " result, so not compared: "
-                    + keys.stream().limit(LISTED_MISSING).map(this::where).collect(Collectors.joining("; "))
+                    + keys.stream().limit(LISTED_MISSING).map(names::of).collect(Collectors.joining("; "))
                     + (keys.size() > LISTED_MISSING ? "; and " + (keys.size() - LISTED_MISSING) + " more" : ""));
         }
     }

@@ -3,6 +3,7 @@ package dev.pushbench.lab.report;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.analysis.Cell;
+import dev.pushbench.lab.analysis.Change;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.result.Contender;
@@ -43,6 +44,19 @@ public final class Names {
 
     String of(List<Cell> cells) {
         return Text.and(cells.stream().map(cell -> of(cell.contender())).toList());
+    }
+
+    String of(Cell.Key key) {
+        return of(key.workload()) + ", " + of(key.contender()) + clients(key);
+    }
+
+    /** The workload and its clients, whoever the contender is. */
+    static String size(Cell.Key key) {
+        return of(key.workload()) + clients(key);
+    }
+
+    private static String clients(Cell.Key key) {
+        return key.clients() == Change.ANY_SIZE ? "" : ", " + Text.count(key.clients(), "client");
     }
 
     public static String of(Workload workload) {

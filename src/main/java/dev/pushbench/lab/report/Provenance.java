@@ -2,6 +2,7 @@ package dev.pushbench.lab.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pushbench.lab.analysis.Digest;
 import dev.pushbench.lab.report.Block.Row;
 import dev.pushbench.lab.report.Block.Table;
 import dev.pushbench.lab.result.Limit;
@@ -51,6 +52,28 @@ final class Provenance {
                 + Text.number(machine.memoryBytes() / 1e9) + " GB, " + machine.os() + ", " + machine.java();
     }
 
+    /** The results that a comparison or a trend rests on. */
+    static Table results(List<Digest> results) {
+        List<Row> rows = new ArrayList<>();
+        for (Digest one : results) {
+            Result result = one.result();
+            Digest.Counts counts = one.counts();
+            List<Block.Entry> entries = new ArrayList<>();
+            entries.add(new Block.Entry(
+                    one.name(), result.plan().name() + (result.complete() ? "" : ", unfinished"), false));
+            entries.add(Block.Entry.ofText(time(result.startedAt())));
+            Stream.of(counts.runs(), counts.failed(), counts.invalid(), counts.doubted())
+                    .forEach(count -> entries.add(Block.Entry.ofNumber(Text.count(count))));
+            entries.add(new Block.Entry(machine(result.machine()), build(result), false));
+            rows.add(new Row("", entries));
+        }
+        return Table.of("", List.of("Result", "Started", "Runs", "Failed", "Invalid", "In doubt", "Machine"), rows);
+    }
+
+    private static String build(Result result) {
+        return "pushbench " + result.version() + ", commit " + requireNonNullElse(result.commit(), "unknown");
+    }
+
     static List<Block> study(PlanInfo plan) {
         Study study = plan.study();
         if (study == null) {
@@ -84,9 +107,7 @@ final class Provenance {
         blocks.add(new Block.Code(result.command()));
         List<Row> facts = new ArrayList<>();
         facts.add(Row.ofText(List.of("Machine", machine(result.machine()))));
-        facts.add(Row.ofText(List.of(
-                "Build",
-                "pushbench " + result.version() + ", commit " + requireNonNullElse(result.commit(), "unknown"))));
+        facts.add(Row.ofText(List.of("Build", build(result))));
         result.runs().stream()
                 .map(RunResult::server)
                 .filter(Objects::nonNull)

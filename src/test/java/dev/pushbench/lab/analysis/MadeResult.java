@@ -8,6 +8,7 @@ import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Study;
 import dev.pushbench.lab.result.TargetInfo;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class MadeResult {
     private String cpu = "Test CPU";
     private Integer audience;
     private Study study;
+    private Instant start = Instant.EPOCH;
     private List<TargetInfo> targets;
     private Objective objective = new Objective("p99", 1000, 0, 0, 0);
 
@@ -42,6 +44,11 @@ public final class MadeResult {
 
     public MadeResult named(String name) {
         this.name = name;
+        return this;
+    }
+
+    public MadeResult onDay(int day) {
+        start = Instant.EPOCH.plus(Duration.ofDays(day));
         return this;
     }
 
@@ -82,7 +89,7 @@ public final class MadeResult {
                 Result.FORMAT,
                 "1.0",
                 "abc1234",
-                Instant.EPOCH,
+                start,
                 true,
                 "pushbench run --name " + name,
                 plan,

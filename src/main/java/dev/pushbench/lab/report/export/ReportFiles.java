@@ -1,5 +1,7 @@
 package dev.pushbench.lab.report.export;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.Cell;
@@ -22,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.apiguardian.api.API;
 
 /** Writes a result's report and its exports. */
 public final class ReportFiles {
@@ -61,7 +64,13 @@ public final class ReportFiles {
     public static Path write(String process, Instant startedAt, Machine machine, Trace trace, Path folder) {
         Document document = MonitorOutline.of(process, startedAt, machine, trace);
         saveFigures(document, folder);
-        return save(folder.resolve("monitor.html"), Html.of(document));
+        return page(document, folder.resolve("monitor.html"));
+    }
+
+    /** Writes a page that has no exports, and returns its file. */
+    @API(status = INTERNAL)
+    public static Path page(Document document, Path file) {
+        return save(file, Html.of(document));
     }
 
     /** Removes what {@link #write(Result, Path)} made of an earlier result, and leaves any other file alone. */
