@@ -55,6 +55,10 @@ final class RunOptions implements IModelTransformer {
                 flag(Options.QUICK, "The plan's short form.").build(),
                 flag(Options.DRY_RUN, "Lists the runs and the time that they will take, and makes none.")
                         .build(),
+                flag(
+                                Options.LIVE,
+                                "Serves charts and Prometheus metrics on 127.0.0.1 while the plan runs; on a free port, or as in --live=9464.")
+                        .build(),
                 option(
                                 Options.OUT,
                                 "DIR",

@@ -13,7 +13,7 @@ final class CommandLines {
 
         StringJoiner command = new StringJoiner(" ").add(underMaven() ? "mvn gatling:test" : "pushbench run");
         options.values().forEach((name, value) -> {
-            if (!name.equals(Options.OUT)) {
+            if (!name.equals(Options.OUT) && !name.equals(Options.LIVE)) {
                 command.add(option(name, value));
             }
         });

@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.LimitCheck;
+import dev.pushbench.lab.live.LiveProcess;
 import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
@@ -51,6 +52,8 @@ public final class Experiment implements RunHost {
     private final Object stepping = new Object();
 
     private volatile @Nullable ServerLifecycle servers;
+    private volatile @Nullable LiveProcess live;
+    private volatile List<Duration> expectedTimes = List.of();
     private volatile @Nullable Path report;
     private volatile boolean reportTried;
     private volatile boolean closed;
@@ -130,18 +133,16 @@ public final class Experiment implements RunHost {
             if (!isStep) {
                 Preflight.quotaWarning(store.result().machine()).ifPresent(progress::line);
                 registry.all().forEach(target -> SetUp.install(target, store.folder(), progress::line));
+                options.livePort().ifPresent(this::goLive);
+            } else {
+                progress.tell(new StepFile(store.folder())::write);
             }
             if (plan.isSearch() && !isStep) {
                 search(machine);
             } else if (!batch.isEmpty()) {
                 int done = isStep ? 0 : store.result().runs().size();
-                progress.begin(
-                        plan.name(),
-                        batch.size() + done,
-                        done,
-                        false,
-                        new ServerSchedule(batch, registry).expectedTime(),
-                        store.folder());
+                expectedTimes = new ServerSchedule(batch, registry).expectedTimes();
+                progress.begin(plan.name(), batch.size() + done, done, false, expectedFrom(0), store.folder());
                 ServerLifecycle opened = new ServerLifecycle(batch, registry, store.folder(), progress::status);
                 servers = opened;
                 opened.serverFor(batch.get(0));
@@ -153,14 +154,29 @@ public final class Experiment implements RunHost {
         }
     }
 
+    private void goLive(int port) {
+        LiveProcess started = LiveProcess.start(port);
+        live = started;
+        progress.tell(started::show);
+        progress.line("Live charts: " + started.url() + " and Prometheus metrics: " + started.url() + "metrics");
+    }
+
+    /** The time for the runs of the batch, or the searches, from that one on. */
+    private Duration expectedFrom(int index) {
+        return expectedTimes.stream().skip(index).reduce(Duration.ZERO, Duration::plus);
+    }
+
     @Override
     public Optional<Run> begin(RunSpec spec, Observer observer) {
         ServerLifecycle ready = requireNonNull(servers);
         try {
             Server server = ready.serverFor(spec);
+            progress.expect(spec.expectedTime().plus(expectedFrom(batch.indexOf(spec) + 1)));
             progress.status(spec.id());
-            return Optional.of(Run.measured(spec, server, ready.loops(), observer)
-                    .following(store.result().runs()));
+            Run run = Run.measured(spec, server, ready.loops(), observer)
+                    .following(store.result().runs());
+            progress.watch(() -> Optional.of(run.snapshot()));
+            return Optional.of(run);
         } catch (LabException e) {
             record(Results.unmeasured(spec, LabException.describe(e)));
             return Optional.empty();
@@ -194,16 +210,18 @@ public final class Experiment implements RunHost {
         List<RunSpec> searches = plan.runs();
         Set<SearchKey> done =
                 store.result().capacities().stream().map(SearchKey::of).collect(Collectors.toSet());
-        Duration expected = searches.stream()
-                .filter(first -> !done.contains(SearchKey.of(first)))
-                .map(first -> new PlannedSearch(first).expectedTime(registry))
-                .reduce(Duration.ZERO, Duration::plus);
-        progress.begin(plan.name(), searches.size(), done.size(), true, expected, store.folder());
+        expectedTimes = searches.stream()
+                .map(first -> done.contains(SearchKey.of(first))
+                        ? Duration.ZERO
+                        : new PlannedSearch(first).expectedTime(registry))
+                .toList();
+        progress.begin(plan.name(), searches.size(), done.size(), true, expectedFrom(0), store.folder());
         for (int index = 0; index < searches.size(); index++) {
             if (done.contains(SearchKey.of(searches.get(index)))) {
                 continue;
             }
             int search = index;
+            progress.expect(expectedFrom(index));
             Capacity capacity = new PlannedSearch(searches.get(index))
                     .run(spec -> store.find(spec.id()).orElseGet(() -> forkStep(search, spec)), machine);
             save(result -> result.withCapacity(capacity));
@@ -213,16 +231,20 @@ public final class Experiment implements RunHost {
 
     private RunResult forkStep(int search, RunSpec spec) {
         progress.status(spec.id());
+        StepFile standing = new StepFile(store.folder());
         Path log = store.folder().resolve("step.log");
         int exitCode;
         synchronized (stepping) {
             if (closed) {
                 throw new LabException(INTERRUPTED);
             }
+            standing.delete();
+            progress.watch(standing::read);
             exitCode = GatlingFork.step(
                     options.with(Options.OUT, store.folder().toString()),
                     new SearchStep(search, spec.clients(), spec.attempt()),
                     log);
+            standing.delete();
             store.reload();
         }
         RunResult run = store.find(spec.id())
@@ -279,6 +301,7 @@ public final class Experiment implements RunHost {
         }
         Optional.ofNullable(servers).ifPresent(ServerLifecycle::close);
         progress.end();
+        Optional.ofNullable(live).ifPresent(LiveProcess::close);
         if (lock != null) {
             synchronized (stepping) {
                 try (lock) {

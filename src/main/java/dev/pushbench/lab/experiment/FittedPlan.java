@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 /** A plan with its target files read, and without the runs that they cannot take. */
 record FittedPlan(Plan plan, TargetRegistry registry) {
     static FittedPlan of(Options options, Consumer<String> notices) {
+        options.livePort(); // A wrong one is told before anything is written.
         Plan written = Planner.plan(
                 options,
                 begun -> options.out()

@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.measure.Ledger;
 import dev.pushbench.lab.measure.Ranges;
+import dev.pushbench.lab.measure.RunningFaults;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Fault;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ public final class FeedLedger {
     private static final List<Ranges> ALL_NUMBERS = List.of(Ranges.of(0, Integer.MAX_VALUE));
 
     private final FeedIndex index;
+    private final RunningFaults running;
     private final Map<FeedIndex.Key, Page> pages = new HashMap<>();
 
     /** Told which of a key's events have a fault, and which were near a reconnect. */
@@ -26,8 +28,9 @@ public final class FeedLedger {
 
     private record Page(Ledger ledger, int first, Ranges nearReconnect) {}
 
-    public FeedLedger(FeedIndex index) {
+    public FeedLedger(FeedIndex index, RunningFaults running) {
         this.index = index;
+        this.running = running;
     }
 
     /** Returns whether the event is new to this listener. */
@@ -54,6 +57,10 @@ public final class FeedLedger {
         Page page = pages.get(key);
         if (page == null) {
             page = new Page(new Ledger(1), first, new Ranges());
+            // Among events that have only their content, a hole may be no more than another order.
+            if (index.bySequence()) {
+                page.ledger.countInto(running, true);
+            }
             pages.put(key, page);
         }
         return page;

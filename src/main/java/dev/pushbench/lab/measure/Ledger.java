@@ -1,5 +1,7 @@
 package dev.pushbench.lab.measure;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Fault;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,11 @@ public final class Ledger {
     /** Publishers not heard from since a gap notice, whose next hole that notice explains. */
     private final BitSet behindGap = new BitSet(0);
 
+    private @Nullable RunningFaults running;
+
+    /** By publisher, the first message that it saw, if it joined late. What came before is no hole. */
+    private int @Nullable [] joinedAt;
+
     private long announcedAtMost;
     private long received;
     private long duplicated;
@@ -52,10 +60,24 @@ public final class Ledger {
         next = new int[publishers];
     }
 
+    /** Has it also count each fault there, as it shows. Call it before the first arrival. */
+    @API(status = INTERNAL)
+    public void countInto(RunningFaults running, boolean joinsLate) {
+        this.running = running;
+        this.joinedAt = joinsLate ? new int[next.length] : null;
+    }
+
+    private void count(Fault fault, long more) {
+        if (running != null) {
+            running.add(fault, more);
+        }
+    }
+
     /** Returns whether this is the message's first arrival. */
     public boolean arrive(int publisher, int sequence, boolean intact) {
         if (!intact) {
             corrupted++;
+            count(Fault.CORRUPTED, 1);
             anomaliesOf(publisher).corrupted.add(sequence);
         }
         if (sequence != next[publisher] || announcedAtMost > 0) {
@@ -71,6 +93,11 @@ public final class Ledger {
             if (sequence > next[publisher]) {
                 Anomalies own = anomaliesOf(publisher);
                 own.missing.add(next[publisher], sequence);
+                if (joinedAt != null && next[publisher] == 0) {
+                    joinedAt[publisher] = sequence;
+                } else {
+                    count(Fault.LOST, (long) sequence - next[publisher]);
+                }
                 if (behindGap.get(publisher)) {
                     own.announced.add(next[publisher], sequence);
                 }
@@ -80,9 +107,14 @@ public final class Ledger {
         } else if (anomalies.containsKey(publisher)
                 && anomalies.get(publisher).missing.remove(sequence)) {
             reordered++;
+            count(Fault.REORDERED, 1);
+            if (joinedAt == null || sequence > joinedAt[publisher]) {
+                count(Fault.LOST, -1);
+            }
             anomaliesOf(publisher).reordered.add(sequence);
         } else {
             duplicated++;
+            count(Fault.DUPLICATED, 1);
             noteCopy(anomaliesOf(publisher).copies, sequence);
             return false;
         }
@@ -157,6 +189,7 @@ public final class Ledger {
 
     public void countMisrouted() {
         misrouted++;
+        count(Fault.MISROUTED, 1);
     }
 
     /** Lists all but the misrouted messages, given what {@link #audit} was given. */

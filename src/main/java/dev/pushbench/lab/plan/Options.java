@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -23,8 +24,9 @@ public record Options(Map<String, String> values) {
     public static final String QUICK = "quick";
     public static final String OUT = "out";
     public static final String DRY_RUN = "dry-run";
+    public static final String LIVE = "live";
 
-    private static final List<String> OWN = List.of(PLAN, QUICK, OUT, DRY_RUN);
+    private static final List<String> OWN = List.of(PLAN, QUICK, OUT, DRY_RUN, LIVE);
 
     public Options {
         values = Collections.unmodifiableMap(new TreeMap<>(values));
@@ -101,6 +103,20 @@ public record Options(Map<String, String> values) {
     /** Whether the plan is only to be listed. */
     public boolean dryRun() {
         return flag(DRY_RUN);
+    }
+
+    /** The port on which to show the plan while it runs, where 0 is any that is free; empty for none. */
+    public OptionalInt livePort() {
+        String text = values.getOrDefault(LIVE, "false").strip();
+        if (text.matches("\\d{1,5}") && Integer.parseInt(text) <= 65_535) {
+            return OptionalInt.of(Integer.parseInt(text));
+        }
+        try {
+            return flag(LIVE) ? OptionalInt.of(0) : OptionalInt.empty();
+        } catch (LabException notAFlag) {
+            throw new LabException("option live: " + Spelling.quote(text)
+                    + " is not a port from 0 to 65535; the address is always 127.0.0.1");
+        }
     }
 
     private boolean flag(String name) {

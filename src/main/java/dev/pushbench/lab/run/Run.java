@@ -17,6 +17,7 @@ import dev.pushbench.lab.plan.TokenPace;
 import dev.pushbench.lab.result.Faults;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Snapshot;
 import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.source.TokenScript;
 import dev.pushbench.lab.target.Server;
@@ -48,6 +49,7 @@ public final class Run {
     private final Timeline timeline;
     private final PhaseController controller;
     private final Results results;
+    private final Snapshots snapshots;
     private final int threads;
     private final boolean measured;
     private @Nullable String error;
@@ -110,6 +112,7 @@ public final class Run {
         Timing timing = Timing.of(spec, topology);
         this.controller = new PhaseController(timing, topology, shards, server, timeline, watch, measured);
         this.results = new Results(spec, topology, timeline, watch, pinger);
+        this.snapshots = new Snapshots(spec, shards, timeline);
         timeline.start();
     }
 
@@ -181,11 +184,18 @@ public final class Run {
         return Optional.ofNullable(pinger);
     }
 
+    /** How it stands now, with rates since the last call. Any thread may ask. */
+    @API(status = INTERNAL)
+    public Snapshot snapshot() {
+        return snapshots.next();
+    }
+
     /** Blocks until the phase is over. After a phase has failed, the rest do nothing. */
     public void perform(Phase phase) {
         if (error != null) {
             return;
         }
+        snapshots.enter(phase);
         try {
             tellPinger(Phase.WARM_UP);
             controller.prepare(phase);

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.shard.Interim;
 import dev.pushbench.lab.shard.Progress;
 import dev.pushbench.lab.shard.Published;
 import dev.pushbench.lab.shard.Shard;
@@ -37,6 +38,10 @@ final class ShardGroup {
 
     Progress progress() {
         return merged(Shard::progress, Progress::plus);
+    }
+
+    Interim interim() {
+        return merged(Shard::interim, Interim::plus);
     }
 
     long awaitingProbe() {

@@ -34,6 +34,7 @@ final class Timeline implements AutoCloseable {
     private final List<Sample> series = new ArrayList<>();
     private final Map<Phase, Span> spans = new EnumMap<>(Phase.class);
     private final Reading origin;
+    private volatile Reading latest;
     private Reading lastPoint;
     private Reading lastArrival;
     private @Nullable Reading steadyFrom;
@@ -84,6 +85,7 @@ final class Timeline implements AutoCloseable {
         this.server = server;
         this.stepNanos = Math.max(SHORTEST_STEP_MILLIS * 1_000_000, expectedTime.toNanos() / POINTS);
         this.origin = read();
+        this.latest = origin;
         this.lastPoint = origin;
         this.lastArrival = origin;
     }
@@ -107,8 +109,14 @@ final class Timeline implements AutoCloseable {
         spans.put(phase, new Span(from, read()));
     }
 
+    /** The last sample, which costs no reading of its own. */
+    Reading latest() {
+        return latest;
+    }
+
     private synchronized void sample() {
         Reading now = read();
+        latest = now;
         if (now.nanoTime - lastPoint.nanoTime < stepNanos - SAMPLE_MILLIS * 500_000) {
             return;
         }
@@ -127,7 +135,7 @@ final class Timeline implements AutoCloseable {
         lastPoint = now;
     }
 
-    private double secondsAt(Reading reading) {
+    double secondsAt(Reading reading) {
         return Math.round((reading.nanoTime - origin.nanoTime) / 1e6) / 1000.0;
     }
 

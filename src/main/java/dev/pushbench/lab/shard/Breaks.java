@@ -27,7 +27,8 @@ public record Breaks(
         @Nullable String lastFailure,
         @Nullable String hint) {
 
-    long stillAway() {
+    /** Connections that are broken now. */
+    public long stillAway() {
         return all.count() - reconnects;
     }
 

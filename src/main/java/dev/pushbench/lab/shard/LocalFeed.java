@@ -148,7 +148,7 @@ final class LocalFeed {
     final class Listener implements Inbox, Receiver {
         private final UserContext user;
         private final EventParser parser;
-        private final FeedLedger ledger = new FeedLedger(index);
+        private final FeedLedger ledger;
         private final Timer sinceFirst;
         private final Timer sinceSent;
         private Delivery delivery = Delivery.NONE;
@@ -156,6 +156,7 @@ final class LocalFeed {
         Listener(UserContext user) {
             Statistics statistics = user.statistics();
             this.user = user;
+            this.ledger = new FeedLedger(index, statistics.runningFaults);
             this.parser = parsers.computeIfAbsent(user.loop(), unused -> new EventParser(events));
             this.sinceFirst = new Timer(user, spread, netSpread);
             this.sinceSent = new Timer(user, statistics.messages.latency, statistics.netLatency);

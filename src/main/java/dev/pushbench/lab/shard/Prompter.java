@@ -169,7 +169,9 @@ final class Prompter implements Sender, Receiver {
 
         void conclude(Outcome outcome, boolean unended, Supplier<String> detail) {
             open.remove(this);
-            delivery = delivery.plus(audit(outcome == Outcome.FINISHED, unended));
+            Delivery audited = audit(outcome == Outcome.FINISHED, unended);
+            delivery = delivery.plus(audited);
+            statistics.runningFaults.add(audited);
             log.tokens.add(tokens);
             if (outcome == Outcome.FINISHED) {
                 if (tokens == 0 && log.remark == null && !detail.get().isEmpty()) {

@@ -70,6 +70,14 @@ public final class Shard {
         return statistics.progress();
     }
 
+    /** For those who watch the run. It copies a histogram, so ask about once a second. */
+    public Interim interim() {
+        return new Interim(
+                statistics.clientsPresent.sum(),
+                statistics.runningFaults.counts(),
+                statistics.messages.latency.total());
+    }
+
     /** The topic of each subscriber that must see a probe before the load, and has not. */
     public IntStream awaitingProbe() {
         return topics.stream().flatMapToInt(LocalTopic::awaitingProbe);

@@ -2,6 +2,7 @@ package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.RunningFaults;
 import dev.pushbench.lab.measure.Stalls;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.source.TokenScript;
@@ -27,6 +28,13 @@ final class Statistics {
     final LatencyLog lateness = new LatencyLog();
     final LongAdder received = new LongAdder();
     final LongAdder connected = new LongAdder();
+
+    /** Users that the plan counts as clients, from when they have connected until they leave. */
+    final LongAdder clientsPresent = new LongAdder();
+
+    /** Of all but the misbehaving. */
+    final RunningFaults runningFaults = new RunningFaults();
+
     final Failures.Counter connectFailures = new Failures.Counter();
     final Failures.Counter disconnects = new Failures.Counter();
     final Failures.Counter publishFailures = new Failures.Counter();

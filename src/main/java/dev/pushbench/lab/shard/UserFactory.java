@@ -62,7 +62,11 @@ final class UserFactory {
         for (Group group : slice.groups()) {
             for (Participant participant : group.participants()) {
                 EventLoop loop = group.role() == Group.Role.BACKEND ? loops.backend() : loops.next();
-                users.put(participant.number(), new Parts(participant, loop).user());
+                VirtualUser user = new Parts(participant, loop).user();
+                if (group.role() == Group.Role.CLIENT) {
+                    user.countAsClient();
+                }
+                users.put(participant.number(), user);
             }
         }
         for (Peer caller : peers.values()) {
@@ -187,8 +191,12 @@ final class UserFactory {
         private void subscribe(LocalTopic topic) {
             Cohort cohort = cohort(topic, participant.conditions().misbehaviour());
             Subscriber subscriber = new Subscriber(topic, cohort, answers() ? publisher : null, context);
-            if (participant.presence().joinAt() != null) {
+            boolean late = participant.presence().joinAt() != null;
+            if (late) {
                 subscriber.joinsLate();
+            }
+            if (participant.conditions().misbehaviour() == null) {
+                subscriber.ledger.countInto(statistics.runningFaults, late);
             }
             topic.subscribers.add(subscriber);
             cohort.subscribers.add(subscriber);

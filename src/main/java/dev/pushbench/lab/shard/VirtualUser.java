@@ -32,6 +32,7 @@ public final class VirtualUser {
     private final List<Receiver> receivers;
     private final RunState state;
     private final Statistics statistics;
+    private boolean isClient;
     private volatile boolean connected;
     private volatile long arrivedNanos;
     private volatile long connectedNanos;
@@ -53,6 +54,11 @@ public final class VirtualUser {
         this.receivers = receivers;
         this.state = context.state();
         this.statistics = context.statistics();
+    }
+
+    /** Before its first step. */
+    void countAsClient() {
+        isClient = true;
     }
 
     /** Opens its connections, though not before it is to join, and fails if any does not open. */
@@ -96,6 +102,7 @@ public final class VirtualUser {
                                     .record(connectedNanos - loggedInNanos.get().orElse(arrivedNanos));
                             connected = true;
                             statistics.connected.increment();
+                            statistics.clientsPresent.add(isClient ? 1 : 0);
                             return null;
                         },
                         loop);
@@ -134,6 +141,7 @@ public final class VirtualUser {
     }
 
     private void leaveEarly() {
+        statistics.clientsPresent.add(isClient && connected ? -1 : 0);
         if (!state.drained) {
             leftNanos = OptionalLong.of(System.nanoTime());
         }

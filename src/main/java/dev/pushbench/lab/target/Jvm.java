@@ -1,8 +1,12 @@
 package dev.pushbench.lab.target;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.apiguardian.api.API;
 
 /** What the lab's child JVMs have in common. */
 public final class Jvm {
@@ -24,5 +28,12 @@ public final class Jvm {
             command.add(KEEP_FILE_LIMIT);
         }
         return command;
+    }
+
+    /** For a small helper, which flags that are meant for the lab, such as a heap size or an agent, could keep from starting. */
+    @API(status = INTERNAL)
+    public static ProcessBuilder withoutLabFlags(ProcessBuilder builder) {
+        builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        return builder;
     }
 }

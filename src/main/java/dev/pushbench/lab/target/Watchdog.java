@@ -75,8 +75,6 @@ final class Watchdog {
         command.addAll(List.of("-cp", classes.toString(), WatchdogMain.class.getName()));
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
-        // Flags that are meant for the lab, such as a heap size or an agent, could keep it from starting.
-        builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-        return builder.start();
+        return Jvm.withoutLabFlags(builder).start();
     }
 }

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.experiment;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,14 +16,18 @@ import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.RunResult;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -33,6 +38,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The simulation in a JVM of its own, as users run it. */
 @Timeout(400)
@@ -101,6 +107,35 @@ class SimulationIT {
         });
         assertThat(console()).containsPattern("\n  long-poll +500 .* pass\n");
         assertThat(out().resolve("report.html")).isNotEmptyFile();
+    }
+
+    /** A search's figures have the longer way, since its step is a process of its own. */
+    @ParameterizedTest
+    @ValueSource(strings = {"clients=3", "search=3..6"})
+    void aRunCanBeWatchedAndItsPageEndsWithIt(String size) throws Exception {
+        try (ScriptedServer server = new ScriptedServer(
+                (n, feed) -> IntStream.of(n).filter(kept -> kept != 5).forEach(feed::deliver))) {
+            Process simulation =
+                    start(BRIEF.replace(" clients=3", ""), size, "duration=3m rate=20 live=true url=" + server.url());
+            Matcher url = Pattern.compile("http://\\S+/metrics").matcher("");
+            await().atMost(PATIENCE).until(() -> url.reset(console()).find());
+
+            await().atMost(PATIENCE).untilAsserted(() -> {
+                try (InputStream metrics = URI.create(url.group()).toURL().openStream()) {
+                    assertThat(new String(metrics.readAllBytes(), UTF_8))
+                            .containsPattern("_faults\\{.*kind=\"missing\"} 3\n")
+                            .containsPattern("_clients\\{.*run=\"broadcast ws x3 #1\".*} 3\n")
+                            .containsPattern("_deliveries_per_second\\{.*} [1-9]")
+                            .contains("phase=\"load\"} 1", "_latency_p99_seconds{");
+                }
+            });
+            List<ProcessHandle> children = simulation.descendants().toList();
+            started.addAll(children);
+            simulation.destroyForcibly();
+            await().atMost(PATIENCE)
+                    .until(() -> children.stream()
+                            .allMatch(child -> child.info().command().isEmpty()));
+        }
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.pushbench.lab.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pushbench.lab.measure.RunningFaults;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Fault;
 import java.time.Duration;
@@ -26,7 +27,8 @@ class FeedLedgerTest {
     void agreesWithRememberingEveryArrival(@ForAll List<@IntRange(max = 2 * 2 * EACH - 1) Integer> arrivals) {
         FeedIndex index = new FeedIndex(true, 2);
         index.scheduleLoad(0, Duration.ofNanos(arrivals.size()));
-        List<FeedLedger> ledgers = List.of(new FeedLedger(index), new FeedLedger(index));
+        List<FeedLedger> ledgers =
+                List.of(new FeedLedger(index, new RunningFaults()), new FeedLedger(index, new RunningFaults()));
         for (int at = 0; at < arrivals.size(); at++) {
             int arrival = arrivals.get(at);
             Event event = new Event("key" + arrival / EACH % 2, 5_000_000_000L + arrival % EACH, null);
@@ -70,7 +72,7 @@ class FeedLedgerTest {
     void theShareThatIsLostDoesNotDependOnWhatComesInTheDrain(int inDrain) {
         FeedIndex index = new FeedIndex(true, 1);
         index.scheduleLoad(0, Duration.ofNanos(100));
-        FeedLedger ledger = new FeedLedger(index);
+        FeedLedger ledger = new FeedLedger(index, new RunningFaults());
         IntStream.range(0, 100 + inDrain)
                 .filter(number -> number % 20 != 10)
                 .forEach(number -> ledger.arrive(index.enter(new Event("", number, null), number), false));

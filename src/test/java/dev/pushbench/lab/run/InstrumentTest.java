@@ -43,7 +43,7 @@ class InstrumentTest {
     private static RunResult measure(int shards, ScriptedServer.Script script, String... options) {
         RunSpec spec = Specs.run(options);
         try (ScriptedServer server = new ScriptedServer(script)) {
-            return PlainDriver.drive(new Run(
+            return Watched.drive(new Run(
                     spec, Topology.of(spec), shards, Server.reach(server.url(), null), LOOPS, Observer.NONE, true));
         }
     }

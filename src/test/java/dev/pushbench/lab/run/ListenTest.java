@@ -104,7 +104,7 @@ class ListenTest {
                     events: %s
                     """.formatted(server.port(), events));
             RunSpec spec = Specs.run("scenario=listen clients=3 duration=3s objective=p99=1m transports=" + transport);
-            return PlainDriver.drive(Run.unmeasured(spec, Specs.server(file), LOOPS));
+            return Watched.drive(Run.unmeasured(spec, Specs.server(file), LOOPS));
         } finally {
             server.disposeNow();
         }

@@ -68,7 +68,7 @@ class PresenceTest {
         };
         try (ScriptedServer server = new ScriptedServer(losesAnEarlyAndALateOne);
                 Loops loops = new Loops(1)) {
-            RunResult run = PlainDriver.drive(
+            RunResult run = Watched.drive(
                     new Run(spec, topology, 2, Server.reach(server.url(), null), loops, Observer.NONE, false));
 
             assertThat(run.reasons())

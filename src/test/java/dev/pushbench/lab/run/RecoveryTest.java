@@ -33,7 +33,7 @@ class RecoveryTest {
 
     private static RunResult measure(ScriptedServer.Script script, String options) {
         try (ScriptedServer server = new ScriptedServer(script)) {
-            return PlainDriver.drive(
+            return Watched.drive(
                     Run.measured(Specs.run(CHAT, options), Server.reach(server.url(), null), LOOPS, Observer.NONE));
         }
     }

@@ -103,7 +103,7 @@ class StreamTest {
     }
 
     private static Function<Server, RunResult> run(String options) {
-        return server -> PlainDriver.drive(Run.unmeasured(Specs.run(LOAD, options), server, LOOPS));
+        return server -> Watched.drive(Run.unmeasured(Specs.run(LOAD, options), server, LOOPS));
     }
 
     private static String check(Server server) {
