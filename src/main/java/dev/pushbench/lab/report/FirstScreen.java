@@ -54,8 +54,9 @@ final class FirstScreen {
 
     private List<Headline> headlines() {
         if (leadsWithFinding()) {
-            return List.of(
-                    new Headline(answer.about(analysis.workloads().get(0)).get(0), ""));
+            return List.of(new Headline(
+                    answer.about(analysis.workloads().get(0)).get(0),
+                    Names.of(analysis.workloads().get(0))));
         }
         // Only the first workload's bars fit on the screen, so where there are several each brings its own figures.
         return advice.stream()
@@ -82,17 +83,13 @@ final class FirstScreen {
         List<Headroom> headrooms = analysis.headrooms(workload);
         Optional<Ranking> largest = analysis.rankings(workload).stream().max(Comparator.comparingInt(Ranking::clients));
         Charts charts = new Charts(analysis, names);
-        List<Block> blocks = new ArrayList<>(List.of(new Heading(Names.of(workload))));
-        if (withFigures && !headrooms.isEmpty()) {
-            blocks.add(new Figures(charts.capacities(headrooms)));
-        } else if (withFigures && largest.isPresent()) {
-            List<Chart> bars = charts.deciding(largest.get());
-            if (bars.isEmpty()) {
-                blocks.add(new Tables(names).ranking(largest.get()));
-            } else {
-                blocks.set(0, new Heading(bars.get(0).subtitle()));
-                blocks.add(new Figures(bars));
-            }
+        List<Chart> bars = !withFigures
+                ? List.of()
+                : headrooms.isEmpty() ? largest.map(charts::deciding).orElse(List.of()) : charts.capacities(headrooms);
+        List<Block> blocks = new ArrayList<>();
+        blocks.add(new Heading(bars.isEmpty() ? Names.of(workload) : bars.get(0).subtitle()));
+        if (!bars.isEmpty()) {
+            blocks.add(new Figures(bars));
         }
         List<String> sentences = new ArrayList<>();
         for (Recommendation one : advice) {

@@ -8,10 +8,8 @@ import dev.pushbench.lab.monitor.Trace;
 import dev.pushbench.lab.result.Machine;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** What the page of a recorded process tree says. */
@@ -41,7 +39,7 @@ public final class MonitorOutline {
                     new Block.Figures(all.stream().filter(Chart::saysSomething).toList()));
             blocks.add(Block.Table.of(
                     "",
-                    List.of("Figure", "First point", "Last point", "Highest point"),
+                    List.of("Figure", "At the start", "At the end"),
                     all.stream().map(MonitorOutline::row).toList()));
         }
         blocks.add(new Block.Paragraph(
@@ -55,13 +53,14 @@ public final class MonitorOutline {
     }
 
     private static Block.Row row(Chart chart) {
-        List<Double> values = chart.points().stream().map(Chart.Point::y).toList();
-        Stream<Block.Entry> numbers = Stream.of(values.get(0), values.get(values.size() - 1), Collections.max(values))
-                .map(value -> Block.Entry.ofNumber(Text.number(value)));
+        List<Chart.Point> points = chart.points();
         return new Block.Row(
                 "",
-                Stream.concat(Stream.of(Block.Entry.ofText(chart.title())), numbers)
-                        .toList());
+                List.of(
+                        Block.Entry.ofText(chart.title()),
+                        Block.Entry.ofNumber(Text.number(points.get(0).y())),
+                        Block.Entry.ofNumber(
+                                Text.number(points.get(points.size() - 1).y()))));
     }
 
     private static Chart chart(

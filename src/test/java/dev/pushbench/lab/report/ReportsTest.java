@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pushbench.lab.analysis.Analysis;
 import dev.pushbench.lab.analysis.MadeResult;
 import dev.pushbench.lab.analysis.MadeRun;
+import dev.pushbench.lab.monitor.MadeTrace;
 import dev.pushbench.lab.report.export.ReportFiles;
+import dev.pushbench.lab.report.html.Svg;
 import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Machine;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.Study;
 import dev.pushbench.lab.result.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -74,6 +78,34 @@ class ReportsTest {
                                 new Chart.Tick(30, "30B"),
                                 new Chart.Tick(1024, "1KB"),
                                 new Chart.Tick(5000, "5000B"))));
+    }
+
+    @Test
+    void variantsThatAreNoScaleAreGroupsOfBarsAndABoundSaysSo() {
+        Analysis analysis = new MadeResult()
+                .with(MadeRun.of("ws", 100).in("chat", "tls=false").repeats(2, 2))
+                .with(MadeRun.of("ws", 100).in("chat", "tls=true").doubted().repeats(700, 700))
+                .analyse();
+
+        assertThat(Outline.of(analysis).charts())
+                .filteredOn(chart -> chart.title().equals("Latency, p99 (ms)"))
+                .singleElement()
+                .satisfies(chart ->
+                        assertThat(Svg.of(chart)).containsSubsequence("tls: false", ">2<", "tls: true", "at most 700"));
+    }
+
+    @Test
+    void aRecordingChartsOnlyWhatChangedAndListsTheRest() throws IOException {
+        Machine machine = new MadeResult().build().machine();
+
+        String page = markup(ReportFiles.write("server", Instant.EPOCH, machine, MadeTrace.rising(3), folder));
+
+        assertThat(page)
+                .contains("<figcaption>CPU (cores)", "<td>Threads</td><td class=\"number\">20")
+                .doesNotContain("<figcaption>Threads");
+        assertThat(MonitorOutline.of("server", Instant.EPOCH, machine, MadeTrace.rising(1))
+                        .charts())
+                .isEmpty();
     }
 
     @Test

@@ -71,7 +71,7 @@ final class Drawing {
     }
 
     private static List<String> wrap(String text, int letters) {
-        return Pattern.compile("\\S.{0,%1$d}(?= |$)|\\S.{%1$d}".formatted(letters - 1))
+        return Pattern.compile("\\S.{0,%1$d}(?:(?= |$)|(?<=-))|\\S.{%1$d}".formatted(letters - 1))
                 .matcher(Text.printable(text))
                 .results()
                 .map(MatchResult::group)

@@ -27,6 +27,11 @@ function timeLabel(millis) {
   return millis >= 1 ? `${tickLabel(millis)} ms` : `${tickLabel(millis * 1000)} µs`;
 }
 
+/** The same for most charts, so that their plots line up. */
+function labelRoom(plot, labels) {
+  return Math.max(52, ...(labels ?? []).map((label) => label.length * 7.5 + 6));
+}
+
 /** Draws one figure's lines with uPlot, over the picture that the page has for print. Places are straightened x values. */
 class LineChart {
   constructor(figure) {
@@ -65,7 +70,7 @@ class LineChart {
       scales: { x: { time: false, range: this.range }, y: { range: heights } },
       axes: [
         { ...axis, size: 26, gap: 3, grid: { show: false }, ticks: { stroke: axis.stroke, width: 1, size: 4 }, ...this.across() },
-        { ...axis, size: 52, gap: 5, space: 28, grid: { stroke: this.colours.line, width: 1 }, ticks: { show: false }, ...this.upwards(heights) },
+        { ...axis, size: labelRoom, gap: 5, space: 28, grid: { stroke: this.colours.line, width: 1 }, ticks: { show: false }, ...this.upwards(heights) },
       ],
       series: [{}, ...this.shown.map((series) => ({ ...this.pen(series), width: 1.7, spanGaps: true, points: { show: false } }))],
       hooks: {
@@ -211,7 +216,7 @@ class LineChart {
     const name = pointed && (this.names.get(place) ?? NUMBER.format(+place.toPrecision(7)));
     const where = this.figure.querySelector('.place');
     where.replaceChildren(this.x.label);
-    if (pointed && this.names.has(place)) where.append(element('b', '', `: ${name}`));
+    if (pointed && this.names.has(place)) where.append(': ', element('b', '', name));
     else if (pointed) where.prepend(element('b', '', `${name} `));
     for (const series of this.series) {
       const point = pointed && this.pointAt(series, place);
