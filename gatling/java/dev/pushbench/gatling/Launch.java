@@ -1,5 +1,7 @@
 package dev.pushbench.gatling;
 
+import static dev.pushbench.gatling.MavenProperties.startedByMaven;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.DryRun;
 import dev.pushbench.lab.experiment.Experiment;
@@ -15,12 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The life of a simulation's JVM: its options, and every way it can end. */
 final class Launch {
-    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|[btnfr\"'\\\\])");
     private static final int EXIT_ON_BUG = 70;
     private static final long PARENT_CHECK_MILLIS = 500;
 
@@ -82,21 +81,8 @@ final class Launch {
         Options.ignored(System.getProperties())
                 .forEach(name -> System.err.println(
                         Text.printable("pushbench: -D" + name + " is not an option, and has no effect on the plan")));
-        return startedByMaven() ? unescaped(options) : options;
-    }
-
-    private static boolean startedByMaven() {
-        return System.getProperty("sun.java.command", "").contains("gatlingbooter");
-    }
-
-    /** The Maven plugin hands each value on as the inside of a Java string literal. */
-    private static Options unescaped(Options options) {
         Map<String, String> values = new HashMap<>(options.values());
-        values.replaceAll((name, value) -> ESCAPE.matcher(value)
-                .replaceAll(escape -> Matcher.quoteReplacement(
-                        escape.group(1) == null
-                                ? escape.group().translateEscapes()
-                                : Character.toString(Integer.parseInt(escape.group(1), 16)))));
+        values.replaceAll((name, value) -> MavenProperties.asTyped(value));
         return new Options(values);
     }
 

@@ -7,7 +7,6 @@ import static io.gatling.javaapi.core.CoreDsl.scenario;
 import dev.pushbench.lab.experiment.Experiment;
 import dev.pushbench.lab.plan.RunSpec;
 import io.gatling.javaapi.core.ChainBuilder;
-import io.gatling.javaapi.core.CoreDsl;
 import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Simulation;
 import java.util.List;
@@ -23,7 +22,7 @@ public final class PlanSimulation extends Simulation {
         // The topology of a run that is too large may itself not fit in memory.
         List<RunSpec> batch = experiment.fitsThisMachine() ? experiment.batch() : List.of();
         List<Scenarios> runs = batch.stream()
-                .map(spec -> new Scenarios(spec, new PushProtocol(experiment, spec)))
+                .map(spec -> new Scenarios(spec, new PlanProtocol(experiment, spec)))
                 .toList();
         // Gatling takes a second to start a stage, so each run's stage ends by preparing the next.
         List<ChainBuilder> between = Stream.concat(runs.stream().map(Scenarios::preparation), Stream.of(audit()))
@@ -41,13 +40,12 @@ public final class PlanSimulation extends Simulation {
     }
 
     private ChainBuilder audit() {
-        Step enterFindings = Step.silent((session, log) -> PushProtocol.onPhaseThread(() -> Launch.complete(experiment)
+        return PlanProtocol.silent((session, log) -> Step.blocking(() -> Launch.complete(experiment)
                 .forEach(finding -> log.add(
                         AUDIT,
                         0,
                         finding.objection()
                                 .map(why -> finding.subject() + ": " + why)
                                 .orElse(null)))));
-        return CoreDsl.exec(enterFindings);
     }
 }

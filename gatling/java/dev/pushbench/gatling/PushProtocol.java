@@ -1,136 +1,238 @@
 package dev.pushbench.gatling;
 
+import static io.gatling.javaapi.core.CoreDsl.atOnceUsers;
+import static io.gatling.javaapi.core.CoreDsl.details;
 import static io.gatling.javaapi.core.CoreDsl.exec;
+import static io.gatling.javaapi.core.CoreDsl.scenario;
+import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.experiment.RunHost;
-import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.run.Member;
-import dev.pushbench.lab.run.Observer;
-import dev.pushbench.lab.run.Phase;
-import dev.pushbench.lab.run.Pinger;
-import dev.pushbench.lab.run.Run;
+import dev.pushbench.lab.experiment.OpenExperiment;
+import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.result.Fault;
+import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.shard.OpenUser;
+import io.gatling.javaapi.core.Assertion;
 import io.gatling.javaapi.core.ChainBuilder;
+import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Session;
-import java.util.List;
+import io.gatling.javaapi.core.Simulation;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The actions of one run. Gatling's own WebSocket and SSE actions keep whole milliseconds and drop unread messages,
- * so these drive the lab's clients instead, one for each virtual user.
+ * Audited actions for a Gatling simulation. Every message carries a stamp, and every subscriber keeps a ledger.
+ *
+ * <pre>{@code
+ * PushProtocol push = pushbench().target("target.yaml").transport("sse").build();
+ *
+ * ScenarioBuilder readers = scenario("readers").exec(push.subscribe("news"), pause(10), push.leave());
+ * ScenarioBuilder backend = scenario("backend").exec(push.publish("news").rate(50).during(20));
+ *
+ * setUp(push.audit(readers.injectOpen(rampUsers(500).during(10)), backend.injectOpen(atOnceUsers(1))))
+ *         .assertions(push.flawless(), push.latency().percentile(99).lt(250));
+ * }</pre>
+ *
+ * <p>A topic given as text may use Gatling's expression language. An action that fails is a failed request in Gatling's
+ * report, and marks the session as failed.
  */
-final class PushProtocol {
-    private static final String MEMBER = "member";
-    private static final CompletableFuture<Void> NOTHING_TO_DO = CompletableFuture.completedFuture(null);
+public final class PushProtocol {
+    private static final String OUTSIDE =
+            "every population that uses pushbench's actions must stand inside setUp(push.audit(...))";
 
-    /** Phases block, which Gatling's threads must not. */
-    private static final Executor PHASE_THREAD = Executors.newSingleThreadExecutor(work -> {
-        Thread thread = new Thread(work, "lab-phases");
-        thread.setDaemon(true);
-        return thread;
-    });
-
-    private final RunHost host;
-    private final RunSpec spec;
+    private final PushProtocolBuilder settings;
     private final String name;
-    private final Observer observer;
-    private final Semaphore departures = new Semaphore(0);
+    private final String userKey;
+    private final AuditEntries entries;
+    private volatile Stage stage = Stage.DESCRIBED;
+    private volatile @Nullable OpenExperiment experiment;
 
-    /** Empty before and after the run, so that a long plan holds one run's clients at a time. */
-    private volatile Optional<Run> run = Optional.empty();
-
-    PushProtocol(RunHost host, RunSpec spec) {
-        this.host = host;
-        this.spec = spec;
-        this.observer = Observer.of(spec);
-        this.name = spec.title().replace("#{", "# {");
+    private enum Stage {
+        DESCRIBED,
+        PLANNED,
+        RUNNING,
+        OVER
     }
 
-    /** Gets the server ready, and the clients. */
-    ChainBuilder begin() {
-        return exec(Step.silent((session, log) -> onPhaseThread(() -> run = host.begin(spec, observer))));
+    PushProtocol(PushProtocolBuilder settings, String name) {
+        this.settings = settings;
+        this.name = name;
+        // Gatling keeps an attribute with this prefix when a session is reset.
+        this.userKey = "gatling.pushbench." + name;
+        this.entries = new AuditEntries(name);
     }
 
-    ChainBuilder perform(List<Phase> phases) {
-        return exec(Step.silent(
-                (session, log) -> onPhaseThread(() -> run.ifPresent(current -> phases.forEach(current::perform)))));
+    /** Begins to describe the server, and how clients reach it. */
+    public static PushProtocolBuilder pushbench() {
+        return new PushProtocolBuilder();
     }
 
-    /** Settles the ledgers, saves the run's result and enters its sample in Gatling's report. */
-    ChainBuilder audit() {
-        return exec(Step.silent((session, log) -> onPhaseThread(() -> {
-            run.map(Run::finish).ifPresent(host::record);
-            enter(log, "publish", observer.publishes());
-            enter(log, "delivery", observer.deliveries());
-        })));
+    /** Connects, and listens behind the user's further steps until it leaves, or else until the audit. */
+    public ChainBuilder subscribe(String topic) {
+        return subscribe(GatlingSession.expression(topic));
     }
 
-    private void enter(Step.Log log, String what, Observer.Kind kind) {
-        String entry = name + ": " + what + (kind.isSample() ? " (sample)" : "");
-        kind.take().forEach(event -> log.add(entry, event));
+    /** As {@link #subscribe(String)}. */
+    public ChainBuilder subscribe(Function<Session, String> topic) {
+        return asUser(
+                false,
+                Step.request(
+                        name + ": subscribe",
+                        session -> user(session).subscribe(topic.apply(session), settings.credentials(session))));
     }
 
-    /** Waits until the run's members have left, and forgets the run. */
-    ChainBuilder release() {
-        return exec(Step.silent((session, log) -> onPhaseThread(() -> {
-            run.ifPresent(current -> departures.acquireUninterruptibly(
-                    current.clients().size() + current.sources().size()));
-            run = Optional.empty();
-        })));
+    /** Publishes on the user's subscription to the topic if that can carry it, and else connects for it. */
+    public PublishBuilder publish(String topic) {
+        return publish(GatlingSession.expression(topic));
     }
 
-    /** Makes each virtual user the next member of the group with that name. */
-    ChainBuilder asMemberOf(String group) {
-        AtomicInteger taken = new AtomicInteger();
-        return exec(session -> run.map(
-                        current -> session.set(MEMBER, current.group(group).get(taken.getAndIncrement())))
-                .orElse(session));
+    /** As {@link #publish(String)}. */
+    public PublishBuilder publish(Function<Session, String> topic) {
+        return new PublishBuilder(this, topic);
     }
 
-    ChainBuilder connect() {
-        return exec(Step.request(name + ": connect", session -> reported(session, Member::connect)));
+    ChainBuilder publish(Function<Session, String> topic, Supplier<Schedule> schedule, Duration span) {
+        return asUser(
+                true,
+                Step.request(
+                        name + ": publish",
+                        session -> user(session)
+                                .publish(topic.apply(session), schedule.get(), span, settings.credentials(session))));
     }
 
-    ChainBuilder publishOnSchedule() {
-        return exec(Step.silent((session, log) -> silently(session, Member::publish)));
+    /** Waits for what was published until now on the user's topics, and closes its connections. */
+    public ChainBuilder leave() {
+        return asUser(
+                false,
+                Step.quiet(name + ": leave", (session, log) -> user(session).leave()));
     }
 
-    ChainBuilder listen() {
-        return exec(Step.silent((session, log) -> silently(session, Member::stay)));
+    /** As {@link #leave()}, for one topic. */
+    public ChainBuilder leave(String topic) {
+        return leave(GatlingSession.expression(topic));
     }
 
-    ChainBuilder checkCompleteness() {
-        return exec(Step.request(name + ": complete", session -> reported(session, Member::checkCompleteness)));
+    /** As {@link #leave()}, for one topic. */
+    public ChainBuilder leave(Function<Session, String> topic) {
+        return asUser(
+                false,
+                Step.quiet(name + ": leave", (session, log) -> user(session).leave(topic.apply(session))));
     }
 
-    ChainBuilder leave() {
-        return exec(Step.silent((session, log) ->
-                silently(session, Member::leave).whenComplete((left, failure) -> departures.release())));
+    private ChainBuilder asUser(boolean backend, Step step) {
+        return exec(session -> session.contains(userKey) || stage != Stage.RUNNING
+                        ? session
+                        : session.set(userKey, experiment().run().newUser(backend)))
+                .exec(step.preparedBy(onEnd -> {
+                    if (stage == Stage.DESCRIBED) {
+                        throw new LabException(OUTSIDE);
+                    }
+                }));
     }
 
-    ChainBuilder pingThroughout() {
-        return exec(Step.silent(
-                (session, log) -> run.flatMap(Run::pinger).map(Pinger::ping).orElse(NOTHING_TO_DO)));
+    private OpenUser user(Session session) {
+        OpenUser user = session.get(userKey);
+        if (user == null || stage != Stage.RUNNING) {
+            throw new LabException(OUTSIDE);
+        }
+        return user;
     }
 
-    private static CompletableFuture<Void> silently(Session session, Function<Member, CompletableFuture<Void>> step) {
-        Member member = session.get(MEMBER);
-        return member == null ? NOTHING_TO_DO : step.apply(member);
+    /**
+     * Runs the populations, and makes the audit when their last user has ended. That writes {@code result.json} and the
+     * report, and gives the assertions their figures. All that use this protocol go in here, and this goes in {@code setUp}.
+     */
+    public PopulationBuilder audit(PopulationBuilder... populations) {
+        if (stage != Stage.DESCRIBED || populations.length == 0) {
+            throw new IllegalStateException("call audit once, with every population that uses this protocol");
+        }
+        stage = Stage.PLANNED;
+        OpenExperiment.Request request = settings.request(callingSimulation());
+        Step begin = Step.quiet(
+                        entries.verdict(),
+                        (session, log) -> Step.blocking(() -> {
+                            experiment().run().begin();
+                            stage = Stage.RUNNING;
+                        }))
+                .preparedBy(onEnd -> open(request, onEnd));
+        Step finish = Step.quiet(
+                entries.verdict(),
+                (session, log) -> Step.blocking(() -> {
+                    stage = Stage.OVER;
+                    try (OpenExperiment ending = experiment()) {
+                        RunResult result = ending.finish();
+                        entries.enter(result, ending.objection(result), log);
+                    }
+                }));
+        return scenario(name + ": start")
+                .exec(begin)
+                .injectOpen(atOnceUsers(1))
+                .andThen(populations)
+                .andThen(scenario(entries.verdict()).exec(finish).injectOpen(atOnceUsers(1)));
     }
 
-    private static CompletableFuture<Void> reported(Session session, Function<Member, CompletableFuture<Void>> step) {
-        return session.contains(MEMBER)
-                ? silently(session, step)
-                : CompletableFuture.failedFuture(new LabException("there was no server"));
+    private static Optional<String> callingSimulation() {
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.map(StackWalker.StackFrame::getDeclaringClass)
+                        .filter(Simulation.class::isAssignableFrom)
+                        .reduce((inner, outer) -> outer)
+                        .map(Class::getName));
     }
 
-    static CompletableFuture<Void> onPhaseThread(Runnable work) {
-        return CompletableFuture.runAsync(work, PHASE_THREAD);
+    private void open(OpenExperiment.Request request, Consumer<Runnable> onEnd) {
+        OpenExperiment opened = new OpenExperiment(request, System.out::println);
+        experiment = opened;
+        onEnd.accept(opened::close);
+    }
+
+    private OpenExperiment experiment() {
+        return requireNonNull(experiment);
+    }
+
+    /**
+     * Asserts that messages were audited, that every client connected, that the server took every message, and that none
+     * was lost, duplicated, reordered, corrupted or misrouted. The settings {@code objective.*} and {@code fail-on} change
+     * what passes, as they do for a plan.
+     */
+    public Assertion flawless() {
+        return details(entries.verdict()).failedRequests().count().is(0L);
+    }
+
+    /** The deliveries that a subscriber was owed and did not get. Like the other counts, it stops at a million. */
+    public Assertion.WithPathAndTarget<Long> lost() {
+        return count(Fault.LOST);
+    }
+
+    /** The deliveries of a message that the subscriber already had. */
+    public Assertion.WithPathAndTarget<Long> duplicated() {
+        return count(Fault.DUPLICATED);
+    }
+
+    /** The deliveries that came after a later message of the same publisher. */
+    public Assertion.WithPathAndTarget<Long> reordered() {
+        return count(Fault.REORDERED);
+    }
+
+    /** The deliveries with a whole stamp and a wrong body. */
+    public Assertion.WithPathAndTarget<Long> corrupted() {
+        return count(Fault.CORRUPTED);
+    }
+
+    /** The deliveries of a message from another topic. */
+    public Assertion.WithPathAndTarget<Long> misrouted() {
+        return count(Fault.MISROUTED);
+    }
+
+    private Assertion.WithPathAndTarget<Long> count(Fault fault) {
+        return details(entries.of(fault)).failedRequests().count();
+    }
+
+    /** From when a message was due until a subscriber had it, in whole milliseconds, over those that arrived. */
+    public Assertion.WithPathAndTimeMetric latency() {
+        return details(entries.latency()).responseTime();
     }
 }

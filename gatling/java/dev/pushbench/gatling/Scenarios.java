@@ -23,9 +23,9 @@ final class Scenarios {
     private static final int SMALL_CROWD = 100;
 
     private final RunSpec spec;
-    private final PushProtocol push;
+    private final PlanProtocol push;
 
-    Scenarios(RunSpec spec, PushProtocol push) {
+    Scenarios(RunSpec spec, PlanProtocol push) {
         this.spec = spec;
         this.push = push;
     }

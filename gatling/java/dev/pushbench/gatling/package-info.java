@@ -1,4 +1,4 @@
-/** The simulations, and the small Gatling protocol through which they drive the lab's clients. */
+/** Audited actions for Gatling, which begin at {@link dev.pushbench.gatling.PushProtocol}, and the simulations. */
 @NullMarked
 package dev.pushbench.gatling;
 

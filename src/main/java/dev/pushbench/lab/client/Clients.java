@@ -18,6 +18,7 @@ import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,20 @@ public final class Clients {
             Traffic traffic,
             RecoveryListener recovery,
             @Nullable NetworkLink link) {
-        this(site, number, loop, traffic, recovery, link, null, new Cookies());
+        this(site, number, loop, traffic, recovery, link, null, new Cookies(), Clients::noSession);
+    }
+
+    /** A client that has a value for each {@code ${session.NAME}}, by that name. */
+    @API(status = INTERNAL)
+    public Clients(
+            Site site,
+            int number,
+            EventLoop loop,
+            Traffic traffic,
+            RecoveryListener recovery,
+            @Nullable NetworkLink link,
+            UnaryOperator<String> session) {
+        this(site, number, loop, traffic, recovery, link, null, new Cookies(), session);
     }
 
     /** A lone client whose exchange is written down. */
@@ -52,14 +66,14 @@ public final class Clients {
     /** A client whose exchange is written down. */
     @API(status = INTERNAL)
     public Clients(Site site, int number, EventLoop loop, RecoveryListener recovery, Transcript transcript) {
-        this(site, number, loop, new Traffic(), recovery, null, transcript, new Cookies());
+        this(site, number, loop, new Traffic(), recovery, null, transcript, new Cookies(), Clients::noSession);
     }
 
     /** @deprecated give a {@link RecoveryListener} and a {@link NetworkLink} */
     @Deprecated
     public Clients(
             Site site, int number, EventLoop loop, Traffic traffic, Setbacks setbacks, @Nullable LastMile lastMile) {
-        this(site, number, loop, traffic, setbacks, lastMile, null, new Cookies());
+        this(site, number, loop, traffic, setbacks, lastMile, null, new Cookies(), Clients::noSession);
     }
 
     private Clients(
@@ -70,10 +84,11 @@ public final class Clients {
             RecoveryListener recovery,
             @Nullable NetworkLink link,
             @Nullable Transcript transcript,
-            Cookies cookies) {
+            Cookies cookies,
+            UnaryOperator<String> session) {
         SocketDialer sockets = new SocketDialer(loop, traffic, link, site.handshakes(), site.options.patience());
         this.site = site;
-        this.variables = site.target.users().forClient(number, site.variables);
+        this.variables = site.target.users().forClient(number, site.variables).withGroup(Variables.SESSION, session);
         this.traffic = traffic;
         this.recovery = recovery;
         this.transcript = transcript;
@@ -89,7 +104,23 @@ public final class Clients {
         Cookies cookies =
                 site.target.users().isEmpty() && site.target.before().isEmpty() ? requests.cookies() : new Cookies();
         SocketDialer sockets = connector.sockets();
-        return new Clients(site, number, sockets.loop(), traffic, recovery, sockets.link(), transcript, cookies);
+        return new Clients(
+                site,
+                number,
+                sockets.loop(),
+                traffic,
+                recovery,
+                sockets.link(),
+                transcript,
+                cookies,
+                Clients::noSession);
+    }
+
+    /** Takes a cookie from a login that the lab did not make, and hides its value. Only on its event loop. */
+    @API(status = INTERNAL)
+    public void addCookie(Cookies.Given cookie) {
+        site.secrets().addSaved(cookie.value());
+        requests.cookies().add(cookie);
     }
 
     /** When the client's latest {@code before} steps ended; empty if it has none. Only on its event loop. */
@@ -156,6 +187,10 @@ public final class Clients {
 
     private Optional<Sender> http(Protocol.Outlets outlets, String topic, @Nullable Inbox inbox, Receipts receipts) {
         return Optional.ofNullable(outlets.http()).map(outlet -> new HttpSender(on(topic), outlet, inbox, receipts));
+    }
+
+    private static String noSession(String name) {
+        throw new LabException("${" + Variables.SESSION + name + "} has a value only in a Gatling simulation");
     }
 
     private static ClientTransport factory(TransportTraits transport) {

@@ -72,7 +72,7 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
                 + search.detail());
     }
 
-    private boolean neverFails() {
+    boolean neverFails() {
         return failOn.equals("never");
     }
 

@@ -69,6 +69,14 @@ final class ResultStore {
         return new ResultStore(folder, fresh);
     }
 
+    /** Never resumes. Any result in the folder is set aside, and kept. */
+    static ResultStore afresh(Path folder, PlanInfo plan, String command, Consumer<String> notices) {
+        if (resumable(folder, plan).isPresent()) {
+            setAside(folder, ResultFile.read(folder));
+        }
+        return open(folder, plan, command, notices);
+    }
+
     /** The result that {@link #open} would take up. It changes nothing. */
     static Optional<Result> resumable(Path folder, PlanInfo plan) {
         return Files.exists(folder.resolve(ResultFile.NAME))

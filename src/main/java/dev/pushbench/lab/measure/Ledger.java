@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Fault;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ public final class Ledger {
     /** A client sends one message again no more often than this. */
     private static final int MOST_EXCUSED_COPIES = 8;
 
-    private final int[] next;
+    private int[] next;
 
     /** By publisher, if the subscriber was not there throughout. */
     private @Nullable Ranges @Nullable [] owed;
@@ -58,6 +59,12 @@ public final class Ledger {
 
     public Ledger(int publishers) {
         next = new int[publishers];
+    }
+
+    /** Makes room for so many publishers in all. Only before {@link #oweOnly}, and not with {@link #countInto}. */
+    @API(status = INTERNAL)
+    public void widen(int publishers) {
+        next = Arrays.copyOf(next, publishers);
     }
 
     /** Has it also count each fault there, as it shows. Call it before the first arrival. */

@@ -167,7 +167,8 @@ final class ServerWatch {
                         ? timeline.span(Phase.LOAD).orElseThrow().serverCpuCores()
                         : afterLoad.cpuCoresSince(beforeLoad),
                 Figures.ratio(cpuSeconds, (double) received, 1e6),
-                sampled ? idle.map(Timeline.Span::residentBytesAtEnd).orElse(null) : beforeLoad.residentBytes(),
+                idle.map(span -> sampled ? span.residentBytesAtEnd() : beforeLoad.residentBytes())
+                        .orElse(null),
                 sampled ? timeline.mostResidentBytes() : afterLoad.residentBytes(),
                 timeline.span(Phase.AFTER)
                         .map(Timeline.Span::residentBytesAtEnd)

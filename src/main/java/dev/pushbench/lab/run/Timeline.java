@@ -117,7 +117,9 @@ final class Timeline implements AutoCloseable {
     private synchronized void sample() {
         Reading now = read();
         latest = now;
-        if (now.nanoTime - lastPoint.nanoTime < stepNanos - SAMPLE_MILLIS * 500_000) {
+        // Nobody knows beforehand how long a user's own simulation takes.
+        long wanted = Math.max(stepNanos, (now.nanoTime - origin.nanoTime) / (2 * POINTS));
+        if (now.nanoTime - lastPoint.nanoTime < wanted - SAMPLE_MILLIS * 500_000) {
             return;
         }
         Span step = new Span(lastPoint, now);

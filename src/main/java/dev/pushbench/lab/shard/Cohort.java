@@ -14,6 +14,13 @@ final class Cohort {
     final List<Publisher> publishers = new ArrayList<>();
     final List<FaultInjector> injectors = new ArrayList<>();
 
+    private Publishes others = Publishes.NONE;
+
+    /** Adds those of a publisher that no topology names. */
+    void addPublishes(Publishes more) {
+        others = others.plus(more);
+    }
+
     /** Only once the topics are settled. */
     Audit audit(Published published) {
         Delivery delivery = Receiver.delivery(subscribers);
@@ -23,7 +30,7 @@ final class Cohort {
                 delivery,
                 publishers.stream()
                         .map(publisher -> published.of(publisher.id).summary(publisher.schedule.count()))
-                        .reduce(Publishes.NONE, Publishes::plus),
+                        .reduce(others, Publishes::plus),
                 Times.of(latency.total(), delivery.lost() + heldUp),
                 Times.of(
                         catchUp.total(),

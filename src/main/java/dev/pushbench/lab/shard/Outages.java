@@ -5,6 +5,7 @@ import dev.pushbench.lab.measure.Ranges;
 import dev.pushbench.lab.measure.Schedule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongToIntFunction;
 
 /** Notes when one user was disconnected, and passes all that it is told on. For the user's event loop. */
 final class Outages implements RecoveryListener {
@@ -31,13 +32,22 @@ final class Outages implements RecoveryListener {
 
     /** The messages that fell due during an outage, or close to one. */
     Ranges near(Schedule schedule) {
+        return near(schedule::dueBy, schedule.count());
+    }
+
+    /** Takes how many messages had fallen due by a time, and how many there are. */
+    Ranges near(LongToIntFunction dueBy, int count) {
         Ranges near = new Ranges();
-        over.forEach(span ->
-                near.add(schedule.dueBy(span.fromNanos - MARGIN_NANOS), schedule.dueBy(span.toNanos + MARGIN_NANOS)));
+        over.forEach(span -> near.add(
+                dueBy.applyAsInt(span.fromNanos - MARGIN_NANOS), dueBy.applyAsInt(span.toNanos + MARGIN_NANOS)));
         if (connectionsAway > 0) {
-            near.add(schedule.dueBy(sinceNanos - MARGIN_NANOS), schedule.count());
+            near.add(dueBy.applyAsInt(sinceNanos - MARGIN_NANOS), count);
         }
         return near;
+    }
+
+    boolean isAway() {
+        return connectionsAway > 0;
     }
 
     private void begin() {

@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
  */
 @API(status = INTERNAL)
 public final class Shard {
-    private final RunState state = new RunState();
-    private final Statistics statistics;
+    final RunState state = new RunState();
+    final Statistics statistics;
     private final ChannelOverhead channelOverhead;
     private final LoopLag loopLag;
-    private final Site site;
-    private final Loops loops;
+    final Site site;
+    final Loops loops;
     private final Collection<LocalTopic> topics;
     private final Map<Integer, VirtualUser> users;
     private final @Nullable LocalFeed feed;

@@ -97,6 +97,7 @@ final class BeforeReader {
                         ? !saved.containsKey(name) || (scope == Scope.RUN && !saved.get(name))
                         : scope == Scope.RUN
                                 && (name.startsWith(Users.PREFIX)
+                                        || name.startsWith(Variables.SESSION)
                                         || List.of(Variables.TOPIC, Variables.CLIENT, Variables.SEQ)
                                                 .contains(name)));
     }

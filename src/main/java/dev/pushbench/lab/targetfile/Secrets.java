@@ -48,6 +48,11 @@ public final class Secrets {
         });
     }
 
+    /** These, and any that are added from now on. */
+    Secrets growing() {
+        return mayGrow() ? this : new Secrets(values, true);
+    }
+
     private static Stream<String> forms(String secret) {
         // Hiding every small number would hide status codes and counts.
         return secret.isBlank() || SMALL_NUMBER.matcher(secret).matches()

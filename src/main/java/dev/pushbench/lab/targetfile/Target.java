@@ -1,9 +1,14 @@
 package dev.pushbench.lab.targetfile;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.LabException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +82,45 @@ public record Target(
                 deployment,
                 users,
                 secrets,
+                redirectHosts,
+                before);
+    }
+
+    /** The same server at another address. */
+    @API(status = INTERNAL)
+    public Target at(String address) {
+        if (deployment.starts()) {
+            throw new LabException("target " + name + " starts its own server, so it cannot be given a url");
+        }
+        return with(Template.literal(address), headers, secrets);
+    }
+
+    /** For clients that bring secrets of their own. Each further header takes the session variable that it names. */
+    @API(status = INTERNAL)
+    public Target forSessions(Map<String, String> further) {
+        Map<String, Template> all = new LinkedHashMap<>(headers);
+        further.forEach((header, variable) -> {
+            all.keySet().removeIf(header::equalsIgnoreCase);
+            all.put(
+                    header,
+                    new Template(List.of(new Template.Piece(Variables.SESSION + variable, Template.Encoding.PLAIN))));
+        });
+        return with(url, all, secrets.growing());
+    }
+
+    private Target with(Template address, Map<String, Template> allHeaders, Secrets allSecrets) {
+        return new Target(
+                name,
+                digest,
+                version,
+                history,
+                address,
+                allHeaders,
+                certificates,
+                protocol,
+                deployment,
+                users,
+                allSecrets,
                 redirectHosts,
                 before);
     }

@@ -150,10 +150,14 @@ final class TemplateReader {
                         "no earlier step saves " + Spelling.quote(own) + "; "
                                 + (saved.isEmpty() ? "add 'save' to one" : Spelling.suggest(own, saved)));
             }
+        } else if (ofClient && name.matches("session\\.[\\w-]{1,64}")) {
+            saves = true;
         } else if (!place.names.contains(name)) {
             List<String> known = new ArrayList<>(place.names);
             known.addAll(
-                    ofClient ? List.of("user.COLUMN", "saved.NAME", "env.NAME", "port") : List.of("env.NAME", "port"));
+                    ofClient
+                            ? List.of("user.COLUMN", "saved.NAME", "session.NAME", "env.NAME", "port")
+                            : List.of("env.NAME", "port"));
             throw yaml.error(node, Spelling.quote(name) + " is not a variable here; " + Spelling.suggest(name, known));
         }
         return new Template.Piece(name, encoding);

@@ -21,6 +21,9 @@ public interface Variables {
     /** What the names of saved values start with. */
     String SAVED = "saved.";
 
+    /** What the names of a Gatling user's session variables start with. */
+    String SESSION = "session.";
+
     String SCRATCH = "scratch";
     String CERTIFICATE = "certificate";
     String PRIVATE_KEY = "private-key";

@@ -7,6 +7,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.cookie.ClientCookieDecoder;
 import io.netty.handler.codec.http.cookie.ClientCookieEncoder;
 import io.netty.handler.codec.http.cookie.Cookie;
+import io.netty.handler.codec.http.cookie.DefaultCookie;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,6 +44,14 @@ public final class Cookies {
                     && isBelow(to.path, path)
                     && (!cookie.isSecure() || to.isTrustworthy())
                     && (!to.leftOrigin || origin.equals(to.origin));
+        }
+    }
+
+    /** A cookie that another client was given. Its domain is in lower case. */
+    public record Given(String name, String value, String domain, boolean hostOnly, String path, boolean secure) {
+        @Override
+        public String toString() {
+            return name;
         }
     }
 
@@ -91,6 +100,13 @@ public final class Cookies {
                 : Math.max(0, Math.min(cookie.maxAge(), LONGEST_LIFE_SECONDS));
         long expiresAt = nanoClock.getAsLong() + TimeUnit.SECONDS.toNanos(life);
         put(new Stored(cookie, domain.isEmpty() ? from.host : domain, domain.isEmpty(), path, from.origin, expiresAt));
+    }
+
+    public void add(Given given) {
+        Cookie cookie = new DefaultCookie(given.name, given.value);
+        cookie.setSecure(given.secure);
+        long expiresAt = nanoClock.getAsLong() + TimeUnit.SECONDS.toNanos(LONGEST_LIFE_SECONDS);
+        put(new Stored(cookie, given.domain.replaceAll("[\\[\\]]", ""), given.hostOnly, given.path, "", expiresAt));
     }
 
     /** It only reads the other jar. */
