@@ -56,31 +56,37 @@ public final class LiveOutline {
     }
 
     private List<Block> charts() {
-        return List.of(new Block.Figures(Stream.of(
-                        chart(
-                                "Deliveries a second",
-                                series("deliveries", 0, run -> run.recent().deliveriesPerSecond())),
-                        chart(
-                                "Latency in each second (ms)",
-                                series("p50", 0, run -> run.recent().p50Ms()),
-                                series("p99", 1, run -> run.recent().p99Ms())),
-                        chart(
-                                "Faults so far",
-                                Stream.of(Fault.values())
-                                        .filter(fault -> history.stream()
-                                                .anyMatch(run -> run.faults().getOrDefault(fault, 0L) > 0))
-                                        .map(fault -> series(
-                                                Snapshot.label(fault),
-                                                List.of(Fault.values()).indexOf(fault),
-                                                run -> run.faults().get(fault)))
-                                        .toArray(Chart.Series[]::new)),
-                        chart("Clients", series("clients", 0, Snapshot::clients)),
-                        chart(
-                                "Server CPU (cores)",
-                                series("CPU", 0, run -> run.recent().cpuCores())),
-                        chart("Server's resident memory (MB)", series("memory", 0, LiveOutline::megabytes)))
-                .filter(chart -> !chart.isEmpty())
-                .toList()));
+        return List.of(
+                new Block.Paragraph(history.get(0).id()),
+                new Block.Figures(Stream.of(
+                                chart(
+                                        "Deliveries a second",
+                                        series(
+                                                "deliveries",
+                                                0,
+                                                run -> run.recent().deliveriesPerSecond())),
+                                chart(
+                                        "Latency in each second (ms)",
+                                        series("p50", 0, run -> run.recent().p50Ms()),
+                                        series("p99", 1, run -> run.recent().p99Ms())),
+                                chart(
+                                        "Faults so far",
+                                        Stream.of(Fault.values())
+                                                .filter(fault -> history.stream()
+                                                        .anyMatch(run ->
+                                                                run.faults().getOrDefault(fault, 0L) > 0))
+                                                .map(fault -> series(
+                                                        Snapshot.label(fault),
+                                                        List.of(Fault.values()).indexOf(fault),
+                                                        run -> run.faults().get(fault)))
+                                                .toArray(Chart.Series[]::new)),
+                                chart("Clients", series("clients", 0, Snapshot::clients)),
+                                chart(
+                                        "Server CPU (cores)",
+                                        series("CPU", 0, run -> run.recent().cpuCores())),
+                                chart("Server's resident memory (MB)", series("memory", 0, LiveOutline::megabytes)))
+                        .filter(chart -> !chart.isEmpty())
+                        .toList()));
     }
 
     private static @Nullable Double megabytes(Snapshot run) {
