@@ -39,7 +39,8 @@ class LineChart {
     Object.assign(this, { figure, x, y, rules, bands, box: figure.querySelector('.plot') });
     const entries = figure.querySelectorAll('.series');
     this.series = series.map(({ style, points }, index) => ({
-      style,
+      // The same contender in every chart, also where a remark follows its name.
+      id: `${style} ${entries[index].querySelector('.name').textContent.replace(/ \([^()]*\)$/, '')}`,
       entry: entries[index],
       points: points.map(([at, value, more]) => ({ place: straighten(x, at), at, value, ...more })),
     }));
@@ -52,11 +53,11 @@ class LineChart {
     this.whole = [least - margin, most + margin];
   }
 
-  /** `view` has the zoom and the styles of the hidden series. */
+  /** `view` has the zoom and the ids of the hidden series. */
   draw(view) {
     this.plot?.destroy();
     this.range = view.zoom ?? this.whole;
-    this.shown = this.series.filter(({ style }) => !view.hidden.has(style));
+    this.shown = this.series.filter(({ id }) => !view.hidden.has(id));
     const page = getComputedStyle(document.documentElement);
     this.colours = Object.fromEntries(['paper', 'ink', 'faint', 'line', 'panel'].map((name) => [name, page.getPropertyValue(`--${name}`)]));
     const heights = this.heights(view.zoom || view.hidden.size ? [] : this.rules);

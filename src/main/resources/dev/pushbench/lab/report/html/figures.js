@@ -16,11 +16,11 @@ class ChartGroup {
   add(chart) {
     this.charts.push(chart);
     const { figure, box } = chart;
-    for (const { entry, style } of chart.series) {
+    for (const { entry, id } of chart.series) {
       const key = entry.querySelector('.key');
       const button = element('button', 'key');
       button.append(...key.childNodes);
-      button.onclick = () => this.toggle(style);
+      button.onclick = () => this.toggle(id);
       key.replaceWith(button, element('span', 'value'));
     }
     const caption = figure.querySelector('figcaption');
@@ -41,15 +41,15 @@ class ChartGroup {
     chart.draw(this.view);
     chart.read(this.view.place);
     chart.figure.querySelector('.reset').hidden = !this.view.zoom;
-    for (const { entry, style } of chart.series) entry.querySelector('button').ariaPressed = !this.view.hidden.has(style);
+    for (const { entry, id } of chart.series) entry.querySelector('button').ariaPressed = !this.view.hidden.has(id);
   }
 
   drawAll() {
     this.charts.forEach((chart) => this.draw(chart));
   }
 
-  toggle(style) {
-    if (!this.view.hidden.delete(style)) this.view.hidden.add(style);
+  toggle(id) {
+    if (!this.view.hidden.delete(id)) this.view.hidden.add(id);
     this.drawAll();
   }
 
@@ -143,7 +143,9 @@ function enliven(root, atOnce = false) {
   const resized = new ResizeObserver((entries) => entries.forEach(({ target }) => redraws.get(target)()));
   const wake = (figure) => {
     const chart = new LineChart(figure);
-    const key = `${containers.indexOf(figure.parentElement)} ${chart.x.label}`;
+    const container = figure.parentElement;
+    // The first chart's name tells the run, so a live page does not carry a zoom over to the next.
+    const key = [containers.indexOf(container), container.querySelector('.chart').ariaLabel, chart.x.label].join();
     if (!groups.has(key)) groups.set(key, new ChartGroup(key));
     groups.get(key).add(chart);
     redraws.set(chart.box, () => chart.plot?.width === chart.box.clientWidth || groups.get(key).draw(chart));
