@@ -3,17 +3,33 @@
 import { byId, copyOf, part } from './dom.js';
 import { count } from './format.js';
 
+/** @typedef {{name: string, text: string, id?: string}} Remark */
+
 const MOST_LINES = 200;
 const LONGEST_NAME = 40;
 const LONGEST_TEXT = 2000;
+const LONGEST_ID = 40;
 
-/** @param {string} message */
-export function showMessage(message) {
-  const { name, text } = remarkIn(message);
-  const line = copyOf('remark');
-  part(line, 'b').textContent = shorten(name, LONGEST_NAME);
-  part(line, 'span').textContent = shorten(text, LONGEST_TEXT);
-  append(line);
+/**
+ * A line that had to be sent again can be in the topic twice. It is shown once.
+ *
+ * @param {Remark} remark
+ */
+export function showRemark(remark) {
+  const line = lineOf(remark);
+  if (!remark.id || ![...byId('chat-said').children].some((shown) => shown.isEqualNode(line))) {
+    append(line);
+  }
+}
+
+/** @param {{remark: Remark, note: string}[]} unsent this tab's lines that have not come back yet */
+export function showUnsent(unsent) {
+  const lines = unsent.map(({ remark, note }) => {
+    const line = lineOf(remark);
+    part(line, 'small').textContent = note;
+    return line;
+  });
+  followingTheEnd(() => byId('chat-unsent').replaceChildren(...lines));
 }
 
 /** @param {number | undefined} missed */
@@ -31,16 +47,26 @@ export function showGap(missed) {
  * Anyone may publish anything to the topic, with curl for one.
  *
  * @param {string} message
- * @returns {{name: string, text: string}}
+ * @returns {Remark}
  */
-function remarkIn(message) {
+export function remarkIn(message) {
   const asItCame = { name: 'Someone', text: message };
   try {
-    const { name, text } = JSON.parse(message);
-    return typeof name === 'string' && typeof text === 'string' ? { name, text } : asItCame;
+    const { name, text, id } = JSON.parse(message);
+    const isRemark = typeof name === 'string' && typeof text === 'string';
+    return isRemark ? { name, text, id: typeof id === 'string' ? id : undefined } : asItCame;
   } catch {
     return asItCame;
   }
+}
+
+/** @param {Remark} remark */
+function lineOf({ name, text, id = '' }) {
+  const line = copyOf('remark');
+  line.dataset.id = shorten(id, LONGEST_ID);
+  part(line, 'b').textContent = shorten(name, LONGEST_NAME);
+  part(line, 'span').textContent = shorten(text, LONGEST_TEXT);
+  return line;
 }
 
 /**
@@ -53,12 +79,20 @@ function shorten(text, most) {
 
 /** @param {HTMLElement} line */
 function append(line) {
+  const said = byId('chat-said');
+  followingTheEnd(() => {
+    said.append(line);
+    if (said.childElementCount > MOST_LINES) {
+      said.firstElementChild.remove();
+    }
+  });
+}
+
+/** @param {() => void} change */
+function followingTheEnd(change) {
   const log = byId('chat-log');
   const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 10;
-  log.append(line);
-  if (log.childElementCount > MOST_LINES) {
-    log.firstElementChild.remove();
-  }
+  change();
   if (isAtEnd) {
     log.scrollTop = log.scrollHeight;
   }

@@ -1,11 +1,14 @@
 // The chat's form, and its one subscription.
 
-import { showGap, showMessage } from './chat-log.js';
+import { remarkIn, showGap, showRemark } from './chat-log.js';
+import { MOST_UNSENT, Outbox } from './chat-outbox.js';
 import { byId, setText } from './dom.js';
-import { causeOf } from './format.js';
 import { Subscription } from './subscription.js';
 import { TRANSPORTS } from './transports/index.js';
+import { Unavailable } from './transports/unavailable.js';
 import { Turn } from './turn.js';
+
+/** @import { Transport } from './transports/index.js' */
 
 const TOPIC = 'live-page-chat';
 const POLL_INTERVAL_MS = 1000;
@@ -17,62 +20,114 @@ const turn = new Turn('chat', TABS_ON_HELD_CONNECTIONS, pause);
 
 /** @type {Subscription} */
 let subscription;
-let isPaused = false;
+/** @type {Outbox} */
+let outbox;
+let state = '';
 
 export function openChat() {
   byId('chat-name').value = `Guest ${100 + Math.floor(Math.random() * 900)}`;
-  byId('chat-transport').append(...TRANSPORTS.map(({ name, id }) => new Option(name, id)));
+  TRANSPORTS.forEach(offer);
   byId('chat-transport').onchange = connect;
   byId('chat-form').onsubmit = send;
   for (const use of ['focus', 'pointerdown', 'keydown']) {
-    addEventListener(use, () => isPaused && connect());
+    addEventListener(use, () => state === 'paused' && connect());
   }
   connect();
+  outbox = new Outbox({
+    send: (remark, isRepeat) => subscription.publish(JSON.stringify(remark), { key: remark.id, isRepeat }),
+    isLive: () => state === 'live',
+    onRefused: ({ text }, refusal) => {
+      const field = byId('chat-text');
+      field.value = field.value ? `${field.value} ${text}` : text;
+      setText(byId('chat-error'), `The server refused your message. ${refusal.message}.`);
+    },
+  });
+}
+
+/**
+ * Lists a transport, unless it is known not to work here.
+ *
+ * @param {Transport} transport
+ */
+async function offer(transport) {
+  const failure = transport.tryOut && (await transport.tryOut(TOPIC).catch((error) => error));
+  if (failure instanceof Unavailable) {
+    explainAbsence(failure.message, failure.remedy);
+  } else {
+    byId('chat-transport').append(new Option(transport.name, transport.id));
+  }
+}
+
+/**
+ * @param {string} reason
+ * @param {string} remedy
+ */
+function explainAbsence(reason, remedy) {
+  byId('chat-absent').hidden = false;
+  setText(byId('chat-absent-reason'), `${reason}, so the chat does not offer it.`);
+  setText(byId('chat-absent-remedy'), remedy);
+  byId('chat-absent-remedy').parentElement.hidden = !remedy;
 }
 
 /** The cursor means the same on every transport, so a change of transport loses nothing. */
 function connect() {
-  const transport = TRANSPORTS[byId('chat-transport').selectedIndex];
+  const transport = TRANSPORTS.find(({ id }) => id === byId('chat-transport').value);
   if (transport.holdsHttpConnection) {
     turn.take();
   } else {
     turn.release();
   }
-  isPaused = false;
   subscription?.close();
   subscription = new Subscription(
     transport,
     { topic: TOPIC, cursor: subscription?.cursor ?? 'start', pollInterval: () => POLL_INTERVAL_MS },
-    { onMessage: showMessage, onGap: showGap, onState: showState },
+    { onMessage, onGap, onState },
   );
 }
 
 function pause() {
-  isPaused = true;
   subscription.close();
-  showState('paused', 'Other tabs need the connection. Click here to catch up.');
+  onState('paused', 'Other tabs need the connection. Click here to catch up.');
 }
 
 /** @param {SubmitEvent} event */
-async function send(event) {
+function send(event) {
   event.preventDefault();
-  const field = byId('chat-text');
-  const text = field.value;
-  field.value = '';
-  try {
-    await subscription.publish(JSON.stringify({ name: byId('chat-name').value, text }));
-    setText(byId('chat-error'), '');
-  } catch (error) {
-    field.value = field.value ? `${text} ${field.value}` : text;
-    setText(byId('chat-error'), `The server did not confirm your message. ${causeOf(error)}.`);
+  if (outbox.isFull) {
+    setText(byId('chat-error'), `${MOST_UNSENT} lines are waiting already. Send this one when they have gone.`);
+    return;
   }
+  outbox.add(byId('chat-name').value, byId('chat-text').value);
+  byId('chat-text').value = '';
+  byId('chat-log').scrollTop = byId('chat-log').scrollHeight;
+  setText(byId('chat-error'), '');
+}
+
+/** @param {string} message */
+function onMessage(message) {
+  const remark = remarkIn(message);
+  showRemark(remark);
+  outbox.remove(remark.id);
+}
+
+/** @param {number | undefined} missed */
+function onGap(missed) {
+  showGap(missed);
+  outbox.forgetAccepted();
 }
 
 /**
- * @param {string} state
+ * @param {string} newState
  * @param {string} cause
  */
-function showState(state, cause) {
+function onState(newState, cause) {
+  if (newState === 'unavailable') {
+    byId('chat-transport').selectedOptions[0].remove();
+    explainAbsence(cause, '');
+    connect();
+    return;
+  }
+  state = newState;
   byId('chat-state').dataset.state = state;
   setText(byId('chat-state'), cause ? `${state}: ${cause}` : state);
 }

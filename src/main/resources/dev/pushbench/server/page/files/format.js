@@ -7,6 +7,19 @@ export function count(value) {
   return value.toLocaleString('en');
 }
 
+/**
+ * @param {number} value
+ * @param {string} noun in the singular
+ */
+export function counted(value, noun) {
+  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+/** @param {number} value */
+export function perSecond(value) {
+  return `${Number(value.toFixed(value < 10 ? 1 : 0))}/s`;
+}
+
 /** @param {number | undefined} ms */
 export function duration(ms) {
   if (ms === undefined) {

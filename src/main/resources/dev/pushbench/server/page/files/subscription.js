@@ -1,10 +1,12 @@
-import { Refusal, address, request } from './api.js';
+import { NO_ANSWER, PROMPT_MS, post } from './api.js';
 import { causeOf } from './format.js';
+import { Unavailable } from './transports/unavailable.js';
 import { wait } from './wait.js';
+import { Watchdog } from './watchdog.js';
 
 /** @import { Item, Send, Transport } from './transports/index.js' */
 
-/** @typedef {'connecting' | 'live' | 'offline' | 'retrying' | 'unavailable' | 'closed'} State */
+/** @typedef {'connecting' | 'live' | 'offline' | 'retrying' | 'unavailable' | 'failed' | 'closed'} State */
 
 /**
  * @typedef {object} Listener
@@ -12,6 +14,8 @@ import { wait } from './wait.js';
  * @property {(missed: number | undefined) => void} onGap has no count if the topic's history was lost
  * @property {(state: State, cause: string) => void} onState
  */
+
+export const COULD_NOT_CONNECT = 'Could not connect';
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
@@ -28,6 +32,9 @@ export class Subscription {
   #retryMs = FIRST_RETRY_MS;
   /** @type {Send | undefined} */
   #send;
+  #hasConnected = false;
+  /** @type {Promise<unknown> | undefined} */
+  #unacknowledged;
 
   /**
    * @param {Transport} transport
@@ -45,13 +52,23 @@ export class Subscription {
   }
 
   /**
-   * Publishes over the connection if that carries both ways, and else with a POST.
+   * Publishes over the connection if that carries both ways, and else with a POST. Wait for one before the next.
    *
    * @param {string} text
+   * @param {{key: string, isRepeat: boolean}} attempt a repeat goes by POST, of which the server takes one for each key
    * @returns {Promise<unknown>} settles when the server has the message
    */
-  publish(text) {
-    return this.#send?.(text) ?? request(address(`topics/${this.#topic}/messages`), { method: 'POST', body: text });
+  publish(text, { key, isRepeat }) {
+    if (!this.#send || isRepeat) {
+      return post(this.#topic, text, { headers: { 'Idempotency-Key': key }, patienceMs: PROMPT_MS });
+    }
+    const connection = this.#connection;
+    const deadline = setTimeout(() => connection.abort(new Error(NO_ANSWER)), PROMPT_MS);
+    this.#unacknowledged = this.#send(text).finally(() => {
+      clearTimeout(deadline);
+      this.#unacknowledged = undefined;
+    });
+    return this.#unacknowledged;
   }
 
   /** @param {number} ms how long to stay away */
@@ -60,8 +77,13 @@ export class Subscription {
     this.#connection.abort();
   }
 
-  close() {
+  /** The listener hears no more. The connection stays for an acknowledgement that is due, so that no send is in doubt. */
+  async close() {
     this.#closed.abort();
+    this.#send = undefined;
+    if (this.#unacknowledged) {
+      await Promise.allSettled([this.#unacknowledged]);
+    }
     this.#connection.abort();
   }
 
@@ -74,7 +96,7 @@ export class Subscription {
       if (closed.aborted) {
         return;
       }
-      if (failure instanceof Refusal && failure.status === 501) {
+      if (failure instanceof Unavailable) {
         this.#listener.onState('unavailable', failure.message);
         return;
       }
@@ -90,31 +112,42 @@ export class Subscription {
       this.#listener.onState('offline', '');
       return offlineMs;
     }
-    this.#listener.onState('retrying', causeOf(failure));
+    const cause = causeOf(failure);
+    this.#listener.onState('retrying', this.#hasConnected ? cause : `${COULD_NOT_CONNECT}. ${cause}`);
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
     return this.#retryMs * (0.5 + Math.random() / 2);
   }
 
-  #connect() {
+  async #connect() {
     this.#connection = new AbortController();
     const signal = this.#connection.signal;
-    return this.#transport.connect({
+    const isWanted = () => !signal.aborted && !this.#closed.signal.aborted;
+    const cursor = () => this.cursor;
+    const watchdog = new Watchdog(this.#topic, cursor);
+    const connection = this.#transport.connect({
       topic: this.#topic,
       signal,
-      cursor: () => this.cursor,
+      cursor,
       pollInterval: this.#pollInterval,
       onOpen: (send) => {
-        if (!signal.aborted) {
+        if (isWanted()) {
+          watchdog.onOpen();
           this.#send = send;
+          this.#hasConnected = true;
           this.#retryMs = FIRST_RETRY_MS;
           this.#listener.onState('live', '');
         }
       },
+      onBytes: () => watchdog.onSignOfLife(),
       onItem: (item) => {
-        if (!signal.aborted) {
+        if (isWanted()) {
+          watchdog.onSignOfLife();
           this.#take(item);
         }
       },
+    });
+    return Promise.race([connection, watchdog.watch(signal)]).catch((error) => {
+      throw signal.aborted ? signal.reason : error;
     });
   }
 

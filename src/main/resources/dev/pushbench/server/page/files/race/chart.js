@@ -13,6 +13,8 @@ import { OFFLINE_MS } from './race.js';
  */
 
 const MARGIN = { left: 52, right: 4, top: 10, bottom: 22 };
+/** Below this width, three labels of time would collide. */
+const NARROW_PX = 280;
 const LOWEST_MS = 0.1;
 const DECADES = ['0.1 ms', '1 ms', '10 ms', '100 ms', '1 s', '10 s'];
 const HIGHEST_MS = LOWEST_MS * 10 ** (DECADES.length - 1);
@@ -46,14 +48,14 @@ function axes({ x, y }) {
   return [
     ...decades,
     text(`sent ${KEPT_MS / 1000} s ago`, x(KEPT_MS), below, 'start'),
-    text(`${KEPT_MS / 2000} s ago`, x(KEPT_MS / 2), below, 'middle'),
+    ...(x(0) - x(KEPT_MS) < NARROW_PX ? [] : [text(`${KEPT_MS / 2000} s ago`, x(KEPT_MS / 2), below, 'middle')]),
     text('now', x(0), below, 'end'),
   ];
 }
 
 /** @param {Scales} scales */
 function invitation({ x, y }) {
-  return text('Start the race to see each latency here.', x(KEPT_MS / 2), y(25), 'middle');
+  return text('Start the race to see latencies.', x(KEPT_MS / 2), y(25), 'middle');
 }
 
 /**

@@ -1,8 +1,11 @@
 // Says in words how a race stands. The text changes seldom, since screen readers announce it.
 
-import { count } from '../format.js';
+import { NO_ANSWER } from '../api.js';
+import { counted } from '../format.js';
+import { COULD_NOT_CONNECT } from '../subscription.js';
 import { OFFLINE_MS } from './race.js';
 
+/** @import { Lane } from './lane.js' */
 /** @import { Race } from './race.js' */
 
 /** @param {Race} race */
@@ -21,6 +24,9 @@ export function commentary(race) {
 
 /** @param {Race} race */
 function progress(race) {
+  if (race.feed.isSilent) {
+    return `${NO_ANSWER}. The feed waits for it.`;
+  }
   if (race.isOffline) {
     return `The receivers are offline for ${OFFLINE_MS / 1000} seconds, while the feed goes on.`;
   }
@@ -34,12 +40,32 @@ function progress(race) {
 
 /** @param {Race} race */
 function outcome(race) {
-  if (race.sent === 0) {
+  const { published, racers } = race;
+  if (race.feed.sent === 0) {
     return 'Stopped before the first message.';
   }
-  const short = race.racers.filter((lane) => lane.received !== race.sent || lane.misplaced > 0);
-  const sent = count(race.sent);
-  return short.length === 0
-    ? `All ${sent} messages arrived on ${race.racers.length} transports, once and in order.`
-    : `Not all ${sent} messages arrived once and in order on: ${short.map((lane) => lane.transport.name).join(', ')}.`;
+  const unconfirmed = race.feed.sent - published;
+  const faulty = racers.filter((lane) => lane.missed > 0 || lane.misplaced > 0);
+  const behind = racers.filter((lane) => !faulty.includes(lane) && lane.received < published);
+  const complete = racers.length - faulty.length - behind.length;
+  const all = published === 1 ? 'The one message' : `All ${counted(published, 'message')}`;
+  return [
+    race.ranOutOfTime && 'The ten minutes are up.',
+    naming(`Not all ${counted(published, 'message')} arrived once and in order on`, faulty),
+    published > 0 && complete > 0 && `${all} arrived on ${counted(complete, 'transport')}, once and in order.`,
+    naming('Lost the connection', behind.filter((lane) => lane.state === 'failed')),
+    naming('Had not caught up', behind.filter((lane) => lane.state !== 'failed')),
+    naming(COULD_NOT_CONNECT, race.lanes.filter((lane) => lane.state === 'failed' && !lane.hasConnected)),
+    unconfirmed > 0 && `The server did not confirm the last ${counted(unconfirmed, 'message')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/**
+ * @param {string} finding
+ * @param {Lane[]} lanes
+ */
+function naming(finding, lanes) {
+  return lanes.length > 0 && `${finding}: ${lanes.map((lane) => lane.transport.name).join(', ')}.`;
 }

@@ -1,3 +1,4 @@
+import { COULD_NOT_CONNECT } from '../subscription.js';
 import { Latencies } from './latencies.js';
 
 /** @import { State } from '../subscription.js' */
@@ -34,6 +35,10 @@ export class Lane {
   /** The number of the last message that is accounted for. */
   get position() {
     return this.received + this.missed;
+  }
+
+  get hasConnected() {
+    return this.connectMs !== undefined;
   }
 
   /** @param {string} text */
@@ -75,9 +80,14 @@ export class Lane {
     this.cause = cause;
   }
 
-  finish() {
-    if (this.state !== 'unavailable') {
+  /** @param {boolean} hadTimeToConnect */
+  finish(hadTimeToConnect) {
+    const wasCutShort = this.state === 'connecting' && !hadTimeToConnect;
+    if (this.state === 'live' || this.state === 'offline' || wasCutShort) {
       this.state = 'closed';
+    } else if (this.state !== 'unavailable') {
+      this.state = 'failed';
+      this.cause ||= COULD_NOT_CONNECT;
     }
   }
 }

@@ -1,5 +1,4 @@
-import { getJson } from '../api.js';
-import { causeOf } from '../format.js';
+import { randomId } from '../api.js';
 import { Subscription } from '../subscription.js';
 import { TRANSPORTS } from '../transports/index.js';
 import { until } from '../wait.js';
@@ -22,26 +21,30 @@ const DRAINING_MS = 15_000;
 export class Race {
   /** @type {'connecting' | 'running' | 'draining' | 'over'} */
   phase = 'connecting';
-  /** Why it ended, unless the user ended it. */
+  /** Why it was cut short, and so has no result. */
   cause = '';
+  ranOutOfTime = false;
   /** @type {number[]} when the connections were dropped */
   drops = [];
 
-  #topic = `live-page-race-${Math.random().toString(36).slice(2)}`;
-  #feed;
+  #topic = `live-page-race-${randomId()}`;
+  #timeLimit = 0;
   #stoppedAt = Infinity;
   /** @type {Subscription[]} */
-  #subscriptions = [];
+  #subscriptions;
 
   /** @param {Controls} controls */
   constructor(controls) {
-    this.#feed = new Feed(this.#topic, controls, (cause) => this.abandon(cause));
-    this.lanes = TRANSPORTS.map((transport) => new Lane(transport, this.#feed));
-    this.#run(controls).catch((error) => this.abandon(causeOf(error)));
+    this.feed = new Feed(this.#topic, controls, (cause) => this.abandon(cause));
+    this.lanes = TRANSPORTS.map((transport) => new Lane(transport, this.feed));
+    const source = { topic: this.#topic, cursor: 'start', pollInterval: controls.pollInterval };
+    this.#subscriptions = this.lanes.map((lane) => new Subscription(lane.transport, source, lane));
+    this.#run();
   }
 
-  get sent() {
-    return this.#feed.sent;
+  /** How many messages are known to have reached the server. Only these can be held against a transport. */
+  get published() {
+    return Math.max(this.feed.confirmed, ...this.lanes.map((lane) => lane.position));
   }
 
   /** The race's clock, which stands still once the feed has stopped. */
@@ -49,8 +52,9 @@ export class Race {
     return Math.min(performance.now(), this.#stoppedAt);
   }
 
+  /** The lanes that have a delivery to answer for. */
   get racers() {
-    return this.lanes.filter((lane) => lane.state !== 'unavailable');
+    return this.lanes.filter((lane) => lane.hasConnected);
   }
 
   get isOffline() {
@@ -65,46 +69,51 @@ export class Race {
   }
 
   /** Stops the feed, and lets what is under way arrive. A transport that never connected is not waited for. */
-  async stop(cause = '') {
+  async stop() {
     if (this.phase === 'connecting' || this.phase === 'running') {
       this.phase = 'draining';
       this.#stopFeed();
-      const isDone = (/** @type {Lane} */ lane) => lane.position === this.sent || lane.connectMs === undefined;
-      await until(() => this.racers.every(isDone), DRAINING_MS);
-      this.abandon(cause);
+      const isFeedDone = () => this.published === this.feed.sent || this.feed.isSilent;
+      await until(() => isFeedDone() && this.racers.every((lane) => lane.position === this.published), DRAINING_MS);
+      this.#end();
     }
   }
 
   /** @param {string} cause */
   abandon(cause) {
     if (this.phase !== 'over') {
-      this.phase = 'over';
       this.cause = cause;
       this.#stopFeed();
-      this.#subscriptions.forEach((subscription) => subscription.close());
-      this.lanes.forEach((lane) => lane.finish());
+      this.#end();
     }
   }
 
-  /** @param {Controls} controls */
-  async #run(controls) {
-    const topic = this.#topic;
-    const { cursor } = await getJson(`topics/${topic}/poll`);
-    if (this.phase !== 'connecting') {
-      return;
-    }
-    const feed = { topic, cursor, pollInterval: controls.pollInterval };
-    this.#subscriptions = this.lanes.map((lane) => new Subscription(lane.transport, feed, lane));
-    await until(() => this.#feed.isOpen && this.lanes.every((lane) => lane.state !== 'connecting'), CONNECTING_MS);
+  async #run() {
+    const isReady = () => !this.feed.isConnecting && this.lanes.every((lane) => lane.state !== 'connecting');
+    await until(isReady, CONNECTING_MS);
     if (this.phase === 'connecting') {
       this.phase = 'running';
-      this.#feed.start();
-      setTimeout(() => this.stop('A race lasts ten minutes at most'), LONGEST_RACE_MS);
+      this.feed.start();
+      this.#timeLimit = setTimeout(() => {
+        this.ranOutOfTime = true;
+        this.stop();
+      }, LONGEST_RACE_MS);
     }
   }
 
+  /** The clock goes back to the last message, or a race that ended in a hidden tab would have no latencies to show. */
   #stopFeed() {
-    this.#stoppedAt = this.time;
-    this.#feed.stop();
+    this.#stoppedAt = this.feed.sentAt(this.feed.sent) ?? this.time;
+    clearTimeout(this.#timeLimit);
+    this.feed.stop();
+  }
+
+  #end() {
+    if (this.phase !== 'over') {
+      this.phase = 'over';
+      this.feed.close();
+      this.#subscriptions.forEach((subscription) => subscription.close());
+      this.lanes.forEach((lane) => lane.finish(this.feed.sent > 0));
+    }
   }
 }

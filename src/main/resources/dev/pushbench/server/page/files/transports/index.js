@@ -1,6 +1,6 @@
 import { connectEventSource } from './event-source.js';
 import { connectLongPoll, connectShortPoll } from './polling.js';
-import { connectWebRtc } from './webrtc.js';
+import { connectWebRtc, tryWebRtc } from './webrtc.js';
 import { connectWebSocket } from './websocket.js';
 
 /** @typedef {{id: string, data: string} | {notice: 'ready' | 'gap', cursor: string, missed?: number}} Item */
@@ -14,6 +14,7 @@ import { connectWebSocket } from './websocket.js';
  * @property {() => string} cursor
  * @property {() => number} pollInterval in milliseconds
  * @property {(send?: Send) => void} onOpen
+ * @property {() => void} onBytes tells that part of a long reply has come
  * @property {(item: Item) => void} onItem
  */
 
@@ -24,6 +25,7 @@ import { connectWebSocket } from './websocket.js';
  * @property {string} summary
  * @property {boolean} holdsHttpConnection
  * @property {(link: Link) => Promise<never>} connect rejects with the cause when the connection ends
+ * @property {(topic: string) => Promise<void>} [tryOut] for one that may be missing; rejects with Unavailable if it is
  */
 
 /** @type {Transport[]} */
@@ -62,5 +64,6 @@ export const TRANSPORTS = [
     summary: 'An encrypted data channel over UDP',
     holdsHttpConnection: false,
     connect: connectWebRtc,
+    tryOut: tryWebRtc,
   },
 ];

@@ -1,4 +1,4 @@
-import { address, request } from '../api.js';
+import { address, noAnswer, request } from '../api.js';
 import { wait } from '../wait.js';
 
 /** @import { Link } from './index.js' */
@@ -40,7 +40,7 @@ export async function connectShortPoll(link) {
  */
 async function poll(link, route, query) {
   const url = address(`topics/${link.topic}/${route}`, { ...query, after: link.cursor() });
-  const body = await (await request(url, { signal: link.signal })).text();
+  const body = await read(await request(url, { signal: link.signal }), link).catch(noAnswer);
   const reply = JSON.parse(body);
   if (reply.gap) {
     link.onItem(reply.gap);
@@ -48,4 +48,21 @@ async function poll(link, route, query) {
   reply.messages.forEach(link.onItem);
   link.onItem({ notice: 'ready', cursor: reply.cursor });
   return reply.messages.length === FULL_REPLY.messages || body.length > FULL_REPLY.bytes;
+}
+
+/**
+ * Piece by piece, so that a long reply on a slow network is not taken for silence.
+ *
+ * @param {Response} response
+ * @param {Link} link
+ */
+async function read(response, link) {
+  const reader = response.body.getReader();
+  const decoder = new TextDecoder();
+  let body = '';
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    link.onBytes();
+    body += decoder.decode(piece.value, { stream: true });
+  }
+  return body;
 }
