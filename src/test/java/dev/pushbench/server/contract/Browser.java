@@ -97,14 +97,25 @@ public final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    /** Returns the new tab's handle. */
-    public String openTab(URI address) {
+    /** Returns the new tab's handle. The scripts run before the page's own. */
+    public String openTab(URI address, String... scripts) {
         driver.switchTo().newWindow(WindowType.TAB);
         if (!Isolation.allowsWebRtc()) {
             devTools("Page.addScriptToEvaluateOnNewDocument", Map.of("source", "delete window.RTCPeerConnection"));
         }
-        driver.get(address.toString());
+        for (String script : scripts) {
+            devTools("Page.addScriptToEvaluateOnNewDocument", Map.of("source", script));
+        }
+        visit(address);
         return driver.getWindowHandle();
+    }
+
+    void visit(URI address) {
+        driver.get(address.toString());
+    }
+
+    void doubleClick(String selector) {
+        new Actions(driver).doubleClick(find(selector)).perform();
     }
 
     void switchTo(String tab) {

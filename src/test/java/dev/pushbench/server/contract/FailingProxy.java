@@ -14,7 +14,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Passes TCP on to a service, until it is told to cut every connection and answer 502 as a real proxy would. */
+/**
+ * Passes TCP on to a service, until it is told to cut every connection and answer 502 as a real proxy would, or to go
+ * silent as a network does.
+ */
 final class FailingProxy implements AutoCloseable {
 
     private static final byte[] BAD_GATEWAY =
@@ -26,6 +29,7 @@ final class FailingProxy implements AutoCloseable {
     private final List<String> refused = new CopyOnWriteArrayList<>();
     private final Service service;
     private boolean failing;
+    private boolean silent;
 
     FailingProxy(Service service) throws IOException {
         this.service = service;
@@ -48,8 +52,21 @@ final class FailingProxy implements AutoCloseable {
         sockets.clear();
     }
 
+    /** Closes nothing. What is sent meanwhile arrives after {@link #recover}, as TCP would send it again. */
+    synchronized void goSilent() {
+        silent = true;
+    }
+
     synchronized void recover() {
         failing = false;
+        silent = false;
+        notifyAll();
+    }
+
+    private synchronized void awaitEndOfSilence() throws InterruptedException {
+        while (silent) {
+            wait();
+        }
     }
 
     /** The first line of each request that got a 502. */
@@ -80,10 +97,18 @@ final class FailingProxy implements AutoCloseable {
         }
     }
 
-    private static long copy(Socket from, Socket to) throws IOException {
+    private Void copy(Socket from, Socket to) throws IOException, InterruptedException {
         try (to) {
             to.setTcpNoDelay(true);
-            return from.getInputStream().transferTo(to.getOutputStream());
+            byte[] bytes = new byte[8192];
+            while (true) {
+                int count = from.getInputStream().read(bytes);
+                awaitEndOfSilence();
+                if (count < 0) {
+                    return null;
+                }
+                to.getOutputStream().write(bytes, 0, count);
+            }
         }
     }
 
