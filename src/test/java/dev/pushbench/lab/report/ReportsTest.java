@@ -95,6 +95,20 @@ class ReportsTest {
     }
 
     @Test
+    void aBarFarAboveTheRestIsBrokenOffSoThatTheyKeepTheirProportions() throws IOException {
+        MadeResult two = new MadeResult()
+                .with(MadeRun.of("ws", 100).latency(1))
+                .with(MadeRun.of("poll", 100).latency(500));
+        assertThat(markup(ReportFiles.write(two.build(), folder)))
+                .contains("width:0.2%")
+                .doesNotContain("class=\"gap\"");
+
+        Result three = two.with(MadeRun.of("sse", 100).latency(2)).build();
+        assertThat(markup(ReportFiles.write(three, folder)))
+                .containsSubsequence("width:42.5%", "width:85.0%", "<b>500</b>", "width:100.0%", "class=\"gap\"");
+    }
+
+    @Test
     void aRecordingChartsOnlyWhatChangedAndListsTheRest() throws IOException {
         Machine machine = new MadeResult().build().machine();
 

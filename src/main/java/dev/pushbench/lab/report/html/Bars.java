@@ -8,6 +8,7 @@ import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.report.Chart;
 import dev.pushbench.lab.report.Text;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 record Bars(String title, List<Group> groups) {
     private static final int LEFT = 4;
     private static final int RIGHT = Drawing.WIDTH - 6;
+    private static final double FAR_ABOVE = 10;
+    private static final double BREAK_AT = 0.85;
 
     record Group(String label, List<Bar> bars) {}
 
@@ -24,6 +27,7 @@ record Bars(String title, List<Group> groups) {
      * Lengths are in percent of the scale.
      *
      * @param bound whether it is hollow, as a value that is only a bound or is beyond any scale
+     * @param broken whether it is longer than the scale, and drawn with a gap
      */
     record Bar(
             String name,
@@ -32,6 +36,7 @@ record Bars(String title, List<Group> groups) {
             String range,
             double length,
             boolean bound,
+            boolean broken,
             @Nullable Whisker whisker,
             boolean failed) {}
 
@@ -39,12 +44,7 @@ record Bars(String title, List<Group> groups) {
     record Whisker(double from, double length, boolean cut) {}
 
     static Bars of(Chart chart) {
-        double most = chart.points().stream()
-                .mapToDouble(Scale::reach)
-                .filter(Double::isFinite)
-                .max()
-                .orElse(0);
-        double end = most > 0 ? most : 1;
+        double end = end(chart);
         Map<Double, List<Bar>> places = new TreeMap<>();
         for (Chart.Series series : chart.series()) {
             for (Chart.Point point : series.points()) {
@@ -64,6 +64,25 @@ record Bars(String title, List<Group> groups) {
         return new Bars(chart.title(), groups);
     }
 
+    /** A few values far above the others are broken off, or the rest would be slivers that nobody can compare. */
+    private static double end(Chart chart) {
+        List<Chart.Point> rising = chart.points().stream()
+                .filter(point -> Double.isFinite(point.y()))
+                .sorted(Comparator.comparingDouble(Chart.Point::y))
+                .toList();
+        double end = 0;
+        for (int below = 0; below < rising.size(); below++) {
+            if (below >= 2
+                    && 2 * below >= rising.size()
+                    && end > 0
+                    && rising.get(below).y() > FAR_ABOVE * end) {
+                return end / BREAK_AT;
+            }
+            end = Math.max(end, Scale.reach(rising.get(below)));
+        }
+        return end > 0 ? end : 1;
+    }
+
     private static Bar bar(Chart.Series series, Chart.Point point, double end) {
         Estimate.Interval interval = point.interval();
         String range = Text.range(interval);
@@ -74,7 +93,8 @@ record Bars(String title, List<Group> groups) {
                 range,
                 percent(point.y(), end),
                 !point.mark().isEmpty() || Double.isInfinite(point.y()),
-                interval == null || range.isEmpty()
+                point.y() > end,
+                interval == null || range.isEmpty() || point.y() > end
                         ? null
                         : new Whisker(
                                 percent(interval.low(), end),
@@ -113,6 +133,9 @@ record Bars(String title, List<Group> groups) {
         drawing.shape(
                 (bar.bound() ? "marker " : "bar ") + bar.colour(),
                 move(LEFT, top) + "h" + round(bar.length() * percent) + "v11H" + LEFT + "z");
+        if (bar.broken()) {
+            drawing.shape("gap", move(LEFT + 93 * percent, top - 1) + "l-5 13");
+        }
         Whisker whisker = bar.whisker();
         if (whisker != null) {
             drawing.shape(
