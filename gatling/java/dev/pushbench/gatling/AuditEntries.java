@@ -27,15 +27,11 @@ record AuditEntries(String name) {
 
     /** An audit of nothing gets no figures, so that no assertion on them can pass. */
     void enter(RunResult run, Optional<String> objection, Step.Log log) {
+        log.add(verdict(), 0, objection.orElse(null));
         Delivery delivery = run.delivery();
         if (delivery == null || delivery.expected() == 0) {
-            String why = run.reasons().isEmpty()
-                    ? "no subscriber was on a topic while a message was published there"
-                    : String.join("; ", run.reasons());
-            log.add(verdict(), 0, "nothing was audited: " + why);
             return;
         }
-        log.add(verdict(), 0, objection.orElse(null));
         for (Fault fault : Fault.values()) {
             log.addApart(of(fault), 0, false);
             for (long left = Math.min(fault.count(delivery), MOST_FAULTS); left > 0; left--) {

@@ -18,7 +18,11 @@ import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Session;
 import io.gatling.javaapi.core.Simulation;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,6 +52,8 @@ public final class PushProtocol {
     private final String name;
     private final String userKey;
     private final AuditEntries entries;
+    private final Map<Long, CompletableFuture<?>> underWay = new ConcurrentHashMap<>();
+    private final AtomicReference<@Nullable String> firstSlip = new AtomicReference<>();
     private volatile Stage stage = Stage.DESCRIBED;
     private volatile @Nullable OpenExperiment experiment;
 
@@ -82,7 +88,8 @@ public final class PushProtocol {
                 false,
                 Step.request(
                         name + ": subscribe",
-                        session -> user(session).subscribe(topic.apply(session), settings.credentials(session))));
+                        session -> act(
+                                session, user -> user.subscribe(topic.apply(session), settings.credentials(session)))));
     }
 
     /** Publishes on the user's subscription to the topic if that can carry it, and else connects for it. */
@@ -100,15 +107,15 @@ public final class PushProtocol {
                 true,
                 Step.request(
                         name + ": publish",
-                        session -> user(session)
-                                .publish(topic.apply(session), schedule.get(), span, settings.credentials(session))));
+                        session -> act(
+                                session,
+                                user -> user.publish(
+                                        topic.apply(session), schedule.get(), span, settings.credentials(session)))));
     }
 
     /** Waits for what was published until now on the user's topics, and closes its connections. */
     public ChainBuilder leave() {
-        return asUser(
-                false,
-                Step.quiet(name + ": leave", (session, log) -> user(session).leave()));
+        return asUser(false, Step.quiet(name + ": leave", (session, log) -> act(session, OpenUser::leave)));
     }
 
     /** As {@link #leave()}, for one topic. */
@@ -120,7 +127,7 @@ public final class PushProtocol {
     public ChainBuilder leave(Function<Session, String> topic) {
         return asUser(
                 false,
-                Step.quiet(name + ": leave", (session, log) -> user(session).leave(topic.apply(session))));
+                Step.quiet(name + ": leave", (session, log) -> act(session, user -> user.leave(topic.apply(session)))));
     }
 
     private ChainBuilder asUser(boolean backend, Step step) {
@@ -134,12 +141,34 @@ public final class PushProtocol {
                 }));
     }
 
-    private OpenUser user(Session session) {
-        OpenUser user = session.get(userKey);
-        if (user == null || stage != Stage.RUNNING) {
-            throw new LabException(OUTSIDE);
+    /** An action that fails before it reaches the lab, as when a login left no token, must still fail the audit. */
+    private <T> CompletableFuture<T> act(Session session, Function<OpenUser, CompletableFuture<T>> action) {
+        try {
+            OpenUser user = session.get(userKey);
+            if (user == null || stage != Stage.RUNNING) {
+                throw new LabException(OUTSIDE);
+            }
+            CompletableFuture<T> done = action.apply(user).copy();
+            underWay.put(session.userId(), done);
+            return done.whenComplete((result, failure) -> underWay.remove(session.userId()));
+        } catch (RuntimeException e) {
+            firstSlip.compareAndSet(null, "an action could not be made: " + LabException.describe(e));
+            throw e;
         }
-        return user;
+    }
+
+    private void finish(Step.Log log) {
+        stage = Stage.OVER;
+        // Only a user that is outside the audit can be in an action now, and it would wait for ever.
+        for (CompletableFuture<?> action : underWay.values()) {
+            if (action.completeExceptionally(new LabException(OUTSIDE))) {
+                firstSlip.set(OUTSIDE);
+            }
+        }
+        try (OpenExperiment ending = experiment()) {
+            RunResult result = ending.finish(Optional.ofNullable(firstSlip.get()));
+            entries.enter(result, ending.objection(result), log);
+        }
     }
 
     /**
@@ -159,15 +188,7 @@ public final class PushProtocol {
                             stage = Stage.RUNNING;
                         }))
                 .preparedBy(onEnd -> open(request, onEnd));
-        Step finish = Step.quiet(
-                entries.verdict(),
-                (session, log) -> Step.blocking(() -> {
-                    stage = Stage.OVER;
-                    try (OpenExperiment ending = experiment()) {
-                        RunResult result = ending.finish();
-                        entries.enter(result, ending.objection(result), log);
-                    }
-                }));
+        Step finish = Step.quiet(entries.verdict(), (session, log) -> Step.blocking(() -> finish(log)));
         return scenario(name + ": start")
                 .exec(begin)
                 .injectOpen(atOnceUsers(1))

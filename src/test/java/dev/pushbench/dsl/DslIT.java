@@ -111,6 +111,8 @@ class DslIT {
                     // step.
                     .contains("Global: count of all events is 0.0 : false (actual : 44.0)");
         }
+        assertThat(onlyRun("MixedSimulation-idle").reasons())
+                .anyMatch(reason -> reason.startsWith("an action could not be made"));
         Delivery whole = new Delivery(63, 63, 0, 0, 0, 0, 0, 0, 0, 0);
         assertThat(onlyRun("MixedSimulation-cookie").delivery()).isEqualTo(whole);
         assertThat(onlyRun("MixedSimulation-token").delivery()).isEqualTo(whole);

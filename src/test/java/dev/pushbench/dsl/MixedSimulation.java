@@ -54,7 +54,10 @@ public final class MixedSimulation extends Simulation {
 
         setUp(
                         cookie.audit(talk("cookie", signIn, cookie)),
-                        token.audit(talk("token", getToken, token)),
+                        token.audit(scenario("earlier")
+                                .exec(session -> session)
+                                .injectOpen(atOnceUsers(1))
+                                .andThen(talk("token", getToken, token))),
                         lossy.audit(talk("lossy", exec(session -> session), lossy)),
                         idle.audit(scenario("idle")
                                 .exec(idle.subscribe("#{absent}"))

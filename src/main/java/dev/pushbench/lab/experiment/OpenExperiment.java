@@ -16,10 +16,12 @@ import dev.pushbench.lab.report.console.Summary;
 import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.run.OpenRun;
 import dev.pushbench.lab.target.SetUp;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -73,6 +75,7 @@ public final class OpenExperiment implements AutoCloseable {
     private final ResultStore store;
     private @Nullable ServerLifecycle servers;
     private @Nullable OpenRun run;
+    private boolean flawed;
     private boolean closed;
 
     /**
@@ -147,9 +150,21 @@ public final class OpenExperiment implements AutoCloseable {
         return requireNonNull(run);
     }
 
-    /** Blocks until the run has had its audit, and its result and report are written. */
-    public RunResult finish() {
-        RunResult result = LimitCheck.applied(plan.settings().objective(), run().finish());
+    /**
+     * Blocks until the run has had its audit, and its result and report are written.
+     *
+     * @param slip what went wrong in the simulation itself, which fails the run
+     */
+    public RunResult finish(Optional<String> slip) {
+        RunResult measured = LimitCheck.applied(plan.settings().objective(), run().finish());
+        List<String> flaws = new ArrayList<>(slip.stream().toList());
+        if (requireNonNull(measured.delivery()).expected() == 0) {
+            flaws.add("no subscriber was owed a message, so nothing was audited");
+        }
+        flawed = !flaws.isEmpty();
+        flaws.addAll(0, measured.reasons());
+        RunResult result =
+                flawed ? measured.withVerdict(Verdict.FAIL, flaws, Boolean.TRUE.equals(measured.stressed())) : measured;
         synchronized (this) {
             if (!closed) {
                 store.update(stored -> stored.withRun(result).completed());
@@ -160,15 +175,14 @@ public final class OpenExperiment implements AutoCloseable {
         return result;
     }
 
-    /** Why the run fails the build; empty if it does not. */
+    /** Why the finished run fails the build; empty if it does not. */
     public Optional<String> objection(RunResult result) {
         Latency connects = result.connectMs();
-        boolean allConnected = connects != null && connects.missing() == 0;
-        return FailurePolicy.of(plan)
-                .objection(result)
-                .or(() -> allConnected || FailurePolicy.of(plan).neverFails()
-                        ? Optional.empty()
-                        : Optional.of(String.join("; ", result.reasons())));
+        FailurePolicy policy = FailurePolicy.of(plan);
+        boolean incomplete = flawed || connects == null || connects.missing() > 0;
+        return incomplete && !policy.neverFails()
+                ? Optional.of(String.join("; ", result.reasons()))
+                : policy.objection(result);
     }
 
     /** Ends the server, if the lab started it, and the clients' threads. Any thread may call it, also twice. */

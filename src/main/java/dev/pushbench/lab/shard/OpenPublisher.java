@@ -31,7 +31,7 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
     private final OpenShard shard;
     private final UserContext user;
     private final PublishLog log = new PublishLog();
-    private final Ranges waiting = new Ranges();
+    private final Dispatcher dispatcher;
     private final AtomicInteger reached = new AtomicInteger();
 
     /** Those of the present schedule that have no receipt yet. */
@@ -41,10 +41,8 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
     private final Ranges doubtful = new Ranges();
 
     private Ranges seen = new Ranges();
-    private @Nullable Sender sender;
     private @Nullable Turn turn;
     private int id = -1;
-    private int nextDue;
     private int carriedUpTo;
 
     /** One schedule being followed. */
@@ -62,11 +60,12 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
         this.shard = shard;
         this.topic = topic;
         this.user = user;
+        this.dispatcher = new Dispatcher(timetable, lateSends, user, this::sending);
     }
 
     /** Null once the user has left. */
     void sendThrough(@Nullable Sender sender) {
-        this.sender = sender;
+        dispatcher.sendThrough(sender);
     }
 
     /** Gives the longest wait for a receipt, once the span is over and all have come or the patience is used up. */
@@ -84,66 +83,50 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
         schedule.startAt(start);
         timetable.add(schedule);
         topic.begin(this);
-        takeUpDue(current, start + span.toNanos());
+        takeUpDue(current, start, start + span.toNanos());
         Future<?> limit = user.loop()
                 .schedule(this::giveUp, span.plus(shard.patience.drain()).toNanos(), TimeUnit.NANOSECONDS);
         return current.ended.whenComplete((slowest, failure) -> limit.cancel(false));
     }
 
-    private void takeUpDue(Turn current, long endNanos) {
+    private void takeUpDue(Turn current, long startNanos, long endNanos) {
         if (current.ended.isDone()) {
             return;
         }
-        long now = System.nanoTime();
-        int first = nextDue;
-        for (; nextDue < timetable.count() && now - timetable.dueAt(nextDue) >= 0; nextDue++) {
-            user.statistics().lateness.writer(user.loop()).record(now - timetable.dueAt(nextDue));
-            waiting.add(nextDue);
-        }
-        if (nextDue > first) {
-            lateSends.add(first, nextDue - 1, now, now - timetable.dueAt(first));
-        }
-        senderReady();
-        boolean allDue = nextDue == timetable.count();
-        if (allDue && now - endNanos >= 0) {
+        dispatcher.takeUpDue(startNanos);
+        long wait = (dispatcher.isThrough() ? endNanos : dispatcher.nextDueNanos()) - System.nanoTime();
+        if (dispatcher.isThrough() && wait <= 0) {
             current.over = true;
             endIfSettled();
         } else {
-            long next = allDue ? endNanos : timetable.dueAt(nextDue);
-            user.loop().schedule(() -> takeUpDue(current, endNanos), next - System.nanoTime(), TimeUnit.NANOSECONDS);
+            user.loop().schedule(() -> takeUpDue(current, startNanos, endNanos), wait, TimeUnit.NANOSECONDS);
         }
+    }
+
+    private byte[] sending(int sequence) {
+        synchronized (this) {
+            log.sent(sequence);
+        }
+        return shard.payloads.make(id, sequence);
     }
 
     @Override
     public void senderReady() {
-        Sender way = sender;
-        if (way == null || waiting.isEmpty()) {
-            return;
-        }
-        while (!waiting.isEmpty() && way.isReady()) {
-            int sequence = waiting.removeFirst();
-            synchronized (this) {
-                log.sent(sequence);
-            }
-            way.send(shard.payloads.make(id, sequence), sequence);
-        }
-        way.flush();
+        dispatcher.sendWaiting();
     }
 
-    /** What was not sent by now never is. */
     private void giveUp() {
         Turn current = turn;
         if (current == null) {
             return;
         }
-        nextDue = timetable.count();
+        dispatcher.dropTheRest();
         current.over = true;
         if (!unsettled.isEmpty() && current.failure == null) {
             current.failure = "the server had not taken every message when the drain ended";
         }
         while (!unsettled.isEmpty()) {
             int sequence = unsettled.removeFirst();
-            waiting.remove(sequence);
             doubt(sequence, sequence + 1);
         }
         endIfSettled();

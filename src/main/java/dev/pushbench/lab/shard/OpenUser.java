@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apiguardian.api.API;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 @API(status = INTERNAL)
 public final class OpenUser {
-    private static final long CONNECT_TIMEOUT_SECONDS = 30;
     private static final long CHECK_MILLIS = 10;
 
     private final OpenShard shard;
@@ -165,29 +163,14 @@ public final class OpenUser {
         long begun = System.nanoTime();
         CompletableFuture<Connection> created =
                 CompletableFuture.completedFuture(made).thenApply(factory);
-        return created.thenCompose(Connection::open)
-                .orTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS)
-                .handleAsync(
-                        (done, failure) -> {
-                            if (failure != null) {
-                                created.thenAccept(Connection::close);
-                                String cause = failure instanceof TimeoutException
-                                        ? "no answer within 30 s"
-                                        : shard.site.secrets().hide(LabException.describe(failure));
-                                context.statistics().connectFailures.add(cause);
-                                throw new LabException(cause, failure);
-                            }
-                            seat.connections.add(created.join());
-                            long now = System.nanoTime();
-                            long nanos = Math.min(
-                                    now - begun, now - made.loggedInNanos().orElse(begun));
-                            context.statistics()
-                                    .connectTime
-                                    .writer(context.loop())
-                                    .record(nanos);
-                            return Duration.ofNanos(nanos);
-                        },
-                        context.loop());
+        return ConnectTimer.time(
+                        created.thenCompose(Connection::open),
+                        begun,
+                        made::loggedInNanos,
+                        context.loop(),
+                        context.statistics())
+                .whenComplete((time, failure) ->
+                        created.thenAccept(failure == null ? seat.connections::add : Connection::close));
     }
 
     /** Waits for what it is owed on the topic, and closes its connections to that. */

@@ -21,7 +21,7 @@ final class Timetable {
         }
     }
 
-    /** The schedule has started, and not before the last message of the one before was due. */
+    /** It must not start before the last message of the one before is due. */
     void add(Schedule schedule) {
         latest = new Stretch(count(), schedule, latest);
     }

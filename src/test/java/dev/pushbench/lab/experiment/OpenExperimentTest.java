@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
@@ -93,7 +94,7 @@ class OpenExperimentTest {
             }
             CompletableFuture.allOf(seats).join();
 
-            RunResult run = experiment.finish();
+            RunResult run = experiment.finish(Optional.empty());
 
             assertThat(run.reasons()).isEmpty();
             assertThat(run.publishes().accepted()).isEqualTo(run.publishes().scheduled());
@@ -129,7 +130,7 @@ class OpenExperimentTest {
             publish(backend, NEWS, 15).join();
             publish(backend, NEWS, 15).join();
 
-            RunResult run = experiment.finish();
+            RunResult run = experiment.finish(Optional.empty());
 
             assertThat(run.delivery()).isEqualTo(new Delivery(60, 54, 6, 2, 2, 2, 0, 4, 0, 2));
             assertThat(run.faults().first())
@@ -165,7 +166,7 @@ class OpenExperimentTest {
             subscriber(experiment, NEWS);
             publish(backend, NEWS, 10).join();
 
-            RunResult run = experiment.finish();
+            RunResult run = experiment.finish(Optional.empty());
 
             assertThat(run.delivery()).isEqualTo(new Delivery(18, 16, 2, 0, 0, 0, 1, 2, 0, 0));
             assertThat(run.publishes()).isEqualTo(new Publishes(30, 28, 2, 0, 0));
@@ -188,7 +189,7 @@ class OpenExperimentTest {
                     .join();
             reader.leave().join();
 
-            RunResult run = experiment.finish();
+            RunResult run = experiment.finish(Optional.empty());
 
             assertThat(run.delivery()).isEqualTo(new Delivery(10, 10, 0, 0, 0, 0, 0, 0, 0, 0));
             assertThat(run.recovery().reconnects()).isEqualTo(1);
@@ -230,7 +231,7 @@ class OpenExperimentTest {
             assertThatThrownBy(user.subscribe(" ", NOBODY)::join).hasMessageContaining("a topic's name must be");
             assertThatThrownBy(user.leave("sports")::join).hasMessageEndingWith("not on that topic");
 
-            assertThat(experiment.objection(experiment.finish()))
+            assertThat(experiment.objection(experiment.finish(Optional.empty())))
                     .get()
                     .asString()
                     .startsWith("3 clients could not connect");
