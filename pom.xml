@@ -42,6 +42,7 @@
     <file-limit.flag>-XX:+MaxFDLimit</file-limit.flag>
     <spring-boot.run.jvmArguments>${file-limit.flag}</spring-boot.run.jvmArguments>
     <server.libraries.file>${project.build.directory}/server-libraries.txt</server.libraries.file>
+    <library.directory>${project.build.directory}/library</library.directory>
   </properties>
 
   <dependencies>
@@ -330,6 +331,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Failsafe itself heeds only -DskipITs. -->
+          <skipTests>${skipTests}</skipTests>
           <environmentVariables>
             <JAVA_TOOL_OPTIONS>${short-life.flag} -Dpushbench.warm-up=false</JAVA_TOOL_OPTIONS>
           </environmentVariables>
@@ -393,6 +396,150 @@
               </target>
             </configuration>
           </execution>
+          <execution>
+            <id>library</id>
+            <phase>install</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <ant antfile="src/library/build.xml" dir="${project.basedir}" inheritRefs="true"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!--
+        pushbench-test, the dependency for other projects, is made only by `mvn install`. It carries its libraries under
+        other names, so that it needs no version of them from its user and imposes none.
+      -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- This takes the place of the execution that Spring Boot's parent has. -->
+            <id>default</id>
+            <phase>install</phase>
+            <configuration combine.self="override">
+              <outputFile>${library.directory}/pushbench-test.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <extraJars>
+                <jar>${library.directory}/classes.jar</jar>
+              </extraJars>
+              <!-- The libraries' logs could show a user's secrets. -->
+              <extraArtifacts>
+                <artifact>org.slf4j:slf4j-nop:${slf4j.version}</artifact>
+              </extraArtifacts>
+              <artifactSet>
+                <includes>
+                  <include>com.fasterxml.jackson.core:*</include>
+                  <include>com.github.oshi:*</include>
+                  <include>com.samskivert:*</include>
+                  <include>de.siegmar:*</include>
+                  <include>io.lettuce:*</include>
+                  <include>io.netty:*</include>
+                  <include>io.projectreactor:*</include>
+                  <include>org.apache.commons:*</include>
+                  <include>org.apache.httpcomponents.*:*</include>
+                  <include>org.hdrhistogram:*</include>
+                  <include>org.reactivestreams:*</include>
+                  <include>org.slf4j:slf4j-api</include>
+                  <include>org.slf4j:slf4j-nop</include>
+                  <include>org.webjars.npm:uplot</include>
+                  <include>org.yaml:*</include>
+                  <include>redis.clients.authentication:*</include>
+                  <include>tools.jackson.core:*</include>
+                </includes>
+                <excludes>
+                  <exclude>io.netty:*-macos</exclude>
+                  <exclude>io.netty:*-native-epoll</exclude>
+                  <exclude>io.netty:*-quic</exclude>
+                  <exclude>io.netty:*-tcnative-*</exclude>
+                  <exclude>io.netty:netty-codec-http3</exclude>
+                </excludes>
+              </artifactSet>
+              <relocations>
+                <relocation><pattern>com.fasterxml.jackson.</pattern><shadedPattern>dev.pushbench.shaded.com.fasterxml.jackson.</shadedPattern></relocation>
+                <relocation><pattern>com.samskivert.</pattern><shadedPattern>dev.pushbench.shaded.com.samskivert.</shadedPattern></relocation>
+                <relocation><pattern>de.siegmar.</pattern><shadedPattern>dev.pushbench.shaded.de.siegmar.</shadedPattern></relocation>
+                <relocation><pattern>io.lettuce.</pattern><shadedPattern>dev.pushbench.shaded.io.lettuce.</shadedPattern></relocation>
+                <relocation><pattern>io.netty.</pattern><shadedPattern>dev.pushbench.shaded.io.netty.</shadedPattern></relocation>
+                <relocation><pattern>org.apache.commons.</pattern><shadedPattern>dev.pushbench.shaded.org.apache.commons.</shadedPattern></relocation>
+                <relocation><pattern>org.apache.hc.</pattern><shadedPattern>dev.pushbench.shaded.org.apache.hc.</shadedPattern></relocation>
+                <relocation><pattern>org.HdrHistogram.</pattern><shadedPattern>dev.pushbench.shaded.org.HdrHistogram.</shadedPattern></relocation>
+                <relocation><pattern>org.publicsuffix.</pattern><shadedPattern>dev.pushbench.shaded.org.publicsuffix.</shadedPattern></relocation>
+                <relocation><pattern>org.reactivestreams.</pattern><shadedPattern>dev.pushbench.shaded.org.reactivestreams.</shadedPattern></relocation>
+                <relocation><pattern>org.slf4j.</pattern><shadedPattern>dev.pushbench.shaded.org.slf4j.</shadedPattern></relocation>
+                <relocation><pattern>org.yaml.</pattern><shadedPattern>dev.pushbench.shaded.org.yaml.</shadedPattern></relocation>
+                <relocation><pattern>oshi.</pattern><shadedPattern>dev.pushbench.shaded.oshi.</shadedPattern></relocation>
+                <relocation><pattern>reactor.</pattern><shadedPattern>dev.pushbench.shaded.reactor.</shadedPattern></relocation>
+                <relocation><pattern>redis.clients.</pattern><shadedPattern>dev.pushbench.shaded.redis.clients.</shadedPattern></relocation>
+                <relocation><pattern>tools.jackson.</pattern><shadedPattern>dev.pushbench.shaded.tools.jackson.</shadedPattern></relocation>
+              </relocations>
+              <filters>
+                <!-- Shade adds extra jars only to the project's own, which here is the server. -->
+                <filter>
+                  <artifact>dev.pushbench:pushbench</artifact>
+                  <excludes>
+                    <exclude>**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/*.kotlin_module</exclude>
+                    <exclude>META-INF/beans.xml</exclude>
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/services/io.micrometer.*</exclude>
+                    <exclude>META-INF/services/javax.*</exclude>
+                    <exclude>META-INF/services/reactor.blockhound.*</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>assets/**</exclude>
+                    <exclude>module-info.class</exclude>
+                    <exclude>oshi*.properties</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <!-- A classifier would share this pom, and with it the server's dependencies. -->
+          <execution>
+            <id>library</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <pomFile>${library.directory}/pom.xml</pomFile>
+              <file>${library.directory}/pushbench-test.jar</file>
+              <sources>${library.directory}/sources.jar</sources>
+              <javadoc>${library.directory}/javadoc.jar</javadoc>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <!-- The zip keeps the server and the lab apart, so their classes go into jars of their own. -->
@@ -416,6 +563,7 @@
               <outputDirectory>${project.build.directory}/dist/lib/server</outputDirectory>
               <excludes>
                 <exclude>dev/pushbench/cli/**</exclude>
+                <exclude>dev/pushbench/junit/**</exclude>
                 <exclude>dev/pushbench/lab/**</exclude>
                 <exclude>plans/**</exclude>
               </excludes>
@@ -430,6 +578,7 @@
               <classifier>lab</classifier>
               <outputDirectory>${project.build.directory}/dist/lib/lab</outputDirectory>
               <excludes>
+                <exclude>dev/pushbench/junit/**</exclude>
                 <exclude>dev/pushbench/server/**</exclude>
                 <exclude>application.yaml</exclude>
                 <exclude>META-INF/spring*/**</exclude>
@@ -480,6 +629,7 @@
             <includes>
               <include>src/*/java/**/*.java</include>
               <include>gatling/**/*.java</include>
+              <include>docs/examples/*/src/**/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>

@@ -45,6 +45,7 @@
         <include>docker/redis.conf</include>
       </includes>
       <excludes>
+        <exclude>docs/examples/*/target/**</exclude>
         <exclude>gatling/targets/*/node_modules/**</exclude>
         <exclude>gatling/targets/*/build/**</exclude>
       </excludes>

@@ -53,6 +53,7 @@ class ArchitectureTest {
         forbid("dev.pushbench.server..", "dev.pushbench.lab..", "dev.pushbench.gatling..", "dev.pushbench.cli..");
         forbid("dev.pushbench.lab..", "dev.pushbench.server..", "org.springframework..", "reactor..");
         forbid("dev.pushbench.gatling..", "dev.pushbench.server..");
+        forbid("dev.pushbench.junit..", "dev.pushbench.server..", "dev.pushbench.cli..", "org.springframework..");
         forbid("dev.pushbench.rtc..", "dev.pushbench.server..", "dev.pushbench.lab..");
     }
 

@@ -2,76 +2,32 @@ package dev.pushbench.docker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pushbench.lab.Specs;
-import dev.pushbench.lab.client.Loops;
-import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.junit.Load;
+import dev.pushbench.junit.Target;
+import dev.pushbench.junit.Traffic;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.RunResult;
-import dev.pushbench.lab.run.Phase;
-import dev.pushbench.lab.run.Run;
-import dev.pushbench.lab.target.Server;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.function.Executable;
+import java.util.function.UnaryOperator;
 
 /** Broadcast and chat on all four transports at once, with a fault in the middle, as the lab's ledgers saw them. */
 record Audit(List<RunResult> runs) {
-    private static final List<String> SCENARIOS =
-            List.of("scenario=broadcast clients=8 rate=40", "scenario=chat clients=6 rate=4");
-    private static final String TERMS = "retry-publishes=true reconnect-delay=100ms poll-interval=200ms drain=3m";
-
-    static final List<Transport> TRANSPORTS = List.of(Transport.WS, Transport.SSE, Transport.LONG_POLL, Transport.POLL);
-
     /** The fault starts with the load. However long it takes, nothing counts as lost before it is over. */
-    static Audit during(URI url, Duration load, Executable fault) throws Throwable {
-        ExecutorService threads = Executors.newCachedThreadPool();
-        try (Loops loops = new Loops(1)) {
-            List<Run> runs = SCENARIOS.stream()
-                    .flatMap(scenario -> TRANSPORTS.stream()
-                            .map(transport -> Specs.run(
-                                    scenario,
-                                    TERMS,
-                                    "transports=" + transport.label(),
-                                    "duration=" + load.toSeconds() + "s")))
-                    .map(spec -> Run.unmeasured(spec, Server.reach(url, null), loops))
-                    .toList();
-            CompletableFuture<?> members = all(runs.stream().flatMap(Audit::startMembers));
-            perform(runs, threads, Phase.CONNECT, Phase.WARM_UP, Phase.IDLE).join();
-            CompletableFuture<?> loaded = perform(runs, threads, Phase.LOAD);
-            fault.execute();
-            loaded.join();
-            perform(runs, threads, Phase.DRAIN, Phase.AFTER).join();
-            Audit audit = new Audit(runs.stream().map(Run::finish).toList());
-            members.join();
-            return audit;
-        } finally {
-            threads.shutdownNow();
-        }
-    }
-
-    private static Stream<CompletableFuture<?>> startMembers(Run run) {
-        return Stream.concat(run.clients().stream(), run.sources().stream())
-                .map(member -> member.connect()
-                        .thenCompose(next -> member.publish())
-                        .thenCompose(next -> member.stay())
-                        .thenCompose(next -> member.leave())
-                        .exceptionally(reportedByTheRun -> null));
-    }
-
-    private static CompletableFuture<?> perform(List<Run> runs, Executor threads, Phase... phases) {
-        return all(runs.stream()
-                .map(run -> CompletableFuture.runAsync(() -> List.of(phases).forEach(run::perform), threads)));
-    }
-
-    private static CompletableFuture<?> all(Stream<CompletableFuture<?>> futures) {
-        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    static Audit during(URI url, Duration load, Load.Action fault) {
+        UnaryOperator<Traffic> terms = traffic -> traffic.lasting(load)
+                .set("retry-publishes", "true")
+                .set("reconnect-delay", "100ms")
+                .set("poll-interval", "200ms")
+                .set("drain", "3m");
+        return new Audit(Load.on(Target.at(url))
+                .with(terms.apply(Traffic.broadcast().clients(8).perSecond(40)))
+                .with(terms.apply(Traffic.chat().clients(6).perSecond(4)))
+                .at(Duration.ZERO, fault)
+                .run()
+                .runs());
     }
 
     Audit assertNothingLost() {

@@ -3,6 +3,8 @@ package dev.pushbench.docker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pushbench.junit.Load;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,7 +13,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.function.Executable;
 
 /** Two nodes, HAProxy and Redis keep the promise while parts of them fail. Each test leaves the cluster whole. */
 @Timeout(value = 400, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -47,10 +48,10 @@ class ClusterIT {
         }
     }
 
-    private static Audit audit(int seconds, Executable fault) throws Throwable {
+    private static Audit audit(int seconds, Load.Action fault) {
         return Audit.during(cluster.url(), Duration.ofSeconds(seconds), () -> {
             cluster.awaitPublishes(100);
-            fault.execute();
+            fault.perform();
         });
     }
 
@@ -59,9 +60,9 @@ class ClusterIT {
     }
 
     @Test
-    void steadyTrafficCrossesBothNodesWithoutAGap() throws Throwable {
-        List<String> series = Audit.TRANSPORTS.stream()
-                .map(transport -> "pushbench_messages_delivered_total{transport=\"" + transport.label() + "\"}")
+    void steadyTrafficCrossesBothNodesWithoutAGap() {
+        List<String> series = Stream.of("ws", "sse", "long-poll", "poll")
+                .map(transport -> "pushbench_messages_delivered_total{transport=\"" + transport + "\"}")
                 .toList();
         List<Double> before =
                 series.stream().flatMap(name -> onEachNode(name).stream()).toList();
@@ -91,7 +92,7 @@ class ClusterIT {
     }
 
     @Test
-    void aKilledNodeLosesNothing() throws Throwable {
+    void aKilledNodeLosesNothing() {
         Audit audit;
         try {
             audit = audit(7, node::kill);
@@ -103,7 +104,7 @@ class ClusterIT {
     }
 
     @Test
-    void aRollingRestartLosesNothing() throws Throwable {
+    void aRollingRestartLosesNothing() {
         Audit audit = audit(
                 22,
                 () -> cluster.nodes.forEach(each -> {
@@ -119,7 +120,7 @@ class ClusterIT {
     }
 
     @Test
-    void aNodeCutOffFromRedisKeepsItsSubscribersAndCatchesUp() throws Throwable {
+    void aNodeCutOffFromRedisKeepsItsSubscribersAndCatchesUp() {
         Audit audit = audit(10, () -> {
             node.cutOffFromRedis();
             node.reconnectToRedis();
@@ -128,7 +129,7 @@ class ClusterIT {
     }
 
     @Test
-    void aPausedRedisLosesNothing() throws Throwable {
+    void aPausedRedisLosesNothing() {
         Audit audit = audit(8, () -> {
             cluster.pauseRedis();
             cluster.resumeRedis();
@@ -138,14 +139,14 @@ class ClusterIT {
     }
 
     @Test
-    void aRedisThatRestartsEmptyIsAnnounced() throws Throwable {
+    void aRedisThatRestartsEmptyIsAnnounced() throws IOException, InterruptedException {
         cluster.besideRedis("rm", "-f", "dump.rdb");
         restartRedisAfter(() -> {});
         assertThat(cluster.besideRedis("redis-cli", "info", "persistence")).contains("rdb_last_load_keys_loaded:0");
     }
 
     @Test
-    void aRedisThatRestartsFromAnOldSnapshotIsAnnounced() throws Throwable {
+    void aRedisThatRestartsFromAnOldSnapshotIsAnnounced() throws IOException, InterruptedException {
         restartRedisAfter(() -> {
             cluster.besideRedis("redis-cli", "save");
             cluster.awaitPublishes(100);
@@ -154,10 +155,10 @@ class ClusterIT {
                 .containsPattern("rdb_last_load_keys_loaded:[1-9]");
     }
 
-    private static void restartRedisAfter(Executable preparation) throws Throwable {
+    private static void restartRedisAfter(Load.Action preparation) {
         double resets = cluster.sum(RESETS);
         Audit audit = audit(8, () -> {
-            preparation.execute();
+            preparation.perform();
             cluster.stopRedis();
             cluster.startRedis();
         });
@@ -168,7 +169,7 @@ class ClusterIT {
     }
 
     @Test
-    void theAuditCatchesMessagesThatVanishWithoutANotice() throws Throwable {
+    void theAuditCatchesMessagesThatVanishWithoutANotice() {
         Audit audit = audit(8, () -> {
             node.cutOffFromRedis();
             cluster.besideRedis("redis-cli", "eval", BLANK_ALL, "0");

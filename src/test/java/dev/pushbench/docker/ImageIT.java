@@ -1,16 +1,14 @@
 package dev.pushbench.docker;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pushbench.lab.Specs;
-import dev.pushbench.lab.client.Loops;
-import dev.pushbench.lab.plan.Transport;
-import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.junit.Load;
+import dev.pushbench.junit.Target;
+import dev.pushbench.junit.Traffic;
+import dev.pushbench.junit.Transport;
 import dev.pushbench.lab.result.RunResult;
-import dev.pushbench.lab.run.Observer;
-import dev.pushbench.lab.run.PlainDriver;
-import dev.pushbench.lab.run.Run;
-import dev.pushbench.lab.target.Server;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -20,20 +18,16 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.testcontainers.containers.GenericContainer;
 
 /** Audits delivery by the image that docker/Dockerfile builds. */
 @Timeout(300)
 class ImageIT {
     private static GenericContainer<?> container;
-    private static Loops loops;
 
     @BeforeAll
     static void start() {
         Containers.requireDocker();
-        loops = new Loops(1);
         container = Containers.server().withEnv("PUSHBENCH_TOKEN", "s3cret");
         container.start();
     }
@@ -42,40 +36,61 @@ class ImageIT {
     static void stop() {
         if (container != null) {
             container.stop();
-            loops.close();
         }
     }
 
-    private static RunResult audit(String token, String... options) {
-        Server server =
-                Server.reach(URI.create("http://" + container.getHost() + ":" + container.getMappedPort(8080)), token);
-        return PlainDriver.drive(Run.measured(Specs.run(options), server, loops, Observer.NONE));
+    private static Load load() {
+        return Load.on(Target.in(container, 8080).env("PUSHBENCH_TOKEN", "s3cret"));
     }
 
-    @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
-    void everyBroadcastReachesEveryoneOnceAndInOrder(Transport transport) {
-        RunResult run =
-                audit("s3cret", "scenario=broadcast clients=50 rate=200 duration=1s transports=" + transport.label());
+    @Test
+    void everyMessageReachesEveryoneOnceAndInOrderOnAllFourTransports() {
+        var audit = load().with(Traffic.broadcast().clients(50).perSecond(100).lasting(ofSeconds(1)))
+                .with(Traffic.chat().clients(20).perSecond(5).lasting(ofSeconds(1)))
+                .run()
+                .assertPassed();
 
-        assertThat(run.delivery())
-                .as("%s", run.reasons())
-                .isEqualTo(new Delivery(10_000, 10_000, 0, 0, 0, 0, 0, 0, 0, 0));
-        assertThat(run.server().cpuMicrosPerDelivery()).as("CPU, from Actuator").isPositive();
-        assertThat(run.server().residentBytes()).as("memory, from Actuator").isPositive();
+        assertThat(audit.delivery().received()).isEqualTo(4 * (5000 + 2000));
     }
 
-    @ParameterizedTest
-    @MethodSource("dev.pushbench.lab.Specs#basicTransports")
-    void everyChatMessageReachesEveryoneOnceAndInOrder(Transport transport) {
-        RunResult run = audit("s3cret", "scenario=chat clients=20 rate=5 duration=1s transports=" + transport.label());
+    @Test
+    void theServersCostComesFromActuator() {
+        Traffic traffic = Traffic.broadcast()
+                .over(Transport.WS)
+                .clients(50)
+                .perSecond(200)
+                .lasting(ofSeconds(1));
+        RunResult run = load().with(traffic).run().assertPassed().runs().get(0);
 
-        assertThat(run.delivery()).as("%s", run.reasons()).isEqualTo(new Delivery(2000, 2000, 0, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(run.server().cpuMicrosPerDelivery()).isPositive();
+        assertThat(run.server().residentBytes()).isPositive();
     }
 
     @Test
     void aMissingTokenIsNamedAsTheCause() {
-        assertThat(audit(null, "clients=1").error()).contains("401", "PUSHBENCH_TOKEN");
+        var audit = Load.on(Target.in(container, 8080))
+                .with(Traffic.broadcast().over(Transport.WS))
+                .run();
+
+        assertThatThrownBy(audit::assertPassed).hasMessageContainingAll("401", "PUSHBENCH_TOKEN");
+    }
+
+    /** It has no Redis, so what a restart wipes out may be lost. */
+    @Test
+    void clientsFollowARestartedContainerToItsNewPort() {
+        try (GenericContainer<?> own = Containers.server()) {
+            own.start();
+            Traffic traffic = Traffic.chat().over(Transport.WS).clients(3).set("drain", "2m");
+            var audit = Load.on(Target.in(own, 8080))
+                    .with(traffic.allowingRefusedPublishes().allowingLoss(1))
+                    .midway(() -> own.getDockerClient()
+                            .restartContainerCmd(own.getContainerId())
+                            .exec())
+                    .run()
+                    .assertPassed();
+
+            assertThat(audit.runs().get(0).recovery().reconnects()).isGreaterThanOrEqualTo(3);
+        }
     }
 
     @Test

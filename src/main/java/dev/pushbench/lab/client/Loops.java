@@ -1,5 +1,7 @@
 package dev.pushbench.lab.client;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -7,10 +9,12 @@ import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apiguardian.api.API;
 
 /** The event loops that all clients run on, one for each of the generator's cores. */
 public final class Loops implements AutoCloseable {
@@ -48,6 +52,18 @@ public final class Loops implements AutoCloseable {
     public void catchUp() {
         backend().submit(() -> {}).syncUninterruptibly();
         all.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
+    }
+
+    /** Netty announces a loop's end from a thread of its own, which goes a second later. This waits for that. */
+    @API(status = INTERNAL)
+    public static void awaitLastThread() {
+        try {
+            GlobalEventExecutor.INSTANCE.awaitInactivity(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (IllegalStateException neverStarted) {
+            // There is nothing to wait for.
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.pushbench.lab.experiment;
 
+import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.experiment.Experiment.Finding;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Setting;
@@ -7,6 +8,7 @@ import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Publishes;
+import dev.pushbench.lab.result.Recovery;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
@@ -31,6 +33,17 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
             default -> hasFault(run);
         };
         return fails ? Optional.of(String.join("; ", run.reasons())) : Optional.empty();
+    }
+
+    /** Where the server is taken away on purpose. It may refuse publishes then, but its clients must get back in. */
+    Optional<String> objectionBesidesRefusals(RunResult run) {
+        Recovery recovery = run.recovery();
+        boolean fails = hasDeliveryFault(run)
+                || (run.verdict() != Verdict.PASS && recovery != null && recovery.reconnects() < recovery.breaks())
+                || (failOn.equals("objective")
+                        && LimitCheck.all(objective, run).stream()
+                                .anyMatch(check -> check.outcome() != LimitCheck.Outcome.MET));
+        return objection(run).filter(why -> fails);
     }
 
     /** How every run and search stands with the build. */
@@ -95,11 +108,16 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
             return delivery != null && hasAuditFault(overloaded, delivery, run);
         }
         Publishes publishes = run.publishes();
-        return delivery == null
-                || publishes == null
-                || hasAuditFault(own, delivery, run)
-                || (run.streams() != null && !run.streams().allWhole())
+        return publishes == null
+                || hasDeliveryFault(run)
                 || (run.verdict() != Verdict.PASS && publishes.accepted() < publishes.scheduled());
+    }
+
+    private boolean hasDeliveryFault(RunResult run) {
+        Delivery delivery = run.delivery();
+        return delivery == null
+                || hasAuditFault(objective.of(run.settings()), delivery, run)
+                || (run.streams() != null && !run.streams().allWhole());
     }
 
     private static boolean hasAuditFault(Objective objective, Delivery healthy, RunResult run) {

@@ -44,6 +44,11 @@ final class TargetRegistry {
                 .forEach(written -> targets.computeIfAbsent(written, TargetLocator::find));
     }
 
+    /** For plans that have only this target, under that name. */
+    TargetRegistry(String written, Target target) {
+        targets.put(written, target);
+    }
+
     /** The plan without the targets whose runtime this machine lacks, each of which gets its hint. */
     Plan withoutMissingRuntimes(Plan plan, Consumer<String> notices) {
         Set<String> missing = new HashSet<>();

@@ -290,7 +290,8 @@ public enum Setting {
         return Optional.ofNullable(declared.parent);
     }
 
-    static Optional<Setting> named(String name) {
+    @API(status = INTERNAL)
+    public static Optional<Setting> named(String name) {
         String folded = Spelling.fold(name);
         return Stream.of(values())
                 .filter(setting -> Stream.concat(Stream.of(setting.key()), setting.declared.aliases.stream())

@@ -153,6 +153,23 @@ public final class Run {
         return this;
     }
 
+    /** Lists at most so many faults, where runs that are made at once share a result. */
+    @API(status = INTERNAL)
+    public void listing(int mostFaults) {
+        faultsListed = mostFaults;
+    }
+
+    boolean hasFailed() {
+        return error != null;
+    }
+
+    /** Leaves out the phases that are still to come. Only while none is being performed. */
+    @API(status = INTERNAL)
+    public Run giveUp(String why) {
+        error = error == null ? why : error;
+        return this;
+    }
+
     Topology topology() {
         return topology;
     }

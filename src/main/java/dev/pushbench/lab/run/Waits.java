@@ -1,11 +1,12 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.LabException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** Ways of waiting, for threads that may block. */
+/** Ways of waiting, for threads that may block. An interrupt fails the wait. */
 public final class Waits {
     private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -13,7 +14,14 @@ public final class Waits {
 
     static void until(long nanoTime) {
         for (long left = nanoTime - System.nanoTime(); left > 0; left = nanoTime - System.nanoTime()) {
-            LockSupport.parkNanos(left);
+            park(left);
+        }
+    }
+
+    private static void park(long nanos) {
+        LockSupport.parkNanos(nanos);
+        if (Thread.currentThread().isInterrupted()) {
+            throw new LabException("it was interrupted");
         }
     }
 
@@ -23,7 +31,7 @@ public final class Waits {
 
     /** Returns whether the condition came true in time. */
     static boolean until(BooleanSupplier condition, Duration atMost) {
-        for (Patience patience = new Patience(atMost); !condition.getAsBoolean(); LockSupport.parkNanos(CHECK_NANOS)) {
+        for (Patience patience = new Patience(atMost); !condition.getAsBoolean(); park(CHECK_NANOS)) {
             if (patience.isOver()) {
                 return false;
             }

@@ -85,27 +85,30 @@ public final class VirtualUser {
         arrivedNanos = System.nanoTime();
         CompletableFuture<Void> open =
                 CompletableFuture.supplyAsync(this::openAll, loop).thenCompose(all -> all);
-        return open.orTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS)
-                .handleAsync(
-                        (done, failure) -> {
-                            if (failure != null) {
-                                String cause = failure instanceof TimeoutException
-                                        ? "no answer within 30 s"
-                                        : LabException.describe(failure);
-                                statistics.connectFailures.add(cause);
-                                throw new LabException(cause, failure);
-                            }
-                            connectedNanos = System.nanoTime();
-                            statistics
-                                    .connectTime
-                                    .writer(loop)
-                                    .record(connectedNanos - loggedInNanos.get().orElse(arrivedNanos));
-                            connected = true;
-                            statistics.connected.increment();
-                            statistics.clientsPresent.add(isClient ? 1 : 0);
-                            return null;
-                        },
-                        loop);
+        // Unlike orTimeout, the loop's timer starts no thread that outlives the run.
+        var timeout = loop.schedule(
+                () -> open.completeExceptionally(new TimeoutException()), CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        open.whenComplete((done, failure) -> timeout.cancel(false));
+        return open.handleAsync(
+                (done, failure) -> {
+                    if (failure != null) {
+                        String cause = failure instanceof TimeoutException
+                                ? "no answer within 30 s"
+                                : LabException.describe(failure);
+                        statistics.connectFailures.add(cause);
+                        throw new LabException(cause, failure);
+                    }
+                    connectedNanos = System.nanoTime();
+                    statistics
+                            .connectTime
+                            .writer(loop)
+                            .record(connectedNanos - loggedInNanos.get().orElse(arrivedNanos));
+                    connected = true;
+                    statistics.connected.increment();
+                    statistics.clientsPresent.add(isClient ? 1 : 0);
+                    return null;
+                },
+                loop);
     }
 
     private CompletableFuture<Void> openAll() {

@@ -1,5 +1,7 @@
 package dev.pushbench.lab.target;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.source.TokenSource;
 import dev.pushbench.lab.targetfile.Addresses;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +73,12 @@ public record Server(
             certificate.deleteAfterCrash();
         }
         return new Server(target, Variables.NONE, List.of(node), Actuator.of(target, token), certificate);
+    }
+
+    /** The same server, with no way to read what it spends. Closing that ends none of its processes. */
+    @API(status = INTERNAL)
+    public Server withoutCost() {
+        return new Server(target, variables, List.of(), Actuator.NONE, null, source);
     }
 
     public URI url() {

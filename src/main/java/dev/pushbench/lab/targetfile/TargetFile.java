@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Digest;
 import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.plan.TextFile;
@@ -14,12 +15,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -51,14 +54,45 @@ public final class TargetFile {
     private static final Pattern ADDRESS =
             Pattern.compile("(?i)(?:http|ws)s?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?(?:/[^?#\\s]*)?");
 
+    private static final String URL_FORM =
+            "url: write it as http://host:port or https://host, with no user and no query";
+
     private static final Map<Boolean, Protocol> OWN_PROTOCOLS = new ConcurrentHashMap<>();
 
     private TargetFile() {}
 
     public static Target read(Path file, Map<String, String> environment) {
+        return read(file, environment, null);
+    }
+
+    /** With an address, the server is running there, so the file's {@code url} and its commands are not used. */
+    @API(status = INTERNAL)
+    public static Target read(Path file, Map<String, String> environment, @Nullable URI address) {
         String text = TextFile.read(file, MOST_KILOBYTES);
         Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
-        return read(TargetNames.nameOf(file.toString()), file.toString(), text, folder, environment);
+        return read(TargetNames.nameOf(file.toString()), file.toString(), text, folder, environment, address);
+    }
+
+    /** The same for a target file's text, whose paths start at the working folder. */
+    @API(status = INTERNAL)
+    public static Target parse(String name, String text, Map<String, String> environment, @Nullable URI address) {
+        if (text.length() > MOST_KILOBYTES * 1024) {
+            throw new LabException(name + ": a target's description can have " + MOST_KILOBYTES + " kB");
+        }
+        return read(name, name, text, Path.of("").toAbsolutePath(), environment, address);
+    }
+
+    /** Checks a server's address. */
+    @API(status = INTERNAL)
+    public static URI address(String url) {
+        try {
+            if (hostOf(url).isPresent()) {
+                return new URI(url.strip());
+            }
+        } catch (URISyntaxException e) {
+            // The advice is the same.
+        }
+        throw new LabException(URL_FORM);
     }
 
     /** pushbench's own server at an address. */
@@ -76,23 +110,35 @@ public final class TargetFile {
                 prometheus: {url: /actuator/prometheus, headers: %s}
                 """.formatted(servlet ? SERVLET_PROTOCOL : TargetNames.OWN, headers, headers);
         Map<String, String> environment = Map.of("URL", url.toString(), "TOKEN", token == null ? "" : token);
-        return read(TargetNames.OWN, "url", text, Path.of(""), environment);
+        return read(TargetNames.OWN, "url", text, Path.of(""), environment, null);
     }
 
-    private static Target read(String name, String origin, String text, Path folder, Map<String, String> environment) {
+    private static Target read(
+            String name,
+            String origin,
+            String text,
+            Path folder,
+            Map<String, String> environment,
+            @Nullable URI address) {
         YamlFile yaml = new YamlFile(origin, text);
         Section top = new Section(yaml, yaml.root(), KEYS);
         Users users = top.find("users")
                 .map(node -> Users.read(existing(yaml, node, folder)))
                 .orElse(Users.NONE);
         TemplateReader templates = new TemplateReader(yaml, environment, users);
-        Template url = templates.template(top.get("url"), Place.ADDRESS, Style.PLAIN);
-        Template host = host(yaml, top.get("url"), url);
+        Template url = address == null
+                ? templates.template(top.get("url"), Place.ADDRESS, Style.PLAIN)
+                : Template.literal(address.toString());
+        Template host = Template.literal(
+                hostOf(url.render(port -> "1")).orElseThrow(() -> yaml.error(top.get("url"), URL_FORM)));
         BeforeReader.Opening opening = new BeforeReader(templates).read(top);
         Set<String> savedBefore = Set.copyOf(templates.saved);
         Protocol protocol =
                 top.has("protocol") ? namedProtocol(yaml, top) : new ProtocolReader(templates, host).read(top);
         Deployment deployment = new DeploymentReader(templates, folder).read(top);
+        if (address != null && deployment.starts()) {
+            deployment = new Deployment(folder, null, null, List.of(), Set.of());
+        }
         // A socket's frames give no values to a request for a stream.
         templates.saved.retainAll(savedBefore);
         StreamRoute stream = new StreamReader(templates).read(top, deployment);
@@ -124,12 +170,12 @@ public final class TargetFile {
         return name.replaceAll("[\\[\\]]", "").toLowerCase(Locale.ROOT);
     }
 
-    private static Template host(YamlFile yaml, Node node, Template url) {
-        Matcher address = ADDRESS.matcher(url.render(port -> "1").strip());
-        if (!address.matches() || (address.group(2) != null && Integer.parseInt(address.group(2)) > 65_535)) {
-            throw yaml.error(node, "url: write it as http://host:port or https://host, with no user and no query");
-        }
-        return Template.literal(address.group(1));
+    /** Empty if it is no server's address. */
+    private static Optional<String> hostOf(String url) {
+        Matcher address = ADDRESS.matcher(url.strip());
+        return address.matches() && (address.group(2) == null || Integer.parseInt(address.group(2)) <= 65_535)
+                ? Optional.of(address.group(1))
+                : Optional.empty();
     }
 
     private static Protocol namedProtocol(YamlFile yaml, Section top) {

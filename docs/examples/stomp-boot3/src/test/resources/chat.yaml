@@ -1,0 +1,11 @@
+# A test that starts the service on a free port gives its own address in place of this one.
+url: http://127.0.0.1:8080
+ws:
+  url: /ws
+  stomp:
+    destination: /topic/rooms/${topic}
+publish:
+  stomp:
+    destination: /app/rooms/${topic}
+    json:
+      text: ${message}
