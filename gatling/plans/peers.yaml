@@ -18,14 +18,14 @@ fail-on: never
 
 # The rungs fit a small virtual machine. On another, -Dsearch=500..50000 finds the same capacities, more slowly.
 cases:
-  - {transports: [ws, sse], clients: [3000, 4000, 4500, 5000, 6000]}
-  - {transports: long-poll, clients: 1000..2500 step 500}
-  - {transports: ws, engines: reactor, clients: 400..1000 step 200}
-  - {transports: ws, targets: bun, clients: 2000..4000 step 500}
-  - {transports: sse, targets: ws, clients: 600..1500 step 300}
-  - {transports: ws, targets: ws, clients: [300, 375, 450]}
-  - {transports: long-poll, targets: nchan, clients: 600..1200 step 200}
-  - {transports: sse, targets: nchan, clients: 400..700 step 100}
+  - {transports: [ws, sse], clients: [3000, 4500, 6000]}
+  - {transports: long-poll, clients: 1000..2200 step 400}
+  - {transports: ws, engines: reactor, clients: [500, 750, 1000]}
+  - {transports: ws, targets: bun, clients: [3000, 4500, 6000]}
+  - {transports: sse, targets: ws, clients: [600, 1000, 1400]}
+  - {transports: ws, targets: ws, clients: [200, 350, 500]}
+  - {transports: long-poll, targets: nchan, clients: 1000..2200 step 400}
+  - {transports: sse, targets: nchan, clients: [200, 350, 500]}
 
 quick:
   clients: 300
