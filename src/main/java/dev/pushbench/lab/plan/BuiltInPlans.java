@@ -20,6 +20,7 @@ public final class BuiltInPlans {
             "engines",
             "peers",
             "peers-cost",
+            "servers",
             "collapse",
             "distance",
             "bad-clients",
