@@ -30,6 +30,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Uses the zip as a user would: outside the checkout, in a folder with spaces, through a symbolic link. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it drives the shell script, with links and signals")
@@ -48,20 +50,17 @@ class ZipIT {
 
     @BeforeAll
     static void unpack() throws Exception {
-        // unzip, since Java's own reader would not show whether the script is executable.
-        assertThat(new ProcessBuilder(
-                                "unzip",
-                                "-q",
-                                ZIP.toString(),
-                                "-d",
-                                home.resolve("my tools (1)").toString())
-                        .inheritIO()
-                        .start()
-                        .waitFor())
-                .isZero();
+        unzip(home.resolve("my tools (1)"));
         Files.createSymbolicLink(
                 Files.createDirectory(home.resolve("bin")).resolve("pb"),
                 Path.of("../my tools (1)/pushbench/bin/pushbench"));
+    }
+
+    /** With unzip, since Java's own reader would not show whether the script is executable. */
+    private static Path unzip(Path folder) throws Exception {
+        ProcessBuilder unzip = new ProcessBuilder("unzip", "-q", ZIP.toString(), "-d", folder.toString());
+        assertThat(unzip.inheritIO().start().waitFor()).isZero();
+        return folder;
     }
 
     @AfterEach
@@ -126,24 +125,24 @@ class ZipIT {
         assertThat(output("serve")).contains("Warmed up with", "Graceful shutdown complete");
     }
 
-    @Test
-    void servesFromTheClassArchiveOnceItIsWritten() throws Exception {
-        Path unpacked = home.resolve("my tools (1)/pushbench");
-        ProcessBuilder archive = builder("archive", unpacked.resolve("bin/pushbench-archive"));
+    @ParameterizedTest
+    @ValueSource(strings = {"tools", "my tools"})
+    void servesFromTheClassArchiveOrSaysThatItCannot(String folder) throws Exception {
+        Path bin = unzip(work.resolve(folder)).resolve("pushbench/bin");
+        ProcessBuilder archive = builder("archive", bin.resolve("pushbench-archive"));
         archive.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-        try {
-            assertThat(start(archive).waitFor()).as(output("archive")).isZero();
+        assertThat(start(archive).waitFor()).as(output("archive")).isZero();
+        boolean warned = output("archive").contains("a path without spaces");
+        // Whether a space matters depends on the version of Java.
+        assertThat(warned && !folder.contains(" ")).as(output("archive")).isFalse();
 
-            ProcessBuilder serve = builder("serve", home.resolve("bin/pb"), "serve");
-            serve.environment().put("JAVA_OPTS", "-Xlog:class+load -Dspring.context.exit=onRefresh");
-            assertThat(start(serve).waitFor()).isZero();
-            assertThat(output("serve").lines())
-                    .filteredOn(line -> line.matches(".*\\.(PushbenchServer|Shortcut) source.*"))
-                    .hasSize(2)
-                    .allMatch(line -> line.endsWith("shared objects file"));
-        } finally {
-            Files.deleteIfExists(unpacked.resolve("lib/server.jsa"));
-        }
+        ProcessBuilder serve = builder("serve", bin.resolve("pushbench"), "serve");
+        serve.environment().put("JAVA_OPTS", "-Xlog:class+load -Dspring.context.exit=onRefresh");
+        assertThat(start(serve).waitFor()).isZero();
+        assertThat(output("serve").lines())
+                .filteredOn(line -> line.matches(".*\\.(PushbenchServer|Shortcut) source.*"))
+                .hasSize(2)
+                .allMatch(line -> line.endsWith("shared objects file") != warned);
     }
 
     @Test
