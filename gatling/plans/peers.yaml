@@ -19,13 +19,13 @@ fail-on: never
 # The rungs fit a small virtual machine. On another, -Dsearch=500..50000 finds the same capacities, more slowly.
 cases:
   - {transports: [ws, sse], clients: [3000, 4500, 6000]}
-  - {transports: long-poll, clients: 1000..2200 step 400}
-  - {transports: ws, engines: reactor, clients: [500, 750, 1000]}
+  - {transports: long-poll, clients: [1400, 1800, 2200, 2800]}
+  - {transports: ws, engines: reactor, clients: [1000, 1500, 2000]}
   - {transports: ws, targets: bun, clients: [3000, 4500, 6000]}
-  - {transports: sse, targets: ws, clients: [600, 1000, 1400]}
-  - {transports: ws, targets: ws, clients: [200, 350, 500]}
-  - {transports: long-poll, targets: nchan, clients: 1000..2200 step 400}
-  - {transports: sse, targets: nchan, clients: [200, 350, 500]}
+  - {transports: sse, targets: ws, clients: [1000, 1400, 2000]}
+  - {transports: ws, targets: ws, clients: [350, 500, 750]}
+  - {transports: long-poll, targets: nchan, clients: [1400, 1800, 2200, 2800]}
+  - {transports: sse, targets: nchan, clients: [350, 500, 750]}
 
 quick:
   clients: 300
