@@ -8,9 +8,10 @@ import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.plan.Plan;
+import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
-import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.report.console.Summary;
 import dev.pushbench.lab.report.export.ReportFiles;
@@ -19,6 +20,8 @@ import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.run.OpenRun;
 import dev.pushbench.lab.target.SetUp;
+import dev.pushbench.lab.targetfile.TargetFile;
+import dev.pushbench.lab.targetfile.TargetLocator;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -95,7 +98,7 @@ public final class OpenExperiment implements AutoCloseable {
 
     /** Checks the request, and starts or finds its server. */
     public OpenExperiment(Request request, Consumer<String> console) {
-        FittedPlan fitted = Notices.sentTo(console, () -> fit(request, console));
+        FittedPlan fitted = Notices.sentTo(console, () -> fit(request));
         Path folder = request.folder().toAbsolutePath().normalize();
         this.plan = fitted.plan();
         this.console = console;
@@ -114,25 +117,26 @@ public final class OpenExperiment implements AutoCloseable {
         }
     }
 
-    private static FittedPlan fit(Request request, Consumer<String> console) {
+    private static FittedPlan fit(Request request) {
         Map<Setting, String> settings = new EnumMap<>(request.settings());
         settings.putIfAbsent(
                 Setting.TRANSPORTS, TransportRegistry.defaultSocket().name());
         settings.putIfAbsent(Setting.WARM_UP, "0s");
         settings.putAll(Map.of(Setting.SCENARIO, "broadcast", Setting.CLIENTS, "1", Setting.NAME, request.name()));
         // To a plan, url means a pushbench. Beside a target file it says where that one's server is.
-        String url = settings.containsKey(Setting.TARGETS) ? settings.remove(Setting.URL) : null;
+        String target = settings.getOrDefault(Setting.TARGETS, TargetNames.OWN);
+        String url = target.equals(TargetNames.OWN) ? null : settings.remove(Setting.URL);
         Map<String, String> options = new HashMap<>();
         settings.forEach((setting, value) -> options.put(setting.key(), value));
-        FittedPlan fitted = FittedPlan.of(new Options(options), console);
-        if (fitted.plan().cells().size() > 1 || fitted.plan().absences().size() > 0) {
+        Plan plan = Planner.plan(new Options(options));
+        if (plan.cells().size() > 1) {
             throw new LabException("a simulation makes one run, so give each setting one value and not a list");
         }
-        if (url != null) {
-            Settings checked = fitted.plan().settings().with(Setting.URL, url);
-            fitted.registry().moveTo(checked.text(Setting.URL));
-        }
-        return fitted;
+        String written = plan.cells().get(0).settings().text(Setting.TARGETS);
+        TargetRegistry registry = url == null
+                ? new TargetRegistry(plan)
+                : new TargetRegistry(written, TargetLocator.find(written, TargetFile.address(url)));
+        return new FittedPlan(registry.fit(plan), registry);
     }
 
     private void start(Request request, TargetRegistry registry) {

@@ -67,14 +67,6 @@ final class TargetRegistry {
         return new Plan(plan.name(), plan.quick(), plan.settings(), rest, plan.study(), List.of(), List.of());
     }
 
-    /** Has the targets' clients go to this address in place of their files' own. */
-    void moveTo(String url) {
-        if (targets.isEmpty()) {
-            throw new LabException("leave out the target 'pushbench', which a url alone means");
-        }
-        targets.replaceAll((written, target) -> target.at(url));
-    }
-
     Collection<Target> all() {
         return targets.values();
     }

@@ -2,7 +2,6 @@ package dev.pushbench.lab.targetfile;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.pushbench.lab.LabException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,15 +85,6 @@ public record Target(
                 before);
     }
 
-    /** The same server at another address. */
-    @API(status = INTERNAL)
-    public Target at(String address) {
-        if (deployment.starts()) {
-            throw new LabException("target " + name + " starts its own server, so it cannot be given a url");
-        }
-        return with(Template.literal(address), headers, secrets);
-    }
-
     /** For clients that bring secrets of their own. Each further header takes the session variable that it names. */
     @API(status = INTERNAL)
     public Target forSessions(Map<String, String> further) {
@@ -105,22 +95,18 @@ public record Target(
                     header,
                     new Template(List.of(new Template.Piece(Variables.SESSION + variable, Template.Encoding.PLAIN))));
         });
-        return with(url, all, secrets.growing());
-    }
-
-    private Target with(Template address, Map<String, Template> allHeaders, Secrets allSecrets) {
         return new Target(
                 name,
                 digest,
                 version,
                 history,
-                address,
-                allHeaders,
+                url,
+                all,
                 certificates,
                 protocol,
                 deployment,
                 users,
-                allSecrets,
+                secrets.growing(),
                 redirectHosts,
                 before);
     }

@@ -6,6 +6,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.Spelling;
 import dev.pushbench.lab.plan.TargetNames;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,11 @@ public final class TargetLocator {
 
     public static Target find(String nameOrFile) {
         return TargetFile.read(locate(nameOrFile), System.getenv());
+    }
+
+    /** For a server that is running at the address, whatever its file says. */
+    public static Target find(String nameOrFile, URI address) {
+        return TargetFile.read(locate(nameOrFile), System.getenv(), address);
     }
 
     /** Of pushbench's own server and the shipped targets. */
