@@ -252,8 +252,8 @@ public final class PushProtocol {
         return details(entries.of(fault)).failedRequests().count();
     }
 
-    /** From when a message was due until a subscriber had it, in whole milliseconds, over those that arrived. */
-    public Assertion.WithPathAndTimeMetric latency() {
-        return details(entries.latency()).responseTime();
+    /** From when a message was due until a subscriber had it, over those that arrived. */
+    public LatencyAssertions latency() {
+        return entries.latency();
     }
 }

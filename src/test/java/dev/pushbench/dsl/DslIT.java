@@ -100,8 +100,11 @@ class DslIT {
                             "lossy: lost: count of failed events is 0.0 : false (actual : 6.0)",
                             "lossy: duplicated: count of failed events is 0.0 : false (actual : 3.0)",
                             "lossy: reordered: count of failed events is 0.0 : true",
-                            "lossy: latency: max of response time is greater than or equal to 300.0 : true",
-                            "lossy: latency: min of response time is less than 300.0 : true",
+                            "lossy: latency max: max of response time is greater than or equal to 300.0 : true",
+                            "lossy: latency p99.9: max of response time is -1.0 : false (actual : "
+                                    + Math.round(onlyRun("MixedSimulation-lossy")
+                                            .latencyMs()
+                                            .max()) + ".0)",
                             "idle: audit: count of failed events is 0.0 : false",
                             "nothing was audited",
                             "No attribute named 'absent'")

@@ -74,7 +74,7 @@ public final class MixedSimulation extends Simulation {
                         lossy.duplicated().is(0L),
                         lossy.reordered().is(0L),
                         lossy.latency().max().gte(300),
-                        lossy.latency().min().lt(300),
+                        lossy.latency().percentile(99.9).is(-1),
                         idle.flawless(),
                         idle.lost().is(0L),
                         details("unreached").allRequests().count().is(1L),
