@@ -123,6 +123,16 @@ public final class Cell {
     }
 
     private static boolean onlyMissedLimits(RunResult run, Objective objective) {
+        if (run.groups() != null) {
+            return run.judgedGroups().stream()
+                            .allMatch(group ->
+                                    group.objective().faults(group.delivery()).isEmpty())
+                    && run.reasons().stream()
+                                    .filter(reason ->
+                                            run.judgedGroups().stream().noneMatch(group -> group.gave(reason)))
+                                    .count()
+                            == LimitCheck.furtherMisses(objective, run).size();
+        }
         boolean late =
                 run.latencyMs() != null && objective.measure(run.latencyMs().decode()) > objective.limitMs();
         int misses = (late ? 1 : 0) + LimitCheck.furtherMisses(objective, run).size();

@@ -3,9 +3,12 @@ package dev.pushbench.lab.analysis;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.GroupResult;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -30,8 +33,17 @@ public record Sizing(
         @Nullable Double megabits,
         List<String> method,
         @Nullable Failure failure) {
-    /** A size that did not hold, and what gave out there. */
-    public record Failure(int clients, Capacity.Limit limit) {}
+    /**
+     * A size that did not hold, and what gave out there.
+     *
+     * @param group the one whose objective gave out, if any did
+     */
+    public record Failure(
+            int clients, Capacity.Limit limit, @Nullable String group) {
+        public Failure(int clients, Capacity.Limit limit) {
+            this(clients, limit, null);
+        }
+    }
 
     /** A sizing that no failure bears on. */
     public Sizing(
@@ -88,7 +100,8 @@ public record Sizing(
         if (search != null) {
             return new Failure(
                     failed.isEmpty() ? basis.clients() + 1 : failed.get(0).clients(),
-                    prevailing(search.searches().stream().map(Capacity::limit).toList()));
+                    prevailing(search.searches().stream().map(Capacity::limit).toList()),
+                    commonest(search.searches().stream().flatMap(one -> Stream.ofNullable(one.group()))));
         }
         return failed.stream()
                 .findFirst()
@@ -98,8 +111,16 @@ public record Sizing(
                         prevailing(cell.valid().stream()
                                 .filter(run -> run.verdict() == Verdict.FAIL)
                                 .map(Bottleneck::of)
-                                .toList())))
+                                .toList()),
+                        commonest(cell.valid().stream().flatMap(run -> run.weakestGroup().stream()))))
                 .filter(failure -> failure.limit != Capacity.Limit.FILE_LIMIT)
+                .orElse(null);
+    }
+
+    private static @Nullable String commonest(Stream<String> groups) {
+        List<String> all = groups.toList();
+        return all.stream()
+                .max(Comparator.comparingInt(group -> Collections.frequency(all, group)))
                 .orElse(null);
     }
 
@@ -132,14 +153,21 @@ public record Sizing(
     private static Sizing extrapolated(int audience, List<Cell> passed, @Nullable Failure failure, boolean searched) {
         Cell basis = passed.get(passed.size() - 1);
         int growth = basis.workload().growth();
-        double work = Math.pow((double) audience / basis.clients(), growth);
+        double times = (double) audience / basis.clients();
+        double squared = growth == 2 ? 1 : squaredShare(basis);
+        double work = squared * times * times + (1 - squared) * times;
         List<String> method = new ArrayList<>();
-        method.add(String.format(
-                Locale.ROOT,
-                "Extrapolated from %,d clients, the largest size that passed. The audience is %,.1f times that work, which grows %s.",
-                basis.clients(),
-                work,
-                growth == 2 ? "with the square of the clients" : "in step with the clients"));
+        method.add(
+                String.format(
+                        Locale.ROOT,
+                        "Extrapolated from %,d clients, the largest size that passed. The audience is %,.1f times that work, which grows %s.",
+                        basis.clients(),
+                        work,
+                        squared == 1
+                                ? "with the square of the clients"
+                                : squared == 0
+                                        ? "in step with the clients"
+                                        : "with the square of the clients in some groups, and in step with them in the others"));
         boolean limitFound = failure != null
                 && failure.limit == Capacity.Limit.SERVER_CPU
                 && (searched || failure.clients <= basis.clients() * NEAR);
@@ -170,6 +198,21 @@ public record Sizing(
                 megabits == null ? null : megabits * work,
                 method,
                 failure);
+    }
+
+    /** The share of a mix's deliveries that go to groups whose work grows with the square of their clients. */
+    private static double squaredShare(Cell basis) {
+        double all = 0;
+        double squared = 0;
+        for (RunResult run : basis.valid()) {
+            for (GroupResult group : run.judgedGroups()) {
+                all += (double) group.delivery().expected();
+                squared += new Workload(group.scenario(), "").growth() == 2
+                        ? (double) group.delivery().expected()
+                        : 0;
+            }
+        }
+        return all == 0 ? 0 : squared / all;
     }
 
     /** Whole cores are scaled and never the busy share: batching makes CPU rise far slower than clients. */

@@ -11,6 +11,7 @@ import dev.pushbench.lab.client.login.Login;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
+import java.util.List;
 import org.apiguardian.api.API;
 
 /**
@@ -18,6 +19,7 @@ import org.apiguardian.api.API;
  * whole.
  *
  * @param login the steps before each attempt to connect
+ * @param moreTopics those that the connection subscribes to beside the one in its variables
  */
 @API(status = INTERNAL)
 public record ClientContext(
@@ -27,7 +29,8 @@ public record ClientContext(
         RecoveryListener recovery,
         Traffic traffic,
         HttpConnector connector,
-        Requests requests) {
+        Requests requests,
+        List<String> moreTopics) {
     public EventLoop loop() {
         return connector.sockets().loop();
     }

@@ -20,6 +20,11 @@ public interface ClientTransport extends RouteSyntax {
     /** The interval, and the phase (0 to 1) within it, are for a transport that has {@code POLL_INTERVAL}. */
     Connection subscriber(ClientContext client, Inbox inbox, Duration pollInterval, double phase);
 
+    /** One connection for the client's topic and all its further ones, if the server is known to allow that. */
+    default Optional<Connection> subscriberOfSeveral(ClientContext client, Inbox inbox) {
+        return Optional.empty();
+    }
+
     /** One connection that both publishes and subscribes, if the server allows that. */
     default Optional<Sender> twoWay(ClientContext client, Inbox inbox, Receipts receipts) {
         return Optional.empty();

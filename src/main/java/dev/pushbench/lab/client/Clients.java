@@ -16,6 +16,7 @@ import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
@@ -135,6 +136,14 @@ public final class Clients {
         return factory(transport).subscriber(on(topic), inbox, pollInterval, phase);
     }
 
+    /** One connection for all the topics, where the transport and the server allow it. */
+    public Optional<Connection> subscriberOfSeveral(TransportTraits transport, List<String> topics, Inbox inbox) {
+        if (site.target.before().stream().anyMatch(step -> step.request().uses(Variables.TOPIC))) {
+            return Optional.empty();
+        }
+        return factory(transport).subscriberOfSeveral(on(topics.get(0), topics.subList(1, topics.size())), inbox);
+    }
+
     /** One connection that both publishes and subscribes, where the transport and the server allow it. */
     public Optional<Sender> twoWay(TransportTraits transport, String topic, Inbox inbox, Receipts receipts) {
         return factory(transport).twoWay(on(topic), inbox, receipts);
@@ -198,6 +207,10 @@ public final class Clients {
     }
 
     ClientContext on(String topic) {
+        return on(topic, List.of());
+    }
+
+    private ClientContext on(String topic, List<String> moreTopics) {
         return new ClientContext(
                 site.protocol(),
                 logins.forConnection(variables.with(Variables.TOPIC, topic)),
@@ -205,7 +218,8 @@ public final class Clients {
                 recovery,
                 traffic,
                 connector,
-                requests);
+                requests,
+                moreTopics);
     }
 
     /** @deprecated give a registered transport */

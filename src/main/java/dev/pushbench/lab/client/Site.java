@@ -30,7 +30,7 @@ public final class Site {
     final SiteLogins logins;
 
     private final String run;
-    private final HandshakeLog handshakes = new HandshakeLog();
+    private final HandshakeLog handshakes;
 
     /** The variables are the server's. Each site makes up a run of its own, so that its topics are new. */
     public Site(Target target, Variables variables, ClientOptions options) {
@@ -50,7 +50,8 @@ public final class Site {
                 options,
                 budget,
                 "pb" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()),
-                new SiteLogins(target));
+                new SiteLogins(target),
+                new HandshakeLog());
     }
 
     private Site(
@@ -59,7 +60,9 @@ public final class Site {
             ClientOptions options,
             InputBudget budget,
             String run,
-            SiteLogins logins) {
+            SiteLogins logins,
+            HandshakeLog handshakes) {
+        this.handshakes = handshakes;
         this.logins = logins;
         this.run = run;
         this.target = target;
@@ -73,11 +76,20 @@ public final class Site {
     /** It has the same topics, and its own record of what was negotiated. */
     @API(status = INTERNAL)
     public Site forAnotherShard() {
-        return new Site(target, variables, options, budget, run, logins.forAnotherShard());
+        return new Site(target, variables, options, budget, run, logins.forAnotherShard(), new HandshakeLog());
+    }
+
+    /** For clients of the same shard that behave in another way. */
+    public Site with(ClientOptions others) {
+        return others.equals(options) ? this : new Site(target, variables, others, budget, run, logins, handshakes);
     }
 
     public String topic(int number) {
         return run + "-" + number;
+    }
+
+    public ClientOptions options() {
+        return options;
     }
 
     public Protocol protocol() {

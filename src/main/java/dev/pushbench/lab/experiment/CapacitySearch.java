@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.analysis.Bottleneck;
 import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.GroupResult;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
@@ -46,12 +47,21 @@ final class CapacitySearch {
     /** The largest size that held, if any did, and what stood above it. */
     record Outcome(@Nullable RunResult best, Miss end) {}
 
-    record Miss(int clients, Capacity.Limit limit, String detail) {
+    record Miss(
+            int clients,
+            Capacity.Limit limit,
+            String detail,
+            @Nullable String group) {
+        Miss(int clients, Capacity.Limit limit, String detail) {
+            this(clients, limit, detail, null);
+        }
+
         static Miss of(RunResult run) {
             return new Miss(
                     run.clients(),
                     Bottleneck.of(run),
-                    String.format(Locale.ROOT, "at %,d clients: %s", run.clients(), String.join("; ", run.reasons())));
+                    String.format(Locale.ROOT, "at %,d clients: %s", run.clients(), String.join("; ", run.reasons())),
+                    run.weakestGroup().orElse(null));
         }
     }
 
@@ -130,10 +140,19 @@ final class CapacitySearch {
 
     /** How many times a run's latency fits into the limit. A server that batches slows down in step with its clients. */
     private double room(RunResult run) {
+        return 1 / Math.max(1e-12, strain(run));
+    }
+
+    /** Its latency as a multiple of the limit. With groups, that of the one that is nearest its own. */
+    private double strain(RunResult run) {
+        if (run.groups() != null) {
+            return run.judgedGroups().stream()
+                    .mapToDouble(GroupResult::strain)
+                    .max()
+                    .orElse(0);
+        }
         Latency latency = run.latencyMs();
-        return latency == null
-                ? Double.POSITIVE_INFINITY
-                : objective.limitMs() / Math.max(1e-9, objective.measure(latency.decode()));
+        return latency == null ? 0 : objective.measure(latency.decode()) / objective.limitMs();
     }
 
     private RunResult attempt(int clients) {
@@ -155,7 +174,7 @@ final class CapacitySearch {
         return run.verdict() != Verdict.PASS
                 && latency != null
                 && latency.missing() == 0
-                && objective.measure(latency.decode()) > objective.limitMs()
-                && objective.measure(latency.decode()) < NEAR_MISS * objective.limitMs();
+                && strain(run) > 1
+                && strain(run) < NEAR_MISS;
     }
 }

@@ -15,6 +15,7 @@ import dev.pushbench.lab.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Decides which results fail the build. */
 record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
@@ -40,10 +41,16 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
         Recovery recovery = run.recovery();
         boolean fails = hasDeliveryFault(run)
                 || (run.verdict() != Verdict.PASS && recovery != null && recovery.reconnects() < recovery.breaks())
-                || (failOn.equals("objective")
-                        && LimitCheck.all(objective, run).stream()
-                                .anyMatch(check -> check.outcome() != LimitCheck.Outcome.MET));
+                || (failOn.equals("objective") && missesALimit(run));
         return objection(run).filter(why -> fails);
+    }
+
+    /** Where there are groups, each is held to a limit on latency in place of the one that ranks. */
+    private boolean missesALimit(RunResult run) {
+        return run.judgedGroups().stream().anyMatch(group -> group.strain() > 1)
+                || LimitCheck.all(objective, run).stream()
+                        .skip(run.groups() == null ? 0 : 1)
+                        .anyMatch(check -> check.outcome() != LimitCheck.Outcome.MET);
     }
 
     /** How every run and search stands with the build. */
@@ -104,8 +111,7 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
         Delivery delivery = run.delivery();
         if (isSearch) {
             // A search overloads on purpose, which explains loss and nothing else.
-            Objective overloaded = new Objective(own.statistic(), own.limitMs(), 1, own.duplicates(), own.reordering());
-            return delivery != null && hasAuditFault(overloaded, delivery, run);
+            return delivery != null && hasAuditFault(FailurePolicy::overloaded, own, delivery, run);
         }
         Publishes publishes = run.publishes();
         return publishes == null
@@ -116,13 +122,25 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
     private boolean hasDeliveryFault(RunResult run) {
         Delivery delivery = run.delivery();
         return delivery == null
-                || hasAuditFault(objective.of(run.settings()), delivery, run)
+                || hasAuditFault(UnaryOperator.identity(), objective.of(run.settings()), delivery, run)
                 || (run.streams() != null && !run.streams().allWhole());
     }
 
-    private static boolean hasAuditFault(Objective objective, Delivery healthy, RunResult run) {
-        return !objective.faults(healthy).isEmpty()
+    private static Objective overloaded(Objective own) {
+        return new Objective(own.statistic(), own.limitMs(), 1, own.duplicates(), own.reordering());
+    }
+
+    /** Each group has allowances of its own. */
+    private static boolean hasAuditFault(
+            UnaryOperator<Objective> eased, Objective objective, Delivery healthy, RunResult run) {
+        boolean amongHealthy = run.groups() == null
+                ? !eased.apply(objective).faults(healthy).isEmpty()
+                : run.judgedGroups().stream()
+                        .anyMatch(group -> !eased.apply(group.objective())
+                                .faults(group.delivery())
+                                .isEmpty());
+        return amongHealthy
                 || run.badClients().stream()
-                        .anyMatch(bad -> !bad.faults(objective).isEmpty());
+                        .anyMatch(bad -> !bad.faults(eased.apply(objective)).isEmpty());
     }
 }

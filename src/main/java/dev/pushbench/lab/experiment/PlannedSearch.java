@@ -4,6 +4,7 @@ import dev.pushbench.lab.experiment.CapacitySearch.Miss;
 import dev.pushbench.lab.plan.Conditions;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.TrafficLimits;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.RunResult;
 import java.time.Duration;
@@ -40,7 +41,9 @@ record PlannedSearch(RunSpec first) {
             @Override
             public boolean measuresAnyone(int clients) {
                 RunSpec spec = withClients(clients);
-                return !Conditions.leavesNoneHealthy(spec) && spec.audience() != 0;
+                return TrafficLimits.fillsEveryGroup(spec)
+                        && !Conditions.leavesNoneHealthy(spec)
+                        && spec.audience() != 0;
             }
         };
         CapacitySearch.Outcome outcome = new CapacitySearch(
@@ -50,7 +53,7 @@ record PlannedSearch(RunSpec first) {
         Miss end = outcome.end();
         return new Capacity(
                 first.scenarioName(),
-                first.transportTraits().name(),
+                first.transportName(),
                 first.target(),
                 best == null ? first.settings().find(Setting.ENGINES).orElse(null) : best.engine(),
                 first.variant(),
@@ -61,7 +64,8 @@ record PlannedSearch(RunSpec first) {
                         || end.limit() == Capacity.Limit.SEARCH_RANGE,
                 end.limit(),
                 best == null ? null : best.id(),
-                end.detail());
+                end.detail(),
+                end.group());
     }
 
     /** The fewest clients that cannot even be tried. */

@@ -2,8 +2,10 @@ package dev.pushbench.lab.experiment;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.GroupSpec;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.TrafficLimits;
 import dev.pushbench.lab.result.Machine;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
@@ -27,6 +29,7 @@ record Preflight(long files, long ports, long heapBytes) {
     private static final int SPARE_PORTS = 100;
     private static final int USUAL_PORTS = 16_384;
     private static final int HEAP_BYTES_PER_CONNECTION = 8192;
+    private static final int OWED_RANGE_BYTES = 64;
     private static final String OS = System.getProperty("os.name");
 
     static Preflight ofThisMachine() {
@@ -82,10 +85,19 @@ record Preflight(long files, long ports, long heapBytes) {
     /** What to change before the run's ledgers fit in the generator. */
     Optional<String> memoryObstacle(RunSpec spec) {
         // The largest plans need more bytes than a long can count.
-        double needed = (double) spec.subscribers() * spec.scale().heard() * Integer.BYTES
-                + (double) spec.sockets() * HEAP_BYTES_PER_CONNECTION;
-        int residueBytes = spec.transportTraits().residueBytes();
-        needed += (double) spec.messages() * spec.audience() * residueBytes;
+        double needed = 0;
+        int residueBytes = 0;
+        for (GroupSpec group : spec.groups()) {
+            RunSpec own = group.spec();
+            int residue = own.perTransport().stream()
+                    .mapToInt(one -> one.transportTraits().residueBytes())
+                    .max()
+                    .orElseThrow();
+            needed += own.turnover()
+                    * (own.subscribers() * ledgerBytes(own) + (double) own.sockets() * HEAP_BYTES_PER_CONNECTION);
+            needed += (double) own.messages() * own.audience() * residue;
+            residueBytes = Math.max(residueBytes, residue);
+        }
         return needed < heapBytes * 2.0 / 3
                 ? Optional.empty()
                 : Optional.of(String.format(
@@ -95,6 +107,16 @@ record Preflight(long files, long ports, long heapBytes) {
                         (long) (needed / (1 << 20)),
                         (heapBytes * 2 / 3) >> 20,
                         residueBytes > 0 ? ", rate or duration" : ""));
+    }
+
+    /** Where clients come and go, a ledger notes what it is owed of each publisher, those who were there at other times too. */
+    private static double ledgerBytes(RunSpec group) {
+        if (group.turnover() == 1) {
+            return (double) group.scale().heard() * Integer.BYTES;
+        }
+        return (double) group.scale().heard()
+                * OWED_RANGE_BYTES
+                * (group.scenarioTraits().clientsOnlyListen(group) ? 1 : group.turnover());
     }
 
     /** Refuses a plan that has a run with an obstacle. */
@@ -108,7 +130,10 @@ record Preflight(long files, long ports, long heapBytes) {
     Optional<String> obstacle(RunSpec spec) {
         return socketObstacle(spec)
                 .or(() -> memoryObstacle(spec))
-                .or(() -> spec.transportTraits().obstacle());
+                .or(() -> TrafficLimits.excess(spec))
+                .or(() -> spec.perTransport().stream()
+                        .flatMap(one -> one.transportTraits().obstacle().stream())
+                        .findFirst());
     }
 
     private static String widerPorts() {

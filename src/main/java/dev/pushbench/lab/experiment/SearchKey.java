@@ -18,9 +18,7 @@ record SearchKey(String scenario, String variant, Contender contender, int repea
 
     static SearchKey of(RunSpec first) {
         Contender contender = new Contender(
-                first.target(),
-                first.settings().find(Setting.ENGINES).orElse(null),
-                first.transportTraits().name());
+                first.target(), first.settings().find(Setting.ENGINES).orElse(null), first.transportName());
         return new SearchKey(first.scenarioName(), first.variant(), contender, first.repeat());
     }
 

@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The target files of a plan. pushbench's own server needs none. */
 final class TargetRegistry {
@@ -96,7 +97,7 @@ final class TargetRegistry {
                         cell.variant(),
                         cell.target(),
                         cell.settings().find(Setting.ENGINES).orElse(null),
-                        cell.transportTraits().name()))
+                        cell.transportName()))
                 .distinct()
                 .toList();
         List<TargetInfo> infos = targets.entrySet().stream()
@@ -125,7 +126,23 @@ final class TargetRegistry {
         return obstacle(spec).isEmpty();
     }
 
+    /** Where a run has several transports, http2 and compression are for those that can use them. */
     private Optional<String> obstacle(RunSpec spec) {
+        List<RunSpec> all = spec.perTransport();
+        Wiring wiring = spec.wiring();
+        return Stream.of(
+                        new Wiring(null, wiring.http2(), Wiring.Compression.OFF),
+                        new Wiring(null, false, wiring.compression()))
+                .filter(asked -> all.stream()
+                        .allMatch(one -> asked.misfit(one.transportTraits()).isPresent()))
+                .flatMap(asked -> asked.misfit(spec.transportTraits()).stream())
+                .findFirst()
+                .or(() -> all.stream()
+                        .flatMap(one -> obstacleOnOneTransport(one).stream())
+                        .findFirst());
+    }
+
+    private Optional<String> obstacleOnOneTransport(RunSpec spec) {
         if (spec.scenarioTraits().carrier() == ScenarioTraits.Carrier.FEED && of(spec).isEmpty()) {
             return Optional.of(
                     "pushbench's server sends nothing by itself; name a target file that describes your feed");
@@ -133,7 +150,7 @@ final class TargetRegistry {
         if (asksForReplies(spec) && of(spec).isEmpty()) {
             return Optional.of("pushbench's server streams no replies; name a target file that has a 'stream'");
         }
-        return spec.wiring()
+        return new Wiring(spec.wiring().tls(), false, Wiring.Compression.OFF)
                 .misfit(spec.transportTraits())
                 .or(() -> spec.settings().find(Setting.ENGINES).flatMap(engine -> engineLack(engine, spec)))
                 .or(() -> of(spec).flatMap(target -> lack(target, spec)).map(lack -> "target " + spec.target() + lack));

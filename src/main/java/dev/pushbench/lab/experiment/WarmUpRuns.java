@@ -21,7 +21,9 @@ final class WarmUpRuns {
     private WarmUpRuns() {}
 
     /** One for each transport and way of publishing that the runs use. */
-    static List<RunSpec> of(List<RunSpec> runs, boolean encrypted) {
+    static List<RunSpec> of(List<RunSpec> planned, boolean encrypted) {
+        List<RunSpec> runs =
+                planned.stream().flatMap(run -> run.perTransport().stream()).toList();
         Map<List<Object>, List<RunSpec>> kinds = new LinkedHashMap<>();
         for (RunSpec run : runs) {
             List<Object> kind =
@@ -66,7 +68,7 @@ final class WarmUpRuns {
     private static RunSpec scaledDown(RunSpec run) {
         Settings plain = run.settings().only(setting -> !setting.is(SettingTrait.NOT_IN_WARM_UP));
         RunSpec small = new RunSpec(plain, "", 1, 1).with(Setting.POLL_INTERVAL, "10ms");
-        if (run.settings().has(Setting.SIZE)) {
+        if (run.settings().has(Setting.SIZE) || run.settings().has(Setting.SIZE_MIX)) {
             small = small.with(Setting.SIZE, String.valueOf(Math.min(1024, run.firstMessage())));
         }
         for (Map.Entry<Setting, String> entry : run.scenarioTraits().warmUp(run).entrySet()) {

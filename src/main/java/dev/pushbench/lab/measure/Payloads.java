@@ -1,9 +1,14 @@
 package dev.pushbench.lab.measure;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.SortedMap;
 import java.util.SplittableRandom;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * letters that follow from those digits, and a full stop. JSON, forms and HTML all leave these characters alone.
  */
 public final class Payloads {
-    /** The publisher number of probes, which show that a subscription works and are not measured. */
+    /** The publisher number of probes, which show that a subscription works and are not measured. Their sequence number is their topic's. */
     public static final int PROBE = (1 << 18) - 1;
 
     private static final byte MARK = '~';
@@ -26,10 +31,14 @@ public final class Payloads {
     private static final byte[] DIGIT_VALUES = digitValues();
 
     private final long key;
-    private final int firstSize;
-    private final int growBy;
+    private final Sizes sizes;
     private final byte[] letters;
     private final @Nullable JsonBodies json;
+
+    /** A user's own text around each message, which a server is free to rewrite. */
+    private final byte[] before;
+
+    private final byte[] after;
 
     /** Told of each stamp that a scan finds. */
     public interface Finder {
@@ -43,9 +52,26 @@ public final class Payloads {
 
     /** With {@code json} the stamp stands inside a document, and sizes must be 64 or more. */
     public Payloads(long key, int firstSize, int growBy, int largestSize, boolean json) {
+        this(key, Sizes.growing(firstSize, growBy), largestSize, json, "", "");
+    }
+
+    /** Of several sizes, with the share of each. */
+    @API(status = INTERNAL)
+    public static Payloads mixed(long key, SortedMap<Integer, Double> shares, long seed, boolean json) {
+        return new Payloads(key, Sizes.mixed(shares, seed), shares.lastKey(), json, "", "");
+    }
+
+    /** Of that size, and then put between two texts. */
+    @API(status = INTERNAL)
+    public static Payloads between(long key, String before, int size, String after) {
+        return new Payloads(key, Sizes.growing(size, 0), size, false, before, after);
+    }
+
+    private Payloads(long key, Sizes sizes, int largestSize, boolean json, String before, String after) {
         this.key = key;
-        this.firstSize = firstSize;
-        this.growBy = growBy;
+        this.sizes = sizes;
+        this.before = before.getBytes(UTF_8);
+        this.after = after.getBytes(UTF_8);
         this.letters = new byte[largestSize + (1 << CHECK_BITS)];
         SplittableRandom random = new SplittableRandom(key);
         for (int i = 0; i < letters.length; i++) {
@@ -55,11 +81,25 @@ public final class Payloads {
     }
 
     public byte[] make(int publisher, int sequence) {
-        byte[] message = new byte[(int) sizeOf(sequence)];
+        byte[] message = new byte[(int) sizes.of(publisher, sequence)];
         long stamp = stamp(publisher, sequence);
         int check = (int) stamp & ((1 << CHECK_BITS) - 1);
         write(stamp, message, json == null ? fill(message, check) : json.fill(message, check));
-        return message;
+        return before.length + after.length == 0
+                ? message
+                : ByteBuffer.allocate(before.length + message.length + after.length)
+                        .put(before)
+                        .put(message)
+                        .put(after)
+                        .array();
+    }
+
+    /** Whether a message is a stamp and letters alone, which no envelope needs to encode. */
+    @API(status = INTERNAL)
+    public static boolean isFiller(byte[] message) {
+        return message.length > 0
+                && message[0] == MARK
+                && ByteSearch.either(message, 0, message.length, (char) END, (char) END) == message.length - 1;
     }
 
     /** The text by which the message can be found. */
@@ -105,14 +145,16 @@ public final class Payloads {
                 continue;
             }
             int sequence = (int) (stamp >>> CHECK_BITS) & ((1 << SEQUENCE_BITS) - 1);
-            int length = lengthFrom(bytes, from, at, to, sizeOf(sequence), (int) stamp & ((1 << CHECK_BITS) - 1));
+            int publisher = (int) (stamp >>> (CHECK_BITS + SEQUENCE_BITS));
+            int length = lengthFrom(
+                    bytes, from, at, to, sizes.of(publisher, sequence), (int) stamp & ((1 << CHECK_BITS) - 1));
             if (length < 0 && mayBeEscaped) {
                 if (UnicodeEscapes.anyIn(bytes, unread, to)) {
                     return found + scanUnescaped(bytes, unread, to, finder);
                 }
                 mayBeEscaped = false;
             }
-            finder.found((int) (stamp >>> (CHECK_BITS + SEQUENCE_BITS)), sequence, length > 0);
+            finder.found(publisher, sequence, length > 0);
             found++;
             at += Math.max(length, STAMP_LENGTH);
             unread = at;
@@ -153,10 +195,6 @@ public final class Payloads {
         return bytes[end] == END
                 && lettersEnd <= letters.length
                 && Arrays.equals(bytes, at + STAMP_LENGTH, end, letters, check, lettersEnd);
-    }
-
-    private long sizeOf(int sequence) {
-        return firstSize + (long) sequence * growBy;
     }
 
     private int check(long identity) {

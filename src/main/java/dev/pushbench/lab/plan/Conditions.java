@@ -14,9 +14,11 @@ public final class Conditions {
         return spec.settings().has(Setting.STORM_AT) || Misbehaviour.DROPPING.clients(spec) > 0;
     }
 
-    /** Whether the run has clients, and all of them are bad. */
+    /** Whether the run, or a group of its mix, has clients and all of them are bad. */
     public static boolean leavesNoneHealthy(RunSpec spec) {
-        return spec.clients() > 0 && badClients(spec) >= spec.clients();
+        return spec.groups().stream()
+                .map(GroupSpec::spec)
+                .anyMatch(group -> group.clients() > 0 && badClients(group) >= group.clients());
     }
 
     private static int badClients(RunSpec spec) {
@@ -44,6 +46,14 @@ public final class Conditions {
                 (bad > 0 || storm) && !onlyListen,
                 spec,
                 "bad clients and storms need clients that only listen to what the lab publishes; set scenario to broadcast, or to iot without answers");
+        refuseIf(
+                (bad > 0 || storm) && settings.has(Setting.STAY),
+                spec,
+                "bad clients and storms cannot go with stay; give them a group of their own in a mix");
+        refuseIf(
+                (bad > 0 || storm) && settings.has(Setting.FOLLOW) && settings.count(Setting.FOLLOW) > 1,
+                spec,
+                "bad clients and storms need clients that follow one topic; give them a group of their own in a mix");
         refuseIf(leavesNoneHealthy(spec), spec, "no client is left healthy; lower the shares of bad clients");
         refuseIf(
                 cuts(spec) && !settings.flag(Setting.RECONNECT), spec, "clients that are cut off need reconnect: true");

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Settings from one source, such as a plan file or the options. A later layer overrides an earlier one. */
@@ -31,6 +32,11 @@ final class Layer {
     int set(Setting setting, String origin, Supplier<List<String>> reader) {
         if (entries.containsKey(setting)) {
             throw new LabException(origin + ": '" + setting.key() + "' is set twice");
+        }
+        for (Setting other : entries.keySet()) {
+            if (other.excludes(setting)) {
+                throw new LabException(origin + ": it cannot go with '" + other.key() + "'; leave out one of them");
+            }
         }
         List<String> values = from(origin, reader);
         entries.put(setting, new Entry(values.stream().distinct().toList(), origin));
@@ -72,6 +78,9 @@ final class Layer {
             merged.entries.computeIfPresent(
                     Setting.TARGETS, (setting, targets) -> new Entry(List.of(TargetNames.OWN), targets.origin));
         }
+        merged.entries
+                .keySet()
+                .removeIf(setting -> later.entries.keySet().stream().anyMatch(setting::excludes));
         merged.entries.putAll(later.entries);
         return merged;
     }
@@ -89,13 +98,23 @@ final class Layer {
         return moved;
     }
 
-    private static String besides(Path planFile, Setting setting, String value) {
+    static String besides(Path planFile, Setting setting, String value) {
+        if (setting == Setting.MIX) {
+            return Mix.of(value).besides(planFile).text();
+        }
         boolean isFile = setting.syntax instanceof Syntax.TargetName
                 ? TargetNames.isFile(value) && planFile.getParent() != null
                 : setting.is(SettingTrait.PATH);
         return isFile
                 ? planFile.resolveSibling(Options.path(setting.key(), value)).toString()
                 : value;
+    }
+
+    Layer only(Predicate<Setting> kept) {
+        Layer some = new Layer();
+        some.entries.putAll(entries);
+        some.entries.keySet().removeIf(kept.negate());
+        return some;
     }
 
     Map<Setting, Entry> entries() {

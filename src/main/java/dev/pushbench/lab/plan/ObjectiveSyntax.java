@@ -92,6 +92,10 @@ final class ObjectiveSyntax {
         return parse(text).stream().map(Parsed::limit).toList();
     }
 
+    static boolean limitsOnlyLatency(String text) {
+        return parse(text).stream().allMatch(Parsed::isLatency);
+    }
+
     static List<LimitTraits.Figure> figures() {
         return Registered.FIGURES;
     }

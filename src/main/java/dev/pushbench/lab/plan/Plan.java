@@ -59,6 +59,12 @@ public record Plan(
                         .byKey()
                         .toString())
                 .collect(Collectors.joining("\n"));
-        return Digest.of(terms);
+        String templates = cells.stream()
+                .flatMap(cell -> cell.groups().stream())
+                .flatMap(group -> group.spec().template().stream())
+                .map(template -> Digest.of(template.toString()))
+                .distinct()
+                .collect(Collectors.joining());
+        return Digest.of(terms + templates);
     }
 }

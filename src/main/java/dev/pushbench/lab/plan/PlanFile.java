@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
@@ -76,7 +77,7 @@ record PlanFile(
         return layer;
     }
 
-    private static void add(YamlFile yaml, YamlFile.Field field, Layer layer) {
+    static void add(YamlFile yaml, YamlFile.Field field, Layer layer) {
         Setting setting = Setting.named(field.key())
                 .orElseThrow(() -> yaml.unknownKey(
                         field,
@@ -84,6 +85,11 @@ record PlanFile(
                                 .toList()));
         if (setting == Setting.OBJECTIVE && field.value() instanceof MappingNode) {
             addObjective(yaml, field.value(), layer);
+            return;
+        }
+        if (setting == Setting.MIX) {
+            String groups = Mix.read(yaml, field.value()).text();
+            layer.set(setting, yaml.where(field.keyNode()) + ": " + setting.key(), () -> List.of(groups));
             return;
         }
         requireOneValue(yaml, setting, field.value());
@@ -101,7 +107,9 @@ record PlanFile(
         }
         List<String> values = new ArrayList<>();
         for (Node item : yaml.items(field.value())) {
-            String text = item instanceof MappingNode ? range(yaml, item) : yaml.text(item);
+            String text = !(item instanceof MappingNode)
+                    ? yaml.text(item)
+                    : setting.syntax instanceof Shares ? shares(yaml, item) : range(yaml, item);
             try {
                 Sweep.append(values, Sweep.ofScalar(setting, text));
             } catch (LabException e) {
@@ -138,6 +146,12 @@ record PlanFile(
             previousEnd = item.getEndMark().getIndex();
         }
         return text.toString();
+    }
+
+    private static String shares(YamlFile yaml, Node node) {
+        return yaml.fields(node).stream()
+                .map(field -> field.key() + ": " + yaml.text(field.value()))
+                .collect(Collectors.joining(", "));
     }
 
     private static String range(YamlFile yaml, Node node) {

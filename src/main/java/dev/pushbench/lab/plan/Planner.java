@@ -72,7 +72,7 @@ public final class Planner {
             Layer written =
                     file.settings().overriddenBy(oneCase).overriddenBy(quick).overriddenBy(overrides);
             Map<Setting, Layer.Entry> all = defaults().overriddenBy(written).entries();
-            for (String label : requireNonNull(all.get(Setting.SCENARIO)).values()) {
+            for (String label : scenarios(written, all)) {
                 for (String target : requireNonNull(all.get(Setting.TARGETS)).values()) {
                     combinations += addCells(ScenarioRegistry.named(label), target, written, cells);
                     if (combinations > 10 * MOST_RUNS) {
@@ -88,12 +88,26 @@ public final class Planner {
         requireOneLifetime(cells.iterator().next());
         Settings common = cells.iterator().next().only(setting -> !setting.isSwept());
         List<RunSpec> specs = withVariants(cells);
-        specs.forEach(Planner::check);
-        specs.forEach(Conditions::check);
+        specs.forEach(TrafficLimits::check);
+        List<RunSpec> plain =
+                specs.stream().flatMap(spec -> spec.perTransport().stream()).toList();
+        plain.forEach(Planner::check);
+        plain.forEach(Conditions::check);
         String name = common.find(Setting.NAME)
                 .or(() -> options.plan().map(plan -> plan.replaceAll(".*[/\\\\]|\\.ya?ml$", "")))
                 .orElse("comparison");
         return new Plan(name, options.quick(), common, specs, file.study(), List.of(), List.of());
+    }
+
+    private static List<String> scenarios(Layer written, Map<Setting, Layer.Entry> all) {
+        Layer.Entry scenario = requireNonNull(all.get(Setting.SCENARIO));
+        if (!all.containsKey(Setting.MIX)) {
+            return scenario.values();
+        }
+        if (written.entries().containsKey(Setting.SCENARIO)) {
+            throw scenario.error("it cannot go with mix, where each group names its own");
+        }
+        return List.of(Mix.TRAITS.name());
     }
 
     private static PlanFile find(String nameOrFile) {
@@ -120,12 +134,14 @@ public final class Planner {
     private static int addCells(ScenarioTraits scenario, String target, Layer written, Set<Settings> cells) {
         Map<Setting, Layer.Entry> entries = new EnumMap<>(defaults()
                 .overriddenBy(Layer.of(scenario.defaults()))
-                .overriddenBy(written)
+                .overriddenBy(written.only(setting -> ScenarioRegistry.reads(scenario, setting)))
                 .entries());
         entries.keySet().removeIf(setting -> !ScenarioRegistry.reads(scenario, setting));
+        // In a mix, a group may have what a detail belongs to.
         entries.keySet()
-                .removeIf(setting -> !setting.parent().map(entries::containsKey).orElse(true));
-        entries.put(Setting.SCENARIO, new Layer.Entry(List.of(scenario.name()), "scenario"));
+                .removeIf(setting -> !entries.containsKey(Setting.MIX)
+                        && !setting.parent().map(entries::containsKey).orElse(true));
+        entries.remove(Setting.SCENARIO);
         entries.putIfAbsent(Setting.SEARCH, new Layer.Entry(List.of("false"), "search"));
         entries.put(Setting.TARGETS, new Layer.Entry(List.of(target), "targets"));
         if (!target.equals(TargetNames.OWN)) {
@@ -139,9 +155,10 @@ public final class Planner {
                     Setting.CLIENTS,
                     new Layer.Entry(List.of(search.values().get(0).replaceFirst("\\..*", "")), search.origin()));
         }
-        Layer.Entry transports = requireNonNull(entries.get(Setting.TRANSPORTS));
+        Layer.Entry transports = entries.get(Setting.TRANSPORTS);
         String usual = scenario.defaults().get(Setting.TRANSPORTS);
         if (usual != null
+                && transports != null
                 && scenario.carrier() != ScenarioTraits.Carrier.TOPICS
                 && !transports.values().equals(List.of(usual))) {
             throw transports.error("the " + scenario.name() + " scenario runs on " + usual + " only");
@@ -158,11 +175,20 @@ public final class Planner {
                     (cells.size() + count) * repeats,
                     MOST_RUNS));
         }
-        combinations(entries)
-                .forEach(cell -> cells.add(cell.only(setting -> setting != Setting.CHANNEL
-                        || TransportRegistry.named(cell.text(Setting.TRANSPORTS))
-                                .can(Capability.UNRELIABLE))));
+        Settings named = new Settings(Map.of(Setting.SCENARIO, scenario.name()));
+        combinations(entries).forEach(cell -> cells.add(withoutUnused(cell.overriddenBy(named))));
         return (int) count;
+    }
+
+    private static Settings withoutUnused(Settings cell) {
+        Settings used = cell.has(Setting.MIX)
+                ? Mix.of(cell.text(Setting.MIX)).inherited(cell)
+                : Spacing.withoutUnusedBurst(cell);
+        return used.only(setting -> setting != Setting.CHANNEL
+                || used.find(Setting.TRANSPORTS)
+                        .map(TransportRegistry::named)
+                        .filter(transport -> transport.can(Capability.UNRELIABLE))
+                        .isPresent());
     }
 
     private static void dropServerSettings(Layer written, Map<Setting, Layer.Entry> entries) {
@@ -217,8 +243,11 @@ public final class Planner {
         return cells.stream()
                 .map(cell -> {
                     Set<Setting> swept = requireNonNull(sweptByScenario.get(cell.text(Setting.SCENARIO)));
-                    String variant = cell.only(swept::contains).byKey().entrySet().stream()
-                            .map(Object::toString)
+                    String variant = cell.only(swept::contains).values().entrySet().stream()
+                            .map(entry -> entry.getKey().key() + "="
+                                    + (entry.getKey().syntax instanceof Mix.Groups mix
+                                            ? mix.brief(entry.getValue())
+                                            : entry.getValue()))
                             .collect(Collectors.joining(" "));
                     return new RunSpec(cell, variant, 1, 1);
                 })
@@ -276,7 +305,10 @@ public final class Planner {
                 throw entry.error("it has no effect on these runs; leave it out, or "
                         + setting.parent()
                                 .map(parent -> "set " + parent.key() + " too")
-                                .orElse("choose a scenario or target that reads it"));
+                                .orElse(
+                                        cells.stream().allMatch(cell -> cell.has(Setting.MIX))
+                                                ? "set it in a group of the mix that reads it"
+                                                : "choose a scenario or target that reads it"));
             }
         });
     }
@@ -290,9 +322,9 @@ public final class Planner {
         if (spec.settings().find(Setting.SERVER_JVM).orElse("").contains("pushbench.engine")) {
             throw new LabException("server-jvm: choose the engine with engines, so that the result names it");
         }
-        if (spec.sendsJson() && spec.settings().count(Setting.SIZE) < SMALLEST_JSON) {
+        if (spec.sendsJson() && spec.firstMessage() < SMALLEST_JSON) {
             throw new LabException(spec.title() + ": a json payload needs a size of at least " + SMALLEST_JSON
-                    + "B; raise size from " + spec.settings().text(Setting.SIZE));
+                    + "B; raise size from " + Unit.SIZE.print(spec.firstMessage()));
         }
         spec.certificates().ifPresent(file -> {
             if (!spec.settings().find(Setting.URL).orElse("").startsWith("https:")) {

@@ -5,11 +5,16 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
@@ -36,8 +41,52 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.text(Setting.SCENARIO);
     }
 
+    /** Where the run has several, the first. */
     public TransportTraits transportTraits() {
-        return TransportRegistry.named(settings.text(Setting.TRANSPORTS));
+        return TransportRegistry.named(settings.find(Setting.TRANSPORTS)
+                .orElseGet(() -> perTransport().get(0).transportName()));
+    }
+
+    /** What results call its transport: the one of {@code transports}, or else all that it has, as in {@code ws+sse}. */
+    public String transportName() {
+        return settings.find(Setting.TRANSPORTS)
+                .orElseGet(() -> perTransport().stream()
+                        .map(RunSpec::transportName)
+                        .distinct()
+                        .collect(Collectors.joining("+")));
+    }
+
+    public boolean isMix() {
+        return settings.has(Setting.MIX);
+    }
+
+    /** Whether its result has groups: those of its mix, or else its transports. */
+    public boolean reportsGroups() {
+        return isMix() || settings.has(Setting.TRANSPORT_MIX);
+    }
+
+    /** The groups of its mix. Any other run is a group by itself, with no name. */
+    public List<GroupSpec> groups() {
+        return isMix() ? Mix.of(settings.text(Setting.MIX)).groups(this) : List.of(new GroupSpec("", this));
+    }
+
+    /** Each group as it would be with all its clients on one of its transports, for asking what the run needs. */
+    public List<RunSpec> perTransport() {
+        if (isMix()) {
+            return groups().stream()
+                    .flatMap(group -> group.spec().perTransport().stream())
+                    .toList();
+        }
+        if (!settings.has(Setting.TRANSPORT_MIX)) {
+            return List.of(this);
+        }
+        return settings.shares(Setting.TRANSPORT_MIX).stream()
+                .map(share -> new RunSpec(
+                        settings.overriddenBy(new Settings(Map.of(Setting.TRANSPORTS, share.value()))),
+                        variant,
+                        repeat,
+                        attempt))
+                .toList();
     }
 
     /** @deprecated It knows only the built-in transports. Use {@link #transportTraits}. */
@@ -84,7 +133,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
                 .filter(name -> !name.equals(Setting.ENGINES.defaultValue()))
                 .orElse("");
         String target = settings.text(Setting.TARGETS).equals(TargetNames.OWN) ? "" : target() + "/";
-        return Stream.of(scenarioName(), target + transportTraits().name(), engine, "x" + clients(), variant)
+        return Stream.of(scenarioName(), target + transportName(), engine, "x" + clients(), variant)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" "));
     }
@@ -153,9 +202,40 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     /** The most messages that any one publisher sends. */
     public long messagesEach() {
+        if (isMix()) {
+            return ofGroups(RunSpec::messagesEach).max().orElseThrow();
+        }
+        int burst = Spacing.burst(settings);
         return settings.has(Setting.RATE)
-                ? (long) Math.ceil(settings.number(Setting.RATE) * settings.number(Setting.DURATION) / 1000 - 1e-6)
+                ? burst
+                        * (long) Math.ceil(
+                                settings.number(Setting.RATE) * settings.number(Setting.DURATION) / 1000 / burst - 1e-6)
                 : 1;
+    }
+
+    private LongStream ofGroups(ToLongFunction<RunSpec> figure) {
+        return groups().stream().map(GroupSpec::spec).mapToLong(figure);
+    }
+
+    /** How many clients hold each place in turn, on average. Not for a mix. */
+    public double turnover() {
+        return settings.has(Setting.STAY) ? 1 + settings.number(Setting.DURATION) / settings.number(Setting.STAY) : 1;
+    }
+
+    /** It reads the file. */
+    public Optional<MessageTemplate> template() {
+        return settings.find(Setting.TEMPLATE)
+                .map(file -> MessageTemplate.read(Options.path(Setting.TEMPLATE.key(), file)));
+    }
+
+    /** The sizes of {@code size-mix} in bytes, with the share of each; empty without it. */
+    public SortedMap<Integer, Double> sizes() {
+        SortedMap<Integer, Double> sizes = new TreeMap<>();
+        if (settings.has(Setting.SIZE_MIX)) {
+            settings.shares(Setting.SIZE_MIX)
+                    .forEach(share -> sizes.put((int) Unit.SIZE.parse(share.value()), share.part()));
+        }
+        return sizes;
     }
 
     public boolean sendsJson() {
@@ -174,14 +254,26 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.has(Setting.GROW_BY) ? settings.count(Setting.GROW_BY) : 0;
     }
 
-    /** Its size in bytes; 0 if the lab sends none. */
-    @API(status = INTERNAL)
+    /** Its size in bytes, or the smallest of several; 0 if the lab sends none. */
     public int firstMessage() {
-        return settings.has(Setting.SIZE) ? settings.count(Setting.SIZE) : 0;
+        if (isMix()) {
+            return (int) ofGroups(RunSpec::firstMessage).min().orElseThrow();
+        }
+        if (settings.has(Setting.SIZE_MIX)) {
+            return sizes().firstKey();
+        }
+        return template()
+                .map(MessageTemplate::size)
+                .orElseGet(() -> settings.has(Setting.SIZE) ? settings.count(Setting.SIZE) : 0);
     }
 
     public long largestMessage() {
-        return firstMessage() + Math.max(0, messagesEach() - 1) * growBy();
+        if (isMix()) {
+            return ofGroups(RunSpec::largestMessage).max().orElseThrow();
+        }
+        return settings.has(Setting.SIZE_MIX)
+                ? sizes().lastKey()
+                : firstMessage() + Math.max(0, messagesEach() - 1) * growBy();
     }
 
     /** How many subscribers each message reaches. */
@@ -190,7 +282,7 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
     }
 
     public long messages() {
-        return scale().publishers() * messagesEach();
+        return isMix() ? ofGroups(RunSpec::messages).sum() : scale().publishers() * messagesEach();
     }
 
     /** As {@link #sockets}, but at most {@link Integer#MAX_VALUE}. */
@@ -205,7 +297,12 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
 
     @API(status = INTERNAL)
     public ScenarioTraits.Scale scale() {
-        return scenarioTraits().scale(this);
+        return isMix()
+                ? scenarioTraits().scale(this)
+                : perTransport().stream()
+                        .map(scenarioTraits()::scale)
+                        .max(Comparator.comparingLong(ScenarioTraits.Scale::sockets))
+                        .orElseThrow();
     }
 
     public RunSpec with(Setting setting, String value) {

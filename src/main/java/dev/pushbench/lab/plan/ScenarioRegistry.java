@@ -22,7 +22,7 @@ public final class ScenarioRegistry {
 
     /** Empty for a scenario that a stored result has and this build lacks. */
     public static Optional<ScenarioTraits> find(String name) {
-        return Optional.ofNullable(BY_NAME.get(name));
+        return name.equals(Mix.TRAITS.name()) ? Optional.of(Mix.TRAITS) : Optional.ofNullable(BY_NAME.get(name));
     }
 
     public static ScenarioTraits named(String name) {
@@ -30,6 +30,18 @@ public final class ScenarioRegistry {
     }
 
     static boolean reads(ScenarioTraits scenario, Setting setting) {
+        return isListed(scenario, setting)
+                && switch (setting) {
+                    case ARRIVALS, BURST -> isListed(scenario, Setting.RATE);
+                    case SIZE_MIX -> isListed(scenario, Setting.SIZE);
+                    case TEMPLATE -> isListed(scenario, Setting.PAYLOAD);
+                    case TRANSPORT_MIX, STAY ->
+                        scenario.carrier() == ScenarioTraits.Carrier.TOPICS && !scenario.arrivesUnderLoad();
+                    default -> true;
+                };
+    }
+
+    private static boolean isListed(ScenarioTraits scenario, Setting setting) {
         return scenario.ownSettings().contains(setting)
                 || (!scenario.unusedSettings().contains(setting)
                         && BY_NAME.values().stream()

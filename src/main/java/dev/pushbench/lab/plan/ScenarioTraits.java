@@ -25,7 +25,7 @@ public interface ScenarioTraits {
     /**
      * How large a run is, so that one too large for the machine is refused before it is built.
      *
-     * @param audience how many subscribers each message reaches
+     * @param audience how many subscribers each message reaches; the mean, where that differs
      * @param heard how many publishers each client hears
      * @param sockets the most that the clients hold at once
      */

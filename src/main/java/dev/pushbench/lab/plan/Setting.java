@@ -18,6 +18,7 @@ import static dev.pushbench.lab.plan.SettingTrait.NOT_IN_WARM_UP;
 import static dev.pushbench.lab.plan.SettingTrait.OWN_SERVER_ONLY;
 import static dev.pushbench.lab.plan.SettingTrait.PATH;
 import static dev.pushbench.lab.plan.SettingTrait.PER_CASE;
+import static dev.pushbench.lab.plan.SettingTrait.PER_GROUP;
 import static dev.pushbench.lab.plan.SettingTrait.STORED_APART;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -36,12 +37,12 @@ import org.jspecify.annotations.Nullable;
 public enum Setting {
     SCENARIO(TRAFFIC.of(new Syntax.Choice(ScenarioRegistry.names(), Map.of()), "The shape of the traffic.")
             .byDefault("broadcast, chat")
-            .traits(NAMES_RUN)
+            .traits(NAMES_RUN, PER_GROUP)
             .alias("scenarios")),
     TRANSPORTS(TRANSPORT
             .of(TransportRegistry.syntax(), "How clients receive.")
             .byDefault("ws, sse, long-poll, poll")
-            .traits(NAMES_RUN, CHOOSES_TRANSPORT)
+            .traits(NAMES_RUN, CHOOSES_TRANSPORT, PER_GROUP)
             .alias("transport")),
     ENGINES(SERVER.of(Syntax.Choice.of("cursor", "reactor", "servlet"), "The server's delivery design.")
             .byDefault("cursor")
@@ -57,11 +58,13 @@ public enum Setting {
             .byDefault("100")
             .traits(NAMES_RUN)
             .synonyms("users", "subscribers", "connections")),
-    RATE(TRAFFIC.of(rate("1/1h", "1000000/s"), "Messages a second from each publisher.")),
-    SIZE(TRAFFIC.of(size("16B", "16MB"), "The size of a message.")),
+    RATE(TRAFFIC.of(rate("1/1h", "1000000/s"), "Messages a second from each publisher.")
+            .traits(PER_GROUP)),
+    SIZE(TRAFFIC.of(size("16B", "16MB"), "The size of a message.").traits(PER_GROUP)),
     GROW_BY(TRAFFIC.of(size("0B", "1MB"), "How much larger each message is than its publisher's last.")
-            .traits(NOT_IN_WARM_UP)),
-    PAYLOAD(TRAFFIC.of(Syntax.Choice.of("filler", "json"), "What messages hold: random letters if not set, or JSON.")),
+            .traits(NOT_IN_WARM_UP, PER_GROUP)),
+    PAYLOAD(TRAFFIC.of(Syntax.Choice.of("filler", "json"), "What messages hold: random letters if not set, or JSON.")
+            .traits(PER_GROUP)),
     TLS(SERVER.of(Syntax.FLAG, "Whether clients use https and wss; if not set, as the server's address says.")
             .traits(CONDITION, NEGOTIATED)
             .synonyms("ssl", "https", "wss")),
@@ -78,27 +81,34 @@ public enum Setting {
             .synonyms("compress", "deflate", "gzip")),
     POLL_INTERVAL(TRANSPORT
             .of(time("1ms", "2m"), "Time from one short poll to the next.")
-            .byDefault("500ms")),
-    POLL_LIMIT(TRANSPORT.of(count(1, 10_000), "The most messages in a poll's reply; the server's 1,000 if not set.")),
+            .byDefault("500ms")
+            .traits(PER_GROUP)),
+    POLL_LIMIT(TRANSPORT
+            .of(count(1, 10_000), "The most messages in a poll's reply; the server's 1,000 if not set.")
+            .traits(PER_GROUP)),
     CHANNEL(TRANSPORT
             .of(choice(Reliability.values()), "What a WebRTC data channel promises; reliable if not set.")
             .traits(CHOOSES_TRANSPORT)),
     HEADERS(TRANSPORT
             .of(Syntax.Choice.of("minimal", "browser"), "The request headers that clients send.")
-            .byDefault("minimal")),
+            .byDefault("minimal")
+            .traits(PER_GROUP)),
     RECONNECT(TRANSPORT
             .of(Syntax.FLAG, "Whether a client whose connection breaks comes back and resumes.")
-            .byDefault("true")),
+            .byDefault("true")
+            .traits(PER_GROUP)),
     RECONNECT_DELAY(TRANSPORT
             .of(
                     time("10ms", "1m"),
                     "The longest wait before the first new attempt; it doubles with each of the next three.")
-            .byDefault("250ms")),
+            .byDefault("250ms")
+            .traits(PER_GROUP)),
     RETRY_PUBLISHES(TRANSPORT
             .of(
                     Syntax.FLAG,
                     "Whether an unanswered HTTP publish is sent again, where the target has an idempotency header.")
-            .byDefault("false")),
+            .byDefault("false")
+            .traits(PER_GROUP)),
     NETWORK(CONDITIONS.of(choice(Network.values()), "A preset for round-trip, jitter and bandwidth.")),
     ROUND_TRIP(CONDITIONS
             .of(time("0s", "2s"), "Delay added between each client and the server, half of it each way.")
@@ -124,9 +134,12 @@ public enum Setting {
     STORM_AT(CONDITIONS.of(time("0s", "24h"), "The time into the load at which all clients are cut off at once.")),
     PING(TRAFFIC.of(Syntax.FLAG, "Whether one more client times a round trip every 50 ms.")
             .byDefault("false")),
-    ROOM_SIZE(TRAFFIC.of(count(1, 10_000), "Members of each room, in rooms.").byDefault("5")),
+    ROOM_SIZE(TRAFFIC.of(count(1, 10_000), "Members of each room, in rooms.")
+            .byDefault("5")
+            .traits(PER_GROUP)),
     ANSWERS(TRAFFIC.of(Syntax.FLAG, "Whether subscribers answer each message, in iot.")
-            .byDefault("false")),
+            .byDefault("false")
+            .traits(PER_GROUP)),
     GATEWAY(TRAFFIC.of(choice(GatewayMode.values()), "What stands between the peers, in gateway.")
             .byDefault("forward")
             .traits(NEEDS_NEW_SERVER)),
@@ -142,6 +155,52 @@ public enum Setting {
             .byDefault("0")),
     HOLD(TRAFFIC.of(time("100ms", "1h"), "How long a client stays, in connections; to the end if not set.")
             .traits(NOT_IN_WARM_UP)),
+    MIX(TRAFFIC.of(
+            new Mix.Groups(),
+            "Groups that run at once, each with a name, a share of the clients and settings of its own.")),
+    TRANSPORT_MIX(TRANSPORT
+            .of(
+                    new Shares(TransportRegistry.syntax(), "ws: 90%, long-poll: 10%"),
+                    "The share of the clients on each transport, as in ws:90%,long-poll:10%.")
+            .insteadOf(TRANSPORTS)
+            .traits(PER_GROUP)),
+    ROOM_SIZES(TRAFFIC.of(
+                    new Shares(count(1, 10_000), "2: 70%, 20: 30%"),
+                    "The share of the clients in rooms of each size, as in 2:70%,20:30%.")
+            .insteadOf(ROOM_SIZE)
+            .traits(PER_GROUP, NOT_IN_WARM_UP)),
+    SIZE_MIX(TRAFFIC.of(
+                    new Shares(size("16B", "16MB"), "100B: 95%, 8KB: 5%"),
+                    "The share of the messages of each size, as in 100B:95%,8KB:5%.")
+            .insteadOf(SIZE, GROW_BY)
+            .traits(PER_GROUP, NOT_IN_WARM_UP)),
+    TEMPLATE(TRAFFIC.of(
+                    new Syntax.Text(2000),
+                    "A file with your own message, in which the placeholder for the stamp stands once.")
+            .insteadOf(SIZE, SIZE_MIX, GROW_BY, PAYLOAD)
+            .traits(PER_GROUP, PATH)),
+    ARRIVALS(TRAFFIC.of(
+                    choice(Spacing.values()),
+                    "How a publisher's messages are spaced, at the same mean rate; steady if not set.")
+            .traits(PER_GROUP, NOT_IN_WARM_UP)),
+    BURST(TRAFFIC.of(count(1, 100_000), "Messages that are sent at once, in bursts; 10 if not set.")
+            .traits(PER_GROUP, NOT_IN_WARM_UP)),
+    STAY(TRAFFIC.of(time("100ms", "24h"), "The mean time after which a client leaves and a new one joins.")
+            .traits(PER_GROUP, NOT_IN_WARM_UP)
+            .synonyms("churn")),
+    SUBSCRIBE_TIME(TRAFFIC.of(
+                    time("10ms", "1m"),
+                    "How long a server may take to start the subscription of a client that has joined.")
+            .byDefault("500ms")
+            .detailOf(STAY)
+            .traits(PER_GROUP)),
+    TOPICS(TRAFFIC.of(count(1, 10_000), "Topics, each with a publisher of its own, in broadcast; one if not set.")
+            .traits(PER_GROUP, NOT_IN_WARM_UP)),
+    FOLLOW(TRAFFIC.of(count(1, 100), "How many of the topics each client follows, the popular ones more often.")
+            .byDefault("1")
+            .detailOf(TOPICS)
+            .traits(PER_GROUP, NOT_IN_WARM_UP)),
+
     DURATION(PHASES.of(time("100ms", "24h"), "The load phase; in connections, what follows the last arrival.")
             .byDefault("10s")),
     IDLE(PHASES.of(time("0s", "1h"), "The silent phase before the load.").byDefault("1500ms")),
@@ -182,13 +241,17 @@ public enum Setting {
     OBJECTIVE(PLAN.of(
                     new Syntax.LatencyLimit(),
                     "The limits that a run must meet, as in p99=100ms,cpu=0.5cores. The first on latency ranks.")
-            .byDefault(ObjectiveSyntax.DEFAULT)),
+            .byDefault(ObjectiveSyntax.DEFAULT)
+            .traits(PER_GROUP)),
     OBJECTIVE_LOSS(PLAN.of(share("0%", "100%"), "The share of deliveries that may be lost.")
-            .byDefault("0%")),
+            .byDefault("0%")
+            .traits(PER_GROUP)),
     OBJECTIVE_DUPLICATES(PLAN.of(share("0%", "100%"), "The share of deliveries that may come twice.")
-            .byDefault("0%")),
+            .byDefault("0%")
+            .traits(PER_GROUP)),
     OBJECTIVE_REORDERING(PLAN.of(share("0%", "100%"), "The share of deliveries that may be out of order.")
-            .byDefault("0%")),
+            .byDefault("0%")
+            .traits(PER_GROUP)),
     FAIL_ON(PLAN.of(
                     Syntax.Choice.of("delivery", "objective", "never"),
                     "What fails the build: a delivery fault, any verdict but pass, or nothing.")
@@ -249,6 +312,9 @@ public enum Setting {
         if (syntax instanceof Syntax.Quantity quantity) {
             return quantity.unit() == Unit.COUNT ? "N" : quantity.unit().name();
         }
+        if (syntax instanceof Shares) {
+            return "SHARES";
+        }
         if (syntax instanceof Syntax.Text) {
             return is(PATH) ? "FILE" : "TEXT";
         }
@@ -288,6 +354,11 @@ public enum Setting {
     /** The setting without which it means nothing. */
     Optional<Setting> parent() {
         return Optional.ofNullable(declared.parent);
+    }
+
+    /** Whether the two say the same thing in different ways, so that a run has only one of them. */
+    boolean excludes(Setting other) {
+        return declared.replaced.contains(other) || other.declared.replaced.contains(this);
     }
 
     @API(status = INTERNAL)

@@ -12,6 +12,7 @@ final class SettingDeclaration {
     final Syntax syntax;
     final String help;
     final Set<SettingTrait> traits = EnumSet.noneOf(SettingTrait.class);
+    final List<Setting> replaced = new ArrayList<>();
     final List<String> aliases = new ArrayList<>();
     final List<String> optionAliases = new ArrayList<>();
     final List<String> synonyms = new ArrayList<>();
@@ -41,6 +42,12 @@ final class SettingDeclaration {
     /** It means something only beside the other setting. */
     SettingDeclaration detailOf(Setting other) {
         parent = other;
+        return this;
+    }
+
+    /** It says in another way what these say, so the one that is set last holds. */
+    SettingDeclaration insteadOf(Setting... others) {
+        replaced.addAll(List.of(others));
         return this;
     }
 

@@ -19,7 +19,8 @@ public enum SettingGroup {
     SettingDeclaration of(Syntax syntax, String help) {
         SettingDeclaration declaration = new SettingDeclaration(this, syntax, help);
         return switch (this) {
-            case CONDITIONS -> declaration.traits(SettingTrait.CONDITION, SettingTrait.NOT_IN_WARM_UP);
+            case CONDITIONS ->
+                declaration.traits(SettingTrait.CONDITION, SettingTrait.NOT_IN_WARM_UP, SettingTrait.PER_GROUP);
             case SERVER -> declaration.traits(SettingTrait.NEEDS_NEW_SERVER);
             default -> declaration;
         };

@@ -32,6 +32,8 @@ public enum SettingTrait {
     NEGOTIATED,
 
     NOT_IN_WARM_UP,
+    /** Each group of a mix may have its own. */
+    PER_GROUP,
 
     /** It changes no run, so a plan resumes with another value. */
     NOT_IN_FINGERPRINT,

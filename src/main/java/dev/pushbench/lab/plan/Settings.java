@@ -54,6 +54,11 @@ public record Settings(Map<Setting, String> values) {
         return Duration.ofNanos(Math.round(number(setting) * 1e6));
     }
 
+    /** The parts of a setting such as {@code room-sizes}, in the order written. */
+    public List<Share> shares(Setting setting) {
+        return ((Shares) setting.syntax).parse(text(setting));
+    }
+
     public Reliability channel() {
         return Reliability.valueOf(find(Setting.CHANNEL).orElse("reliable").toUpperCase(Locale.ROOT));
     }
@@ -74,6 +79,14 @@ public record Settings(Map<Setting, String> values) {
         Map<Setting, String> changed = new HashMap<>(values);
         changed.put(setting, setting.syntax.read(value));
         return new Settings(changed);
+    }
+
+    /** With the later ones in place of those that they repeat or exclude. */
+    Settings overriddenBy(Settings later) {
+        Map<Setting, String> merged =
+                new HashMap<>(only(setting -> later.values.keySet().stream().noneMatch(setting::excludes)).values);
+        merged.putAll(later.values);
+        return new Settings(merged);
     }
 
     public Settings only(Predicate<Setting> kept) {

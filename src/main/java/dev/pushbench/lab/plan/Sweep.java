@@ -60,7 +60,10 @@ final class Sweep {
     }
 
     private static boolean isSingle(Setting setting) {
-        return !setting.isSwept() || setting.syntax instanceof Syntax.Text;
+        return !setting.isSwept()
+                || setting.syntax instanceof Syntax.Text
+                || setting.syntax instanceof Shares
+                || setting.syntax instanceof Mix.Groups;
     }
 
     /** The text without space around it, if there is some and not too much. */

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The values a setting takes. */
-sealed interface Syntax {
+interface Syntax {
     Syntax FLAG =
             new Choice(List.of("true", "false"), Map.of("yes", "true", "on", "true", "no", "false", "off", "false"));
 

@@ -142,7 +142,7 @@ public final class YamlFile {
         return Duration.ofMillis(Math.round(Unit.TIME.parse(read(node, new Syntax.Quantity(Unit.TIME, least, most)))));
     }
 
-    private String read(Node node, Syntax syntax) {
+    String read(Node node, Syntax syntax) {
         String text = text(node);
         try {
             return syntax.read(text.strip());

@@ -152,7 +152,12 @@ public final class Answer {
                 .toList();
         List<Cell> late = delivered.stream().filter(Cell::failed).toList();
         if (!late.isEmpty()) {
-            notes.add(names.of(late) + " missed the objective");
+            List<String> groups = late.stream()
+                    .flatMap(cell -> cell.valid().stream())
+                    .flatMap(run -> run.weakestGroup().stream())
+                    .distinct()
+                    .toList();
+            notes.add(names.of(late) + " missed the objective" + (groups.isEmpty() ? "" : " for " + Text.and(groups)));
         }
         for (Cell cell :
                 Stream.concat(delivered.stream(), ranking.faulty().stream()).toList()) {
@@ -212,9 +217,11 @@ public final class Answer {
 
     static String limits(Headroom headroom) {
         return headroom.searches().stream()
-                .map(search -> limit(search.limit()))
-                .distinct()
-                .collect(Collectors.joining(", or "));
+                        .map(search -> limit(search.limit()))
+                        .distinct()
+                        .collect(Collectors.joining(", or "))
+                + GroupReport.firstToGiveOut(
+                        headroom.searches().stream().flatMap(search -> Stream.ofNullable(search.group())));
     }
 
     private static String limit(Capacity.Limit limit) {
@@ -242,7 +249,10 @@ public final class Answer {
 
     private static String failure(Sizing sizing) {
         Sizing.Failure failure = sizing.failure();
-        return failure == null ? "" : "; at " + Text.count(failure.clients()) + " " + limit(failure.limit());
+        return failure == null
+                ? ""
+                : "; at " + Text.count(failure.clients()) + " " + limit(failure.limit())
+                        + GroupReport.firstToGiveOut(Stream.ofNullable(failure.group()));
     }
 
     static String cores(Sizing sizing) {

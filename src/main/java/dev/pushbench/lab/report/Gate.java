@@ -9,6 +9,7 @@ import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Fault;
+import dev.pushbench.lab.result.GroupResult;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Result;
@@ -84,7 +85,10 @@ public final class Gate {
         List<String> otherReasons = new ArrayList<>(run.reasons());
         List<Check> checks = new ArrayList<>();
         for (LimitCheck check : LimitCheck.all(objective, run)) {
-            boolean ranks = checks.isEmpty();
+            boolean ranks = check.limit().equals(objective.allLimits().get(0));
+            if (ranks && run.groups() != null) {
+                continue;
+            }
             if (ranks && check.measured() != null && check.outcome() != LimitCheck.Outcome.MET) {
                 otherReasons.removeIf(reason ->
                         reason.startsWith(objective.statistic() + " is ") || reason.startsWith(GENERATOR_LATE));
@@ -92,7 +96,11 @@ public final class Gate {
             otherReasons.remove(check.message());
             checks.add(limit(run, check, ranks));
         }
-        for (Fault fault : Fault.values()) {
+        for (GroupResult group : run.judgedGroups()) {
+            otherReasons.removeIf(group::gave);
+            checks.add(group(run, group));
+        }
+        for (Fault fault : run.groups() == null ? List.of(Fault.values()) : List.<Fault>of()) {
             Delivery delivery = run.delivery();
             if (delivery != null) {
                 objective.excess(fault, delivery).ifPresent(otherReasons::remove);
@@ -105,6 +113,18 @@ public final class Gate {
                         : missed(run, "no other fault", String.join("; ", otherReasons), run.error() != null, true));
         return new Suite(
                 run.id(), run.phases().stream().mapToDouble(PhaseSpan::to).max().orElse(0), checks);
+    }
+
+    private Check group(RunResult run, GroupResult group) {
+        String name = group.name() + " meets its objective";
+        if (group.verdict() == Verdict.PASS) {
+            return new Check(name, Status.PASSED, GroupReport.objective(group));
+        }
+        boolean overloadExplains = Stream.of(Fault.values())
+                .noneMatch(fault -> fault != Fault.LOST
+                        && group.objective().excess(fault, group.delivery()).isPresent());
+        return missed(
+                run, name, String.join("; ", group.reasons()), group.verdict() == Verdict.INVALID, overloadExplains);
     }
 
     private Check limit(RunResult run, LimitCheck check, boolean ranks) {

@@ -51,6 +51,7 @@ public final class Outline {
                 List.of(
                         new Section("Answer", new FirstScreen(analysis, outline.names).blocks()),
                         new Section("Ranking", outline.rankings()),
+                        new Section("Groups", GroupReport.blocks(analysis, outline.names)),
                         new Section("Figures", outline.figures()),
                         new Section("Close-ups", outline.closeUps()),
                         new Section(

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param atLeast whether something other than the server ended the search
  * @param run the id of the run that held {@code clients}
  * @param detail what was seen at the first size that did not hold
+ * @param group the one whose objective gave out there; absent if none did
  */
 public record Capacity(
         String scenario,
@@ -23,7 +24,23 @@ public record Capacity(
         boolean atLeast,
         Limit limit,
         @Nullable String run,
-        String detail) {
+        String detail,
+        @Nullable String group) {
+    /** The search of a run that has no groups. */
+    public Capacity(
+            String scenario,
+            String transport,
+            String target,
+            @Nullable String engine,
+            String variant,
+            int repeat,
+            int clients,
+            boolean atLeast,
+            Limit limit,
+            @Nullable String run,
+            String detail) {
+        this(scenario, transport, target, engine, variant, repeat, clients, atLeast, limit, run, detail, null);
+    }
 
     public Contender contender() {
         return new Contender(target, engine, transport);

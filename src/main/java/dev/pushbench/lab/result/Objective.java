@@ -44,6 +44,18 @@ public record Objective(
                 .toList();
     }
 
+    /** One for each limit, where all of them are on latency. */
+    public List<Objective> eachLatency() {
+        return allLimits().stream()
+                .map(limit -> withLatency(limit.figure().replace("max", "p100"), limit.value()))
+                .toList();
+    }
+
+    /** The same allowances, with this as the only limit. */
+    public Objective withLatency(String statistic, double limitMs) {
+        return new Objective(statistic, limitMs, loss, duplicates, reordering);
+    }
+
     /** What a data channel does not promise is a figure, and no fault. */
     public Objective over(Reliability channel) {
         return new Objective(

@@ -3,6 +3,7 @@ package dev.pushbench.lab.result;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param before absent if the target has no such steps
  * @param firstTokenMs for streamed replies, from a request's scheduled time until its first token
  * @param tokenGapMs from one token of a reply to the next
+ * @param groups those of a mix, or else the transports of a transport mix; absent for other runs
  */
 public record RunResult(
         String id,
@@ -67,7 +69,90 @@ public record RunResult(
         @Nullable List<StepTime> before,
         @Nullable Latency firstTokenMs,
         @Nullable Latency tokenGapMs,
-        @Nullable Streams streams) {
+        @Nullable Streams streams,
+        @Nullable List<GroupResult> groups) {
+
+    /** A run that has no groups. */
+    public RunResult(
+            String id,
+            String scenario,
+            String transport,
+            String target,
+            @Nullable String engine,
+            int clients,
+            String variant,
+            int repeat,
+            Map<String, String> settings,
+            Verdict verdict,
+            List<String> reasons,
+            @Nullable String error,
+            @Nullable Boolean stressed,
+            @Nullable Delivery delivery,
+            @Nullable Publishes publishes,
+            @Nullable Double deliveriesPerSecond,
+            @Nullable Latency latencyMs,
+            @Nullable Latency answerMs,
+            @Nullable Latency connectMs,
+            @Nullable Handshakes handshakes,
+            @Nullable Latency idlePingMs,
+            @Nullable Latency loadPingMs,
+            @Nullable Wire wire,
+            @Nullable Recovery recovery,
+            @Nullable Hardship hardship,
+            @Nullable ServerCost server,
+            @Nullable GeneratorLoad generator,
+            List<PhaseSpan> phases,
+            List<Sample> series,
+            @Nullable List<Vitals> vitals,
+            @Nullable List<Doubt> doubts,
+            @Nullable Faults faults,
+            @Nullable Latency spreadMs,
+            @Nullable FeedSummary feed,
+            @Nullable List<StepTime> before,
+            @Nullable Latency firstTokenMs,
+            @Nullable Latency tokenGapMs,
+            @Nullable Streams streams) {
+        this(
+                id,
+                scenario,
+                transport,
+                target,
+                engine,
+                clients,
+                variant,
+                repeat,
+                settings,
+                verdict,
+                reasons,
+                error,
+                stressed,
+                delivery,
+                publishes,
+                deliveriesPerSecond,
+                latencyMs,
+                answerMs,
+                connectMs,
+                handshakes,
+                idlePingMs,
+                loadPingMs,
+                wire,
+                recovery,
+                hardship,
+                server,
+                generator,
+                phases,
+                series,
+                vitals,
+                doubts,
+                faults,
+                spreadMs,
+                feed,
+                before,
+                firstTokenMs,
+                tokenGapMs,
+                streams,
+                null);
+    }
 
     /** A run with none of the fields that follow {@code vitals}. */
     public RunResult(
@@ -183,7 +268,8 @@ public record RunResult(
                 before,
                 firstTokenMs,
                 tokenGapMs,
-                streams);
+                streams,
+                groups);
     }
 
     /** Whether its latencies are only upper bounds of the server's. */
@@ -195,6 +281,21 @@ public record RunResult(
     /** Those that {@code delivery} and {@code latencyMs} leave out. */
     public List<BadClients> badClients() {
         return hardship == null ? List.of() : hardship.badClients();
+    }
+
+    /** Those that were each held to an objective: its groups, or their transports where they have several. */
+    public List<GroupResult> judgedGroups() {
+        return groups == null
+                ? List.of()
+                : groups.stream().flatMap(group -> group.judged().stream()).toList();
+    }
+
+    /** Of the groups that failed, the one that missed its objective by the most. */
+    public Optional<String> weakestGroup() {
+        return judgedGroups().stream()
+                .filter(group -> group.verdict() == Verdict.FAIL && group.strain() > 1)
+                .max(Comparator.comparingDouble(GroupResult::strain))
+                .map(GroupResult::name);
     }
 
     public Contender contender() {

@@ -62,7 +62,10 @@ final class PhaseController {
             case LOAD -> load();
             case DRAIN ->
                 new Drain(timing, shards, server, timeline, this::readCost)
-                        .perform(topology.hasRoute(Route.Replies.class) ? 0 : topology.deliveries());
+                        .perform(
+                                topology.hasRoute(Route.Replies.class) || topology.turnsOver()
+                                        ? 0
+                                        : topology.deliveries());
             case AFTER -> timed(phase, () -> Waits.pause(timing.after()));
         }
     }

@@ -65,7 +65,7 @@ public final class Results {
         return new RunResult(
                 spec.id(),
                 spec.scenarioName(),
-                spec.transportTraits().name(),
+                spec.transportName(),
                 spec.target(),
                 spec.settings().find(Setting.ENGINES).orElse(null),
                 spec.clients(),
@@ -120,21 +120,23 @@ public final class Results {
                                 .sum();
         ServerCost cost = watch.cost(timeline, received);
         Duration pollWait = topology.pollWait();
-        VerdictEvaluator.Ruling ruling = VerdictEvaluator.rule(
-                spec.settings().objective(),
-                new VerdictEvaluator.Evidence(
-                        delivery,
-                        bad,
-                        troubles(measured, delivery, cost),
-                        cost.exit() != null,
-                        streams != null
-                                ? streams.unended() == 0
-                                : measured.totals().disconnects().count() == 0
-                                        && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
-                        (feed == null || hasLatency ? latency : feed.spread()).micros(),
-                        (feed == null || hasLatency ? generator.netLatency() : feed.netSpread()).micros(),
-                        timeline.seriesUnderLoad(),
-                        pollWait));
+        VerdictEvaluator.Evidence evidence = new VerdictEvaluator.Evidence(
+                delivery,
+                bad,
+                troubles(measured, delivery, cost),
+                cost.exit() != null,
+                streams != null
+                        ? streams.unended() == 0
+                        : measured.totals().disconnects().count() == 0
+                                && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
+                (feed == null || hasLatency ? latency : feed.spread()).micros(),
+                (feed == null || hasLatency ? generator.netLatency() : feed.netSpread()).micros(),
+                timeline.seriesUnderLoad(),
+                pollWait);
+        GroupResults groups =
+                spec.reportsGroups() ? new GroupResults(spec, topology, measured.groups(), evidence) : null;
+        VerdictEvaluator.Ruling ruling =
+                groups == null ? VerdictEvaluator.rule(spec.settings().objective(), evidence) : groups.ruling();
         if (generator.memoryShortage() != null && cost.exit() == null) {
             ruling = ruling.invalid(
                     generator.memoryShortage() + "; give it more memory, or fewer clients or smaller messages");
@@ -142,7 +144,7 @@ public final class Results {
         return new RunResult(
                 spec.id(),
                 spec.scenarioName(),
-                spec.transportTraits().name(),
+                spec.transportName(),
                 spec.target(),
                 spec.settings().find(Setting.ENGINES).or(watch::engine).orElse(null),
                 spec.clients(),
@@ -187,7 +189,8 @@ public final class Results {
                 steps(measured.connecting()),
                 streams == null ? null : streams.firstToken().latency(),
                 streams == null ? null : streams.tokenGap().latency(),
-                streams == null ? null : streams.counts());
+                streams == null ? null : streams.counts(),
+                groups == null ? null : groups.results());
     }
 
     private static List<BadClients> badClients(Map<Misbehaviour, Audit> audits) {

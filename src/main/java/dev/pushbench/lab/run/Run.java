@@ -8,6 +8,7 @@ import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.plan.MessageTemplate;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
@@ -64,23 +65,20 @@ public final class Run {
             Observer observer,
             boolean measured) {
         Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
-        Payloads payloads = new Payloads(
-                ThreadLocalRandom.current().nextLong(),
-                spec.firstMessage(),
-                spec.growBy(),
-                (int) spec.largestMessage(),
-                spec.sendsJson());
+        // With one key, a message that strays into another group is found there.
+        long key = ThreadLocalRandom.current().nextLong();
+        List<Shard.Part> groups = spec.groups().stream()
+                .map(group -> new Shard.Part(
+                        ClientOptions.of(group.spec().settings()), payloads(group.spec(), key), spec.reportsGroups()))
+                .toList();
         TokenPace pace = TokenPace.of(spec.settings());
-        this.script = server.source() == null ? null : server.source().serve(payloads, pace.tokens(), pace.perSecond());
+        this.script = server.source() == null
+                ? null
+                : server.source().serve(groups.get(0).payloads(), pace.tokens(), pace.perSecond());
         List<Shard> parts = new ArrayList<>();
         for (Topology slice : topology.slices(shardCount)) {
             parts.add(new Shard(
-                    slice,
-                    parts.isEmpty() ? site : site.forAnotherShard(),
-                    payloads,
-                    script,
-                    loops,
-                    observer.listener));
+                    slice, parts.isEmpty() ? site : site.forAnotherShard(), groups, script, loops, observer.listener));
         }
         this.spec = spec;
         this.server = server;
@@ -114,6 +112,18 @@ public final class Run {
         this.results = new Results(spec, topology, timeline, watch, pinger);
         this.snapshots = new Snapshots(spec, shards, timeline);
         timeline.start();
+    }
+
+    private static Payloads payloads(RunSpec group, long key) {
+        if (!group.sizes().isEmpty()) {
+            long seed = ((long) group.settings().count(Setting.SEED) << 16) + group.repeat();
+            return Payloads.mixed(key, group.sizes(), seed, group.sendsJson());
+        }
+        return group.template()
+                .map(template ->
+                        Payloads.between(key, template.before(), MessageTemplate.STAMP_BYTES, template.after()))
+                .orElseGet(() -> new Payloads(
+                        key, group.firstMessage(), group.growBy(), (int) group.largestMessage(), group.sendsJson()));
     }
 
     public static Run measured(RunSpec spec, Server server, Loops loops, Observer observer) {

@@ -39,7 +39,7 @@ final class Snapshots {
                 id,
                 spec.scenarioName(),
                 spec.target(),
-                spec.transportTraits().name(),
+                spec.transportName(),
                 phase.label(),
                 timeline.secondsAt(now),
                 interim.clients(),

@@ -1,11 +1,14 @@
 package dev.pushbench.lab.run;
 
+import dev.pushbench.lab.plan.GroupSpec;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * What decides how long a run's phases take.
@@ -31,8 +34,7 @@ record Timing(
     static Timing of(RunSpec spec, Topology topology) {
         Settings settings = spec.settings();
         boolean polls = topology.polls();
-        Double cap = Network.distance(settings).bitsPerSecond();
-        long bytes = spec.largestMessage() + (polls ? FULL_REPLY_BYTES : 0);
+        List<RunSpec> groups = spec.groups().stream().map(GroupSpec::spec).toList();
         return new Timing(
                 spec.arrivalTime(),
                 settings.time(Setting.IDLE),
@@ -40,8 +42,16 @@ record Timing(
                 settings.time(Setting.AFTER),
                 settings.time(Setting.GC_EVERY),
                 topology.pollWait(),
-                cap == null ? Duration.ZERO : Duration.ofMillis((long) (bytes * 8000 / cap)),
+                Collections.max(groups.stream()
+                        .map(group -> longestTransfer(group, polls))
+                        .toList()),
                 polls,
-                settings.flag(Setting.RECONNECT));
+                groups.stream().anyMatch(group -> group.settings().flag(Setting.RECONNECT)));
+    }
+
+    private static Duration longestTransfer(RunSpec group, boolean polls) {
+        Double cap = Network.distance(group.settings()).bitsPerSecond();
+        long bytes = group.largestMessage() + (polls ? FULL_REPLY_BYTES : 0);
+        return cap == null ? Duration.ZERO : Duration.ofMillis((long) (bytes * 8000 / cap));
     }
 }

@@ -87,6 +87,31 @@ final class VerdictEvaluator {
         return new Ruling(verdict, reasons, stressed, doubted ? List.of(Doubt.GENERATOR) : List.of());
     }
 
+    /** For a run whose groups have each been held to an objective of their own. Their reasons name them. */
+    static Ruling rule(Objective objective, Evidence evidence, List<Ruling> groups) {
+        Evidence rest = new Evidence(
+                Delivery.NONE,
+                evidence.badClients,
+                evidence.troubles,
+                evidence.serverEnded,
+                evidence.endedInSilence,
+                evidence.latency,
+                evidence.netLatency,
+                evidence.underLoad,
+                evidence.pollWait);
+        Ruling whole = rule(objective.withLatency(objective.statistic(), Double.MAX_VALUE), rest);
+        List<Ruling> all = Stream.concat(groups.stream(), Stream.of(whole)).toList();
+        Verdict worst = Verdict.worst(groups.stream().map(Ruling::verdict));
+        boolean invalid = worst == Verdict.INVALID && !hasServerFault(objective, rest);
+        List<String> reasons =
+                all.stream().flatMap(ruling -> ruling.reasons.stream()).toList();
+        return new Ruling(
+                reasons.isEmpty() ? Verdict.PASS : invalid ? Verdict.INVALID : Verdict.FAIL,
+                reasons,
+                all.stream().anyMatch(Ruling::stressed),
+                invalid ? List.of(Doubt.GENERATOR) : whole.doubts);
+    }
+
     /** Whether the generator's delay is a large part of any latency that the run reports. */
     private static boolean isLargelyOwn(Objective objective, Evidence evidence) {
         return Stream.of(Objective.MEAN, "p50", "p90", "p99", "p99.9", "p100", objective.statistic())

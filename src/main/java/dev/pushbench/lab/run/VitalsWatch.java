@@ -2,6 +2,7 @@ package dev.pushbench.lab.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.result.Vitals;
 import dev.pushbench.lab.target.Actuator;
 import dev.pushbench.lab.target.Meters;
@@ -24,6 +25,7 @@ final class VitalsWatch {
 
     private final @Nullable Duration interval;
     private final Topology topology;
+    private final List<Schedule> schedules;
     private final ShardGroup shards;
     private final Server server;
     private final List<Vitals> series = new CopyOnWriteArrayList<>();
@@ -48,6 +50,7 @@ final class VitalsWatch {
     VitalsWatch(@Nullable Duration interval, Topology topology, ShardGroup shards, Server server) {
         this.interval = interval;
         this.topology = topology;
+        this.schedules = interval == null ? List.of() : topology.schedules();
         this.shards = shards;
         this.server = server;
     }
@@ -122,8 +125,11 @@ final class VitalsWatch {
         boolean logged = topology.hasRoute(Route.Topics.class);
         Double published = logged ? growth(first, now, "pushbench_messages_published_total") : null;
         Double delivered = growth(first, now, "pushbench_messages_delivered_total");
-        double due = (double) topology.messagesDueBy(takenAt - start);
-        double audience = (double) topology.deliveries() / (double) topology.messages();
+        double due = (double) schedules.stream()
+                .mapToLong(schedule -> schedule.dueBy(takenAt - start))
+                .sum();
+        // Where clients come and go, a message has no fixed audience.
+        double audience = topology.turnsOver() ? 0 : (double) topology.deliveries() / (double) topology.messages();
         ProcessTree.Usage usage = server.usage();
         return new Vitals(
                 Math.round((takenAt - start) / 1e6) / 1000.0,

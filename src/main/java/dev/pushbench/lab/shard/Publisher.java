@@ -33,6 +33,7 @@ final class Publisher implements Receipts {
     private final CompletableFuture<Void> scheduleEnded = new CompletableFuture<>();
     private @Nullable Sender sender;
     private int nextDue;
+    private int settled;
     private long ableNanos;
 
     /** It is the topic's publisher with that index. */
@@ -89,6 +90,11 @@ final class Publisher implements Receipts {
         return Math.min(now - schedule.dueAt(sequence), now - ableNanos);
     }
 
+    /** Whether it has heard what became of each of its messages. */
+    boolean hasFinished() {
+        return settled >= schedule.count();
+    }
+
     /** Sends one message outside the schedule. */
     void answer(int sequence) {
         waiting.add(sequence);
@@ -99,7 +105,7 @@ final class Publisher implements Receipts {
     void probe() {
         loop.execute(() -> {
             if (sender != null && sender.isReady()) {
-                sender.send(payloads.make(Payloads.PROBE, 0), PROBE_TICKET);
+                sender.send(payloads.make(Payloads.PROBE, topic.number()), PROBE_TICKET);
                 sender.flush();
             }
         });
@@ -162,6 +168,7 @@ final class Publisher implements Receipts {
         }
         if (ticket != PROBE_TICKET) {
             entry.accept(ticket);
+            settled++;
             statistics.listener.published(System.nanoTime() - schedule.dueAt(ticket), failure);
         }
     }

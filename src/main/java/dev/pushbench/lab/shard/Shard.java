@@ -3,6 +3,7 @@ package dev.pushbench.lab.shard;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.measure.Payloads;
@@ -15,6 +16,7 @@ import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -40,11 +42,32 @@ public final class Shard {
     private final @Nullable LocalFeed feed;
     private final Duration load;
 
-    /** All shards of a run need equal payloads, and sites with the same topic names. The script is that of the lab's source, if the run has one. */
+    /**
+     * What sets one group of a mix apart for its users. Any other run has one.
+     *
+     * @param reportedApart whether its clients are also audited by themselves, for each transport
+     */
+    public record Part(ClientOptions options, Payloads payloads, boolean reportedApart) {}
+
+    /** For a run with no groups. */
     public Shard(
             Topology slice,
             Site site,
             Payloads payloads,
+            @Nullable TokenScript script,
+            Loops loops,
+            EventListener listener) {
+        this(slice, site, List.of(new Part(site.options(), payloads, false)), script, loops, listener);
+    }
+
+    /**
+     * All shards of a run need equal parts, and sites with the same topic names. The script is that of the lab's source,
+     * if the run has one.
+     */
+    public Shard(
+            Topology slice,
+            Site site,
+            List<Part> parts,
             @Nullable TokenScript script,
             Loops loops,
             EventListener listener) {
@@ -53,7 +76,7 @@ public final class Shard {
         this.statistics = new Statistics(state, listener, script);
         this.channelOverhead = new ChannelOverhead(statistics.traffic);
         this.loopLag = new LoopLag(state, statistics);
-        UserFactory factory = new UserFactory(slice, site, payloads, state, statistics);
+        UserFactory factory = new UserFactory(slice, site, parts, state, statistics);
         this.users = factory.create(loops);
         this.topics = factory.topics();
         this.feed = factory.feed();
@@ -122,7 +145,7 @@ public final class Shard {
 
     /** Whether more is to come of which the topology could not say how much it would be. Only after the load. */
     public boolean awaitsUnscheduled() {
-        return feed != null && !feed.isComplete();
+        return (feed != null && !feed.isComplete()) || statistics.stillOwed.sum() > 0;
     }
 
     /** Whether a streamed reply has yet to end, or to be asked for. */
@@ -189,7 +212,10 @@ public final class Shard {
                         site.memoryShortage().orElse(null)),
                 channelOverhead.total(),
                 heard,
-                streamed);
+                streamed,
+                statistics.groups.values().stream()
+                        .map(group -> group.audit(all))
+                        .toList());
     }
 
     /** Lets the users go, whether or not the run came to its audit. */

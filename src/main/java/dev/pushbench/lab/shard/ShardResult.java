@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param channelOverhead what data channels carried beyond their messages, in load and drain
  * @param feed from the one shard that listened to the server's own events, if any did
  * @param streams null unless replies were streamed
+ * @param groups empty unless the run reports any
  */
 @API(status = INTERNAL)
 public record ShardResult(
@@ -32,7 +33,8 @@ public record ShardResult(
         Generator generator,
         Packets channelOverhead,
         @Nullable FeedResult feed,
-        @Nullable StreamResult streams) {
+        @Nullable StreamResult streams,
+        List<GroupAudit> groups) {
 
     /**
      * How long connections took, and what they negotiated.
@@ -90,6 +92,7 @@ public record ShardResult(
                 generator.plus(other.generator),
                 channelOverhead.plus(other.channelOverhead),
                 feed == null ? other.feed : feed,
-                streams == null ? other.streams : other.streams == null ? streams : streams.plus(other.streams));
+                streams == null ? other.streams : other.streams == null ? streams : streams.plus(other.streams),
+                GroupAudit.merged(groups, other.groups));
     }
 }

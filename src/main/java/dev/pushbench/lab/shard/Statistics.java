@@ -8,6 +8,8 @@ import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.source.TokenScript;
 import io.netty.channel.EventLoop;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -22,6 +24,12 @@ final class Statistics {
 
     /** Filled while the users are made. */
     final Map<Misbehaviour, Cohort> misbehaving = new EnumMap<>(Misbehaviour.class);
+
+    /** By part and transport. Filled while the users are made. */
+    final Map<List<Object>, GroupLog> groups = new LinkedHashMap<>();
+
+    /** Where clients come and go, the users that may still lack a message. */
+    final LongAdder stillOwed = new LongAdder();
 
     final LatencyLog netLatency = new LatencyLog();
     final LatencyLog connectTime = new LatencyLog();
@@ -47,6 +55,10 @@ final class Statistics {
         this.streams = new StreamLog(script);
         this.listener = listener;
         this.recoveries = new Recoveries(state);
+    }
+
+    GroupLog group(int part, String transport) {
+        return groups.computeIfAbsent(List.of(part, transport), unused -> new GroupLog(part, transport));
     }
 
     Stalls stalls(EventLoop loop) {

@@ -30,6 +30,8 @@ final class Subscriber implements Inbox, Receiver, Payloads.Finder {
     private final LatencyLog.@Nullable Writer netLog;
     private final NetLatency net;
     private final @Nullable Publisher answerer;
+    private LatencyLog.@Nullable Writer groupLatency;
+    private LatencyLog.@Nullable Writer groupNetLog;
     private volatile boolean awaitsProbe = true;
     private boolean late;
     private long joinedNanos;
@@ -54,6 +56,12 @@ final class Subscriber implements Inbox, Receiver, Payloads.Finder {
         this.ledger = new Ledger(schedules.length);
     }
 
+    /** Has its times entered in its group's logs too. */
+    void alsoTimeInto(LatencyLog whole, LatencyLog lessOwnDelay) {
+        groupLatency = whole.writer(user.loop());
+        groupNetLog = lessOwnDelay.writer(user.loop());
+    }
+
     /** It is not there for the probes. */
     void joinsLate() {
         late = true;
@@ -76,6 +84,14 @@ final class Subscriber implements Inbox, Receiver, Payloads.Finder {
         int stamps = payloads.scan(bytes, from, to, this);
         statistics.received.add(fresh);
         return stamps;
+    }
+
+    /** Takes a stamp that was found on a connection which it shares. */
+    void take(long nanoTime, int publisherId, int sequence, boolean intact) {
+        arrivalNanos = nanoTime;
+        fresh = 0;
+        found(publisherId, sequence, intact);
+        statistics.received.add(fresh);
     }
 
     @Override
@@ -109,7 +125,12 @@ final class Subscriber implements Inbox, Receiver, Payloads.Finder {
         long nanos = arrivalNanos - due;
         latency.record(nanos);
         if (netLog != null) {
-            netLog.record(net.of(due, topic.lateSends[publisher].takenUpAt(sequence, due), arrivalNanos));
+            long netNanos = net.of(due, topic.lateSends[publisher].takenUpAt(sequence, due), arrivalNanos);
+            netLog.record(netNanos);
+            if (groupLatency != null && groupNetLog != null) {
+                groupLatency.record(nanos);
+                groupNetLog.record(netNanos);
+            }
         }
         statistics.listener.delivered(nanos);
     }
@@ -152,11 +173,39 @@ final class Subscriber implements Inbox, Receiver, Payloads.Finder {
     @Override
     public void oweOnly(OptionalLong fromNanos, OptionalLong toNanos) {
         for (int i = 0; i < schedules.length; i++) {
-            ledger.oweOnly(
-                    i,
-                    fromNanos.isEmpty() ? 0 : schedules[i].dueBy(fromNanos.getAsLong()),
-                    toNanos.isEmpty() ? schedules[i].count() : schedules[i].dueBy(toNanos.getAsLong()));
+            ledger.oweOnly(i, firstOwed(i, fromNanos), endOfOwed(i, toNanos));
         }
+    }
+
+    /** Once a message has come the subscription has begun, and no later one may be left out. */
+    private int firstOwed(int publisher, OptionalLong fromNanos) {
+        if (fromNanos.isEmpty()) {
+            return 0;
+        }
+        int due = schedules[publisher].dueBy(fromNanos.getAsLong());
+        return ledger.reached(publisher) == 0
+                ? due
+                : Math.min(due, ledger.seen(publisher).removeFirst());
+    }
+
+    private int endOfOwed(int publisher, OptionalLong toNanos) {
+        return toNanos.isEmpty() ? schedules[publisher].count() : schedules[publisher].dueBy(toNanos.getAsLong());
+    }
+
+    @Override
+    public Lack lack(OptionalLong fromNanos, OptionalLong toNanos) {
+        Lack lack = Lack.NOTHING;
+        for (int i = 0; i < schedules.length; i++) {
+            int first = firstOwed(i, fromNanos);
+            int end = endOfOwed(i, toNanos);
+            if (first < end && ledger.reached(i) < end) {
+                return Lack.LATEST;
+            }
+            if (first < end && !Ranges.of(first, end).minus(ledger.seen(i)).isEmpty()) {
+                lack = Lack.OVERTAKEN;
+            }
+        }
+        return lack;
     }
 
     @Override

@@ -10,13 +10,13 @@ import dev.pushbench.lab.client.PeerClient;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Site;
 import dev.pushbench.lab.client.network.NetworkLink;
-import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.target.GatewayLauncher;
 import dev.pushbench.lab.workload.ClientConditions;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.Participant;
 import dev.pushbench.lab.workload.Route;
+import dev.pushbench.lab.workload.Topic;
 import dev.pushbench.lab.workload.Topology;
 import io.netty.channel.EventLoop;
 import java.util.ArrayList;
@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class UserFactory {
     private final Topology slice;
     private final Site site;
-    private final Stamps stamps;
+    private final List<Shard.Part> parts;
+    private final List<Site> sites;
     private final RunState state;
     private final Statistics statistics;
     private final Map<Integer, LocalTopic> topics = new TreeMap<>();
@@ -48,10 +50,11 @@ final class UserFactory {
         }
     }
 
-    UserFactory(Topology slice, Site site, Payloads payloads, RunState state, Statistics statistics) {
+    UserFactory(Topology slice, Site site, List<Shard.Part> parts, RunState state, Statistics statistics) {
         this.slice = slice;
         this.site = site;
-        this.stamps = new Stamps(payloads, slice.publisherNumbers());
+        this.parts = parts;
+        this.sites = parts.stream().map(part -> site.with(part.options())).toList();
         this.state = state;
         this.statistics = statistics;
     }
@@ -59,12 +62,16 @@ final class UserFactory {
     /** By their numbers. */
     Map<Integer, VirtualUser> create(Loops loops) {
         Map<Integer, VirtualUser> users = new HashMap<>();
+        boolean turnsOver = slice.turnsOver();
         for (Group group : slice.groups()) {
             for (Participant participant : group.participants()) {
                 EventLoop loop = group.role() == Group.Role.BACKEND ? loops.backend() : loops.next();
-                VirtualUser user = new Parts(participant, loop).user();
+                VirtualUser user = new Parts(participant, loop, group.part()).user();
                 if (group.role() == Group.Role.CLIENT) {
                     user.countAsClient();
+                }
+                if (turnsOver) {
+                    user.awaitWhatItIsOwed(slice.load());
                 }
                 users.put(participant.number(), user);
             }
@@ -90,8 +97,11 @@ final class UserFactory {
     }
 
     private LocalTopic topic(int number) {
-        return topics.computeIfAbsent(
-                number, unused -> new LocalTopic(slice.topics().get(number), site.topic(number), slice.load(), stamps));
+        return topics.computeIfAbsent(number, unused -> {
+            Topic topic = slice.topics().get(number);
+            Stamps stamps = new Stamps(parts.get(topic.part()).payloads(), slice.publisherNumbers());
+            return new LocalTopic(topic, site.topic(number), slice.load(), stamps);
+        });
     }
 
     private Cohort cohort(LocalTopic topic, @Nullable Misbehaviour misbehaviour) {
@@ -108,11 +118,12 @@ final class UserFactory {
         private final UserContext context;
         private final @Nullable NetworkLink link;
         private final Clients clients;
+        private final @Nullable GroupLog group;
         private final @Nullable Publisher publisher;
-        private final List<Receiver> subscribers = new ArrayList<>(1);
+        private final List<Subscriber> followed = new ArrayList<>(1);
         private final Map<Integer, Inbox> inboxes = new HashMap<>();
 
-        Parts(Participant participant, EventLoop loop) {
+        Parts(Participant participant, EventLoop loop, int part) {
             ClientConditions conditions = participant.conditions();
             Participant.Publication publication = participant.publication();
             this.participant = participant;
@@ -122,7 +133,11 @@ final class UserFactory {
             this.link = conditions.equals(ClientConditions.NONE)
                     ? null
                     : new NetworkLink(conditions.distance(), conditions.holdsBackReading());
-            this.clients = new Clients(site, participant.number(), loop, statistics.traffic, context.outages(), link);
+            this.group = parts.get(part).reportedApart() && conditions.misbehaviour() == null
+                    ? statistics.group(part, participant.transport().name())
+                    : null;
+            this.clients = new Clients(
+                    sites.get(part), participant.number(), loop, statistics.traffic, context.outages(), link);
             this.publisher = publication == null
                     ? null
                     : new Publisher(topic(publication.topic()), publication.publisher(), context);
@@ -137,6 +152,9 @@ final class UserFactory {
                         .topic
                         .publishers[requireNonNull(participant.publication()).publisher()] = publisher;
                 cohort(publisher.topic, null).publishers.add(publisher);
+                if (group != null && !answers()) {
+                    group.messages.publishers.add(publisher);
+                }
             }
             if (participant.route() instanceof Route.Replies) {
                 return prompter(requireNonNull(publisher));
@@ -148,7 +166,7 @@ final class UserFactory {
                     clients::loggedInNanos,
                     connections(),
                     answers() ? null : publisher,
-                    subscribers);
+                    List.copyOf(followed));
         }
 
         private VirtualUser listener(Participant.Subscription subscription) {
@@ -191,6 +209,9 @@ final class UserFactory {
         private void subscribe(LocalTopic topic) {
             Cohort cohort = cohort(topic, participant.conditions().misbehaviour());
             Subscriber subscriber = new Subscriber(topic, cohort, answers() ? publisher : null, context);
+            if (group != null) {
+                group.add(subscriber);
+            }
             boolean late = participant.presence().joinAt() != null;
             if (late) {
                 subscriber.joinsLate();
@@ -200,7 +221,7 @@ final class UserFactory {
             }
             topic.subscribers.add(subscriber);
             cohort.subscribers.add(subscriber);
-            subscribers.add(subscriber);
+            followed.add(subscriber);
             inboxes.put(topic.number(), subscriber);
             List<ClientConditions.Fault> faults = participant.conditions().faults();
             if (!faults.isEmpty()) {
@@ -214,7 +235,7 @@ final class UserFactory {
 
         private List<Connection> connections() {
             if (participant.route() instanceof Route.Topics) {
-                return throughTopics();
+                return oneForAllTopics().map(List::of).orElseGet(this::throughTopics);
             }
             if (participant.route() instanceof Route.Echo) {
                 Publisher sender = requireNonNull(publisher);
@@ -223,6 +244,18 @@ final class UserFactory {
                         sender.sendThrough(clients.echo(participant.transport(), sender.topic.name, inbox, sender)));
             }
             return List.of(peer());
+        }
+
+        private Optional<Connection> oneForAllTopics() {
+            if (publisher != null
+                    || followed.size() < 2
+                    || !participant.conditions().faults().isEmpty()) {
+                return Optional.empty();
+            }
+            return clients.subscriberOfSeveral(
+                    participant.transport(),
+                    followed.stream().map(subscriber -> subscriber.topic.name).toList(),
+                    new SharedInbox(followed, state));
         }
 
         private List<Connection> throughTopics() {

@@ -64,6 +64,7 @@ public final class ServerLauncher {
     /** How soon a server that is made for these runs forgets an unused topic. */
     public static Duration topicExpiry(List<RunSpec> runs) {
         long longestPollSeconds = runs.stream()
+                .flatMap(run -> run.perTransport().stream())
                 .filter(run -> run.transportTraits().can(Capability.POLL_INTERVAL))
                 .mapToLong(run -> run.settings().time(Setting.POLL_INTERVAL).toSeconds())
                 .max()

@@ -152,6 +152,10 @@ public record Protocol(
     public record Request(
             String method, Route route, @Nullable Template body, String contentType) {
 
+        public boolean uses(String variable) {
+            return templates().anyMatch(template -> template.uses(variable));
+        }
+
         Stream<Template> templates() {
             return Stream.concat(
                     Stream.concat(Stream.of(route.url), route.headers.values().stream()), Stream.ofNullable(body));
@@ -208,6 +212,23 @@ public record Protocol(
         @API(status = INTERNAL)
         public boolean hasFraming(String name) {
             return framings.stream().map(Layer::name).anyMatch(name::equals);
+        }
+
+        /** In its address, its headers, a reply or its keep-alive. */
+        public boolean usesOutsideOpening(String variable) {
+            return Stream.of(
+                            Stream.of(route.url),
+                            route.headers.values().stream(),
+                            replies.stream().map(Reply::text),
+                            Stream.ofNullable(keepAlive).map(KeepAlive::text))
+                    .flatMap(templates -> templates)
+                    .anyMatch(template -> template.uses(variable));
+        }
+
+        public long openingStepsWith(String variable) {
+            return opening.stream()
+                    .filter(step -> step instanceof Step.Send send && send.text.uses(variable))
+                    .count();
         }
 
         /** The same, with framings that do not subscribe. */

@@ -7,9 +7,13 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.apiguardian.api.API;
 
-/** Participants that play the same part, such as "subscribers". */
+/**
+ * Participants that do the same, such as "subscribers".
+ *
+ * @param part the index of the mix's group that they belong to, or else 0
+ */
 @API(status = INTERNAL)
-public record Group(String name, Role role, Arrivals arrivals, List<Participant> participants) {
+public record Group(String name, Role role, Arrivals arrivals, List<Participant> participants, int part) {
     public enum Role {
         /** One of those that the plan counts. */
         CLIENT,
@@ -30,6 +34,6 @@ public record Group(String name, Role role, Arrivals arrivals, List<Participant>
 
     Group only(Predicate<Participant> wanted) {
         return new Group(
-                name, role, arrivals, participants.stream().filter(wanted).toList());
+                name, role, arrivals, participants.stream().filter(wanted).toList(), part);
     }
 }

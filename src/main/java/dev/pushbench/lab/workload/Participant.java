@@ -36,9 +36,22 @@ public record Participant(
      * @param joinAt the least time into the load; null if it connects before
      * @param stay from its joining, or from the start of the load; null if it stays to the end
      * @param inFlight how long a correct server may take to start a subscription, or to deliver a message
+     * @param linger set for one of those who hold a place in turn. Its stay then counts from {@code joinAt}, and it is owed
+     *     all that falls due until its stay ends, for which it waits this long at most.
      */
     public record Presence(
-            @Nullable Duration joinAt, @Nullable Duration stay, Duration inFlight) {
+            @Nullable Duration joinAt,
+            @Nullable Duration stay,
+            Duration inFlight,
+            @Nullable Duration linger) {
         public static final Presence THROUGHOUT = new Presence(null, null, Duration.ZERO);
+
+        public Presence(@Nullable Duration joinAt, @Nullable Duration stay, Duration inFlight) {
+            this(joinAt, stay, inFlight, null);
+        }
+
+        public boolean takesTurns() {
+            return linger != null;
+        }
     }
 }

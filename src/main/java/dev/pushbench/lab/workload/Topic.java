@@ -12,10 +12,11 @@ import org.apiguardian.api.API;
  * @param firstPublisher publishers are numbered through the whole run, and those of a topic consecutively
  * @param paces one for each publisher
  * @param answers whether each message answers the one with the same sequence number, and is timed from that
+ * @param part the index of its group in the run's mix, or else 0
  */
 @API(status = INTERNAL)
-public record Topic(int number, int firstPublisher, List<Pace> paces, boolean answers) {
+public record Topic(int number, int firstPublisher, List<Pace> paces, boolean answers, int part) {
     long messages(Duration load) {
-        return paces.stream().mapToLong(pace -> pace.schedule(load).count()).sum();
+        return paces.stream().mapToLong(pace -> pace.count(load)).sum();
     }
 }

@@ -3,6 +3,8 @@ package dev.pushbench.lab.workload;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.plan.GroupSpec;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.time.Duration;
@@ -18,16 +20,43 @@ import org.apiguardian.api.API;
  * @param startsEmpty whether the load begins before anyone has connected
  * @param topics each at the index of its number
  * @param publisherNumbers the number of each publisher's participant, through all the topics in order
+ * @param turnsOver whether any client, in any slice, leaves for another to take its place
  */
 @API(status = INTERNAL)
 public record Topology(
-        Duration load, boolean startsEmpty, List<Topic> topics, List<Integer> publisherNumbers, List<Group> groups) {
+        Duration load,
+        boolean startsEmpty,
+        List<Topic> topics,
+        List<Integer> publisherNumbers,
+        List<Group> groups,
+        boolean turnsOver) {
+    public Topology(
+            Duration load,
+            boolean startsEmpty,
+            List<Topic> topics,
+            List<Integer> publisherNumbers,
+            List<Group> groups) {
+        this(
+                load,
+                startsEmpty,
+                topics,
+                publisherNumbers,
+                groups,
+                groups.stream()
+                        .flatMap(group -> group.participants().stream())
+                        .anyMatch(one -> one.presence().takesTurns()));
+    }
+
     public static Topology of(RunSpec spec) {
-        if (!(spec.scenarioTraits() instanceof ScenarioDefinition scenario)) {
-            throw new LabException("the scenario " + spec.scenarioName() + " must implement ScenarioDefinition");
-        }
         TopologyBuilder builder = new TopologyBuilder(spec);
-        scenario.build(spec, builder);
+        for (GroupSpec group : spec.groups()) {
+            if (!(group.spec().scenarioTraits() instanceof ScenarioDefinition scenario)) {
+                throw new LabException(
+                        "the scenario " + group.spec().scenarioName() + " must implement ScenarioDefinition");
+            }
+            builder.begin(group);
+            scenario.build(group.spec(), builder);
+        }
         return builder.build();
     }
 
@@ -51,7 +80,8 @@ public record Topology(
                         publisherNumbers,
                         groups.stream()
                                 .map(group -> group.only(participant -> participant.number() % count == slice))
-                                .toList()))
+                                .toList(),
+                        turnsOver))
                 .toList();
     }
 
@@ -90,11 +120,12 @@ public record Topology(
         return topics.stream().mapToLong(topic -> topic.messages(load)).sum();
     }
 
-    public long messagesDueBy(long nanosIntoLoad) {
+    /** Of all publishers, with the load starting at zero. */
+    public List<Schedule> schedules() {
         return topics.stream()
                 .flatMap(topic -> topic.paces().stream())
-                .mapToLong(pace -> pace.schedule(load).dueBy(nanosIntoLoad))
-                .sum();
+                .map(pace -> pace.schedule(load))
+                .toList();
     }
 
     /** Of every message to everyone who ever subscribes to its topic. */

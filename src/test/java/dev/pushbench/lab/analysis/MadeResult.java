@@ -42,6 +42,11 @@ public final class MadeResult {
         return this;
     }
 
+    public MadeResult capacity(Capacity search) {
+        capacities.add(search);
+        return this;
+    }
+
     public MadeResult named(String name) {
         this.name = name;
         return this;

@@ -109,6 +109,30 @@ class SimulationIT {
         assertThat(out().resolve("report.html")).isNotEmptyFile();
     }
 
+    @Test
+    void aMixRunsFromItsPlanToItsReport() throws Exception {
+        Files.writeString(folder.resolve("line.json"), "{\n  \"text\": \"é \\\"${stamp}\\\"\"\n}\n");
+        Path plan = Files.writeString(folder.resolve("shop.yaml"), """
+                clients: 100
+                rate: 10/s
+                stay: 1s
+                mix:
+                  - {name: prices, share: 80%, transport-mix: {ws: 50%, long-poll: 25%, poll: 25%}, topics: 4, follow: 2}
+                  - {name: support, scenario: rooms, transports: sse, room-sizes: {2: 70%, 6: 30%}, template: line.json}
+                """);
+
+        runToExit(0, "plan=" + plan, "duration=4s warm-up=1s idle=0s after=0s objective=p99=1m fail-on=objective");
+
+        assertThat(ResultFile.read(out()).runs().get(0).groups()).hasSize(2).allSatisfy(group -> {
+            assertThat(group.joined()).isGreaterThan(group.clients());
+            assertThat(group.delivery().received())
+                    .isPositive()
+                    .isEqualTo(group.delivery().expected());
+        });
+        assertThat(console()).containsPattern("\n    prices +80 .* pass\n      ws +40 .* pass\n");
+        assertThat(out().resolve("report.html")).content().contains("prices on long-poll", "rooms on sse");
+    }
+
     /** A search's figures have the longer way, since its step is a process of its own. */
     @ParameterizedTest
     @ValueSource(strings = {"clients=3", "search=3..6"})

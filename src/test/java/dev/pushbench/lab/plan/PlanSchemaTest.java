@@ -68,7 +68,15 @@ class PlanSchemaTest {
     }
 
     private static Map<String, Object> definition(Setting setting) {
+        if (setting == Setting.MIX) {
+            Map<String, Object> group = references(key -> key.is(SettingTrait.PER_GROUP));
+            group.putAll(Map.of("name", SCALAR, "share", SCALAR));
+            return Map.of("description", setting.help(), "type", "array", "items", object(group, Map.of()));
+        }
         List<Object> one = new ArrayList<>();
+        if (setting.syntax instanceof Shares) {
+            one.add(Map.of("type", "object", "additionalProperties", SCALAR));
+        }
         if (setting.isFlag() || setting == Setting.SEARCH) {
             one.add(Map.of("type", "boolean"));
         }

@@ -58,6 +58,12 @@ class SettingsManualTest {
         if (syntax instanceof Syntax.Choice choice) {
             return choice.names().stream().collect(Collectors.joining("`, `", "`", "`"));
         }
+        if (syntax instanceof Shares shares) {
+            return "shares of " + values(shares.values());
+        }
+        if (syntax instanceof Mix.Groups) {
+            return "a list of groups";
+        }
         return syntax instanceof Syntax.Text text ? "up to " + text.longest() + " characters" : "text";
     }
 }

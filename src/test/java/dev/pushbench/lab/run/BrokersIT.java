@@ -98,6 +98,18 @@ class BrokersIT {
         assertThat(run.delivery().lost()).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"mosquitto, mqtt: '${topic}'", "nats, nats: '${topic}'"})
+    void aLossIsFoundAmongSeveralTopicsOnOneConnection(String target, String framing) throws IOException {
+        Outcome outcome = measure(target, false, framing, framing, "topics=3 follow=3 drain=1s");
+
+        assertThat(outcome.run.wire().connections())
+                .as("the clients and the publishers")
+                .isEqualTo(2 + 3);
+        assertThat(outcome.run.delivery().expected()).isEqualTo(120);
+        assertThat(outcome.run.reasons()).containsExactly(outcome.dropped + " lost");
+    }
+
     @Test
     void centrifugoRecoversWhatAClientMissesWhileItReconnects() throws IOException {
         RunResult run =

@@ -45,7 +45,8 @@ class PresenceTest {
                                 one.subscriptions(),
                                 presence(one.number()),
                                 one.conditions()))
-                        .toList());
+                        .toList(),
+                group.part());
     }
 
     @ParameterizedTest

@@ -64,6 +64,32 @@ class ServletEngineIT {
     }
 
     @Test
+    void oneStompConnectionCarriesAllOfAClientsTopics() {
+        RunSpec spec = Specs.run(
+                "scenario=broadcast clients=4 topics=5 follow=3 rate=20 duration=500ms ping=false objective=p99=1m transport-mix=ws:50%,sockjs:50%");
+
+        RunResult run = PlainDriver.drive(Run.measured(spec, stomp, LOOPS, Observer.NONE));
+
+        assertThat(run.delivery()).isEqualTo(new Delivery(120, 120, 0, 0, 0, 0, 0, 0, 0, 0));
+        assertThat(run.wire().connections())
+                .as("the clients and the publishers")
+                .isEqualTo(4 + 5);
+    }
+
+    /** STOMP confirms no subscription, and Spring keeps no history. */
+    @Test
+    void clientsThatComeAndGoMissNothing() {
+        RunSpec spec = Specs.run(
+                "scenario=rooms transports=ws clients=20 rate=10 duration=3s stay=1s subscribe-time=1s objective=p99=1m");
+
+        RunResult run = PlainDriver.drive(Run.measured(spec, stomp, LOOPS, Observer.NONE));
+
+        assertThat(run.reasons()).isEmpty();
+        assertThat(run.wire().connections()).isGreaterThanOrEqualTo(20);
+        assertThat(run.connectMs().count()).isGreaterThan(40);
+    }
+
+    @Test
     void aTopicOverSockJsIsAuditedAndHasNoEventLoopLag() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("own.yaml"),

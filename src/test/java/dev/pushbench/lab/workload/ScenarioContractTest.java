@@ -86,7 +86,9 @@ class ScenarioContractTest {
 
     @Test
     void aSteadyPublisherMustStayThroughout() {
-        TopologyBuilder builder = new TopologyBuilder(Specs.run("scenario=chat"));
+        RunSpec spec = Specs.run("scenario=chat");
+        TopologyBuilder builder = new TopologyBuilder(spec);
+        builder.begin(spec.groups().get(0));
         builder.group("late", Group.Role.CLIENT)
                 .add()
                 .publishes(builder.topic(List.of(builder.steady(0))), 0)

@@ -3,6 +3,7 @@ package dev.pushbench.lab.client.buffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.targetfile.Secrets;
 import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
@@ -46,8 +47,8 @@ public final class Envelope {
         Template.Halves halves = fixed != null
                 ? fixed
                 : template.around(ofRequest.with(Variables.LENGTH, String.valueOf(payload.length)));
-        // Filler needs no encoding anywhere, and JSON does.
-        byte[] message = payload.length > 0 && payload[0] == '{'
+        // Filler needs no encoding anywhere, and JSON or a user's own text does.
+        byte[] message = !Payloads.isFiller(payload)
                 ? template.encodeMessage(new String(payload, UTF_8)).getBytes(UTF_8)
                 : payload;
         return halves.before().length + halves.after().length == 0

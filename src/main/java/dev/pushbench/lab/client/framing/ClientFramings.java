@@ -6,6 +6,7 @@ import dev.pushbench.lab.client.ClientContext;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.targetfile.FramingRegistry;
 import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,15 @@ public final class ClientFramings {
 
     private static Framing named(String name) {
         return (Framing) FramingRegistry.named(name);
+    }
+
+    /** Whether one connection can carry several topics: only the top framing's subscription may depend on the topic. */
+    public static boolean subscribeToSeveral(Protocol.Socket socket) {
+        if (socket.framings().isEmpty() || socket.cursor() != null || socket.usesOutsideOpening(Variables.TOPIC)) {
+            return false;
+        }
+        Protocol.Layer top = socket.framings().get(socket.framings().size() - 1);
+        return named(top.name()).subscribesToSeveral(top, socket);
     }
 
     /** Any framing may know what is wrong, also one that the file has left out. */

@@ -28,6 +28,11 @@ public interface Framing extends FramingTraits {
         return pathAndQuery;
     }
 
+    /** Whether its codec subscribes to {@link FramingClient#moreTopics} too, and nothing else that it sends names the topic. */
+    default boolean subscribesToSeveral(Protocol.Layer layer, Protocol.Socket socket) {
+        return false;
+    }
+
     /** For one session; empty if the framing needs a socket. */
     default Optional<Polling> newPolling() {
         return Optional.empty();

@@ -7,6 +7,7 @@ import dev.pushbench.lab.client.ClientContext;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Variables;
+import java.util.List;
 import java.util.Optional;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,13 @@ public final class FramingClient {
     /** A saved value may change between connections, so a codec renders its templates anew. */
     public Variables variables() {
         return client.variables();
+    }
+
+    /** Its variables for each further topic that the connection carries. */
+    public List<Variables> moreTopics() {
+        return client.moreTopics().stream()
+                .map(topic -> variables().with(Variables.TOPIC, topic))
+                .toList();
     }
 
     /** All that a codec repeats of the server's words must go through this, which hides secrets. */

@@ -6,6 +6,7 @@ import dev.pushbench.lab.client.Connection;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.client.framing.ClientFramings;
 import dev.pushbench.lab.client.wire.FramedClient;
 import dev.pushbench.lab.client.wire.UpgradingWire;
 import dev.pushbench.lab.targetfile.Protocol;
@@ -34,6 +35,13 @@ abstract class AbstractWebSocketTransport implements ClientTransport {
     @Override
     public Connection subscriber(ClientContext client, Inbox inbox, Duration pollInterval, double phase) {
         return FramedClient.subscriber(CARRIER, client, route(client), inbox);
+    }
+
+    @Override
+    public Optional<Connection> subscriberOfSeveral(ClientContext client, Inbox inbox) {
+        return Optional.of(route(client))
+                .filter(ClientFramings::subscribeToSeveral)
+                .map(socket -> FramedClient.subscriber(CARRIER, client, socket, inbox));
     }
 
     @Override

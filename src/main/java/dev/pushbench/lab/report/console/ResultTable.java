@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pushbench.lab.analysis.Estimate;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.analysis.View;
+import dev.pushbench.lab.report.GroupReport;
 import dev.pushbench.lab.report.Names;
 import dev.pushbench.lab.report.RunDetails;
 import dev.pushbench.lab.report.Text;
 import dev.pushbench.lab.result.Absence;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.GroupResult;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
@@ -90,6 +92,7 @@ public final class ResultTable {
                 String name = "  " + (namesTargets ? first.target() + "/" : "") + first.transport()
                         + (severalEngines && first.engine() != null ? " " + first.engine() : "");
                 rows.add(row(name, FIGURES.stream().map(column -> column.cell.apply(measurable(repeats)))));
+                GroupReport.lines(measurable(repeats)).forEach(group -> rows.add(row(group)));
                 RunDetails.of(measurable(repeats)).forEach(detail -> rows.add(List.of("    " + detail)));
             }
             absences.stream()
@@ -126,6 +129,23 @@ public final class ResultTable {
 
     private static <K> Map<K, List<RunResult>> group(List<RunResult> runs, Function<RunResult, K> key) {
         return runs.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** A group has its figures under the run's. What the server spent cannot be told apart. */
+    private static List<String> row(GroupReport.Line group) {
+        GroupResult first = group.first();
+        return row(
+                group.isTransportOfGroup() ? "      " + first.transport() : "    " + Text.printable(first.name()),
+                FIGURES.stream().map(column -> switch (column.name) {
+                    case "clients" -> Text.count(first.clients());
+                    case "p50" -> group.percentile(50, Text::fixed, ABSENT);
+                    case "p99" -> group.percentile(99, Text::fixed, ABSENT);
+                    case "lost" -> Text.count(group.delivery().lost());
+                    case "dup" -> Text.count(group.delivery().duplicated());
+                    case "reord" -> Text.count(group.delivery().reordered());
+                    case "verdict" -> group.verdict();
+                    default -> "";
+                }));
     }
 
     private static List<String> row(String name, Stream<String> cells) {

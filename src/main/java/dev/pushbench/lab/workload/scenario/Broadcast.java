@@ -9,12 +9,14 @@ import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.ScenarioDefinition;
 import dev.pushbench.lab.workload.Topic;
 import dev.pushbench.lab.workload.TopologyBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apiguardian.api.API;
 
-/** One backend publishes, over a WebSocket if it can, and every client gets each message. */
+/** A backend publishes on each topic, over a WebSocket if it can, and the clients that follow it get each message. */
 @API(status = INTERNAL)
 public final class Broadcast implements ScenarioDefinition {
     @Override
@@ -24,15 +26,33 @@ public final class Broadcast implements ScenarioDefinition {
 
     @Override
     public void build(RunSpec spec, TopologyBuilder topology) {
-        Topic news = topology.topic(List.of(topology.steady(0)));
-        topology.group("backend", Group.Role.BACKEND, Group.Arrivals.AT_ONCE)
-                .add()
-                .over(TransportRegistry.defaultSocket())
-                .publishes(news, 0);
-        TopologyBuilder.GroupBuilder subscribers = topology.group("subscribers", Group.Role.CLIENT);
-        for (int i = 0; i < spec.clients(); i++) {
-            subscribers.add().subscribes(news);
+        TopologyBuilder.GroupBuilder backend = topology.group("backend", Group.Role.BACKEND, Group.Arrivals.AT_ONCE);
+        int count = topics(spec);
+        List<Topic> topics = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            topics.add(topology.topic(List.of(topology.steady((double) i / count))));
+            backend.add().over(TransportRegistry.defaultSocket()).publishes(topics.get(i), 0);
         }
+        TopologyBuilder.GroupBuilder subscribers = topology.group("subscribers", Group.Role.CLIENT);
+        Popularity popularity = new Popularity(count, topology.random());
+        int follow = follow(spec);
+        for (int i = 0; i < spec.clients(); i++) {
+            TopologyBuilder.ParticipantBuilder subscriber = subscribers.add();
+            popularity.draw(follow).mapToObj(topics::get).forEach(subscriber::subscribes);
+        }
+    }
+
+    private static int topics(RunSpec spec) {
+        return spec.settings().has(Setting.TOPICS) ? spec.settings().count(Setting.TOPICS) : 1;
+    }
+
+    private static int follow(RunSpec spec) {
+        return spec.settings().has(Setting.FOLLOW) ? spec.settings().count(Setting.FOLLOW) : 1;
+    }
+
+    @Override
+    public Set<Setting> ownSettings() {
+        return Set.of(Setting.TOPICS, Setting.FOLLOW);
     }
 
     @Override
@@ -42,7 +62,9 @@ public final class Broadcast implements ScenarioDefinition {
 
     @Override
     public Scale scale(RunSpec spec) {
-        return new Scale(1, spec.clients(), 1, spec.clients() + 1L);
+        int topics = topics(spec);
+        long subscriptions = (long) spec.clients() * follow(spec);
+        return new Scale(topics, (subscriptions + topics - 1) / topics, follow(spec), subscriptions + topics);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.ScenarioDefinition;
 import dev.pushbench.lab.workload.TopologyBuilder;
 import java.util.Map;
@@ -20,7 +21,7 @@ public final class Chat implements ScenarioDefinition {
 
     @Override
     public void build(RunSpec spec, TopologyBuilder topology) {
-        Rooms.build(topology, spec.clients(), Math.max(1, spec.clients()));
+        Rooms.seat(topology, topology.group("clients", Group.Role.CLIENT), spec.clients(), Math.max(1, spec.clients()));
     }
 
     @Override

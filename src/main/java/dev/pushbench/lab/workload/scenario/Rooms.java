@@ -4,11 +4,14 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Share;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.ScenarioDefinition;
 import dev.pushbench.lab.workload.Topic;
 import dev.pushbench.lab.workload.TopologyBuilder;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -24,11 +27,25 @@ public final class Rooms implements ScenarioDefinition {
 
     @Override
     public void build(RunSpec spec, TopologyBuilder topology) {
-        build(topology, spec.clients(), spec.settings().count(Setting.ROOM_SIZE));
+        TopologyBuilder.GroupBuilder everyone = topology.group("clients", Group.Role.CLIENT);
+        clientsByRoomSize(spec).forEach((roomSize, clients) -> seat(topology, everyone, clients, roomSize));
     }
 
-    static void build(TopologyBuilder topology, int clients, int roomSize) {
-        TopologyBuilder.GroupBuilder everyone = topology.group("clients", Group.Role.CLIENT);
+    private static Map<Integer, Integer> clientsByRoomSize(RunSpec spec) {
+        if (!spec.settings().has(Setting.ROOM_SIZES)) {
+            return Map.of(spec.settings().count(Setting.ROOM_SIZE), spec.clients());
+        }
+        List<Share> shares = spec.settings().shares(Setting.ROOM_SIZES);
+        int[] clients = Share.apportion(spec.clients(), shares);
+        Map<Integer, Integer> bySize = new LinkedHashMap<>();
+        for (int i = 0; i < clients.length; i++) {
+            bySize.put(Integer.valueOf(shares.get(i).value()), clients[i]);
+        }
+        return bySize;
+    }
+
+    /** The last room takes those who are left. */
+    static void seat(TopologyBuilder topology, TopologyBuilder.GroupBuilder everyone, int clients, int roomSize) {
         int rooms = (clients + roomSize - 1) / roomSize;
         for (int room = 0; room < rooms; room++) {
             int members = Math.min(roomSize, clients - room * roomSize);
@@ -50,12 +67,18 @@ public final class Rooms implements ScenarioDefinition {
 
     @Override
     public Set<Setting> ownSettings() {
-        return Set.of(Setting.ROOM_SIZE);
+        return Set.of(Setting.ROOM_SIZE, Setting.ROOM_SIZES);
     }
 
     @Override
     public Scale scale(RunSpec spec) {
-        return scale(spec, spec.settings().count(Setting.ROOM_SIZE));
+        if (!spec.settings().has(Setting.ROOM_SIZES)) {
+            return scale(spec, spec.settings().count(Setting.ROOM_SIZE));
+        }
+        double heard = clientsByRoomSize(spec).entrySet().stream()
+                .mapToDouble(size -> (double) size.getValue() * Math.min(size.getKey(), size.getValue()))
+                .sum();
+        return scale(spec, (int) Math.ceil(heard / Math.max(1, spec.clients())));
     }
 
     static Scale scale(RunSpec spec, int roomSize) {

@@ -27,9 +27,11 @@ import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
 import io.netty.handler.codec.mqtt.MqttReasonCodes;
 import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One MQTT connection. */
@@ -133,10 +135,12 @@ final class MqttCodec implements FrameCodec {
             session.setSubscribed(false);
         }
         awaited = MqttMessageType.SUBACK;
-        send(MqttMessageBuilders.subscribe()
-                .messageId(SUBSCRIBE_ID)
-                .addSubscription(settings.qos(), MqttText.FILTER.render(settings.topic(), "topic", client.variables()))
-                .build());
+        MqttMessageBuilders.SubscribeBuilder subscribe =
+                MqttMessageBuilders.subscribe().messageId(SUBSCRIBE_ID);
+        Stream.concat(Stream.of(client.variables()), client.moreTopics().stream())
+                .forEach(topic -> subscribe.addSubscription(
+                        settings.qos(), MqttText.FILTER.render(settings.topic(), "topic", topic)));
+        send(subscribe.build());
     }
 
     private static int number(MqttProperties properties, int id, int usual) {
@@ -153,10 +157,12 @@ final class MqttCodec implements FrameCodec {
 
     private void subscribed(MqttSubAckMessage answer) {
         List<Integer> codes = answer.payload().reasonCodes();
-        if (codes.size() != 1) {
-            throw new LabException("the server sent " + codes.size() + " answers to one MQTT subscription");
+        int asked = 1 + client.moreTopics().size();
+        if (codes.size() != asked) {
+            throw new LabException("the server sent " + codes.size() + " answers to "
+                    + (asked == 1 ? "one MQTT subscription" : asked + " MQTT subscriptions"));
         }
-        int code = codes.get(0);
+        int code = Collections.max(codes);
         if (code >= MqttReasons.FIRST_FAILURE) {
             throw new LabException("the server refused the MQTT subscription with "
                     + describe(
@@ -164,7 +170,7 @@ final class MqttCodec implements FrameCodec {
                             MqttReasonCodes.SubAck::valueOf,
                             answer.idAndPropertiesVariableHeader().properties()));
         }
-        if (code < settings.qos().value()) {
+        if (Collections.min(codes) < settings.qos().value()) {
             throw new LabException("the server granted the MQTT subscription only with QoS 0");
         }
         session.setSubscribed(true);

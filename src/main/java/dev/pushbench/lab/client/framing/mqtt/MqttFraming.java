@@ -4,15 +4,18 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.framing.Framing;
 import dev.pushbench.lab.client.framing.FramingClient;
+import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** MQTT 3.1.1 and 5, with QoS 0 and 1. */
@@ -43,6 +46,15 @@ public final class MqttFraming implements Framing, SessionSyntax {
     public Codecs forClient(FramingClient client) {
         MqttSession session = new MqttSession(client);
         return context -> new MqttCodec(client, session, context);
+    }
+
+    @Override
+    public boolean subscribesToSeveral(Protocol.Layer layer, Protocol.Socket socket) {
+        return layer.settings() instanceof MqttSettings settings
+                && settings.topic().uses(Variables.TOPIC)
+                && socket.openingStepsWith(Variables.TOPIC) == 0
+                && Stream.of(settings.username(), settings.password())
+                        .noneMatch(text -> text != null && text.uses(Variables.TOPIC));
     }
 
     @Override

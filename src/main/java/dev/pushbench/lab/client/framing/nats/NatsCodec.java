@@ -11,8 +11,12 @@ import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -103,9 +107,14 @@ final class NatsCodec implements FrameCodec {
         put(options, "pass", settings.password());
         put(options, "auth_token", settings.token());
         put(options, "jwt", settings.jwt());
-        String subscribe = client.subscribes()
-                ? "SUB " + NatsSettings.FILTER.render(settings.subject(), "subject", variables) + " 1\r\n"
-                : "";
+        List<Variables> topics = client.subscribes()
+                ? Stream.concat(Stream.of(variables), client.moreTopics().stream())
+                        .toList()
+                : List.of();
+        String subscribe = IntStream.range(0, topics.size())
+                .mapToObj(i -> "SUB " + NatsSettings.FILTER.render(settings.subject(), "subject", topics.get(i)) + " "
+                        + (i + 1) + "\r\n")
+                .collect(Collectors.joining());
         send("CONNECT " + options + "\r\n" + subscribe + "PING\r\n");
     }
 

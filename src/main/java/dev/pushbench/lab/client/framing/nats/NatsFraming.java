@@ -4,11 +4,14 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.framing.Framing;
 import dev.pushbench.lab.client.framing.FramingClient;
+import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** Core NATS, as its WebSocket listener speaks it. */
@@ -31,6 +34,15 @@ public final class NatsFraming implements Framing, SessionSyntax {
     @Override
     public Codecs forClient(FramingClient client) {
         return context -> new NatsCodec(client, context);
+    }
+
+    @Override
+    public boolean subscribesToSeveral(Protocol.Layer layer, Protocol.Socket socket) {
+        return layer.settings() instanceof NatsSettings settings
+                && settings.subject().uses(Variables.TOPIC)
+                && socket.openingStepsWith(Variables.TOPIC) == 0
+                && Stream.of(settings.user(), settings.password(), settings.token(), settings.jwt())
+                        .noneMatch(text -> text != null && text.uses(Variables.TOPIC));
     }
 
     @Override

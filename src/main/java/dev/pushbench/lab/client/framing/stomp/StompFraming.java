@@ -9,7 +9,9 @@ import dev.pushbench.lab.targetfile.Protocol.Step;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,8 @@ public final class StompFraming implements Framing, SessionSyntax {
 
     private static final Pattern UNESCAPED = Pattern.compile("\\\\[\\\\cnr]?|:");
 
+    private record Destination(Template name) {}
+
     @Override
     public String name() {
         return "stomp";
@@ -37,7 +41,25 @@ public final class StompFraming implements Framing, SessionSyntax {
 
     @Override
     public Codecs forClient(FramingClient client) {
-        return StompCodec::new;
+        return context -> new StompCodec(context, () -> furtherSubscriptions(client));
+    }
+
+    private List<byte[]> furtherSubscriptions(FramingClient client) {
+        List<byte[]> frames = new ArrayList<>();
+        for (Variables topic : client.moreTopics()) {
+            frames.add(subscribe(
+                            frames.size() + 1,
+                            client.settings(Destination.class).name())
+                    .bytes(topic));
+        }
+        return frames;
+    }
+
+    @Override
+    public boolean subscribesToSeveral(Protocol.Layer layer, Protocol.Socket socket) {
+        return layer.settings() instanceof Destination destination
+                && destination.name().uses(Variables.TOPIC)
+                && socket.openingStepsWith(Variables.TOPIC) == 1;
     }
 
     /** Spring serves STOMP over SockJS as a rule, and such an endpoint answers a plain upgrade with 400. */
@@ -61,7 +83,13 @@ public final class StompFraming implements Framing, SessionSyntax {
                 section.has("host") ? section.line("host") : host,
                 section.has("heart-beat") ? section.time("heart-beat", "0s", "1h") : HEART_BEAT,
                 section.pairs("headers"));
-        return new Session(SUBPROTOCOL, connect, List.of(subscribe(section.line("destination"))), ERROR, null);
+        Template destination = section.line("destination");
+        return new Session(
+                SUBPROTOCOL,
+                connect,
+                List.of(new Step.Send(subscribe(0, destination))),
+                ERROR,
+                new Destination(destination));
     }
 
     @Override
@@ -104,11 +132,11 @@ public final class StompFraming implements Framing, SessionSyntax {
     }
 
     /** It asks for no receipt, which Spring's simple broker would never give; probes show when it has worked. */
-    private Step subscribe(Template destination) {
+    private Template subscribe(int id, Template destination) {
         Map<String, Template> headers = new LinkedHashMap<>();
-        headers.put("id", Template.literal("0"));
+        headers.put("id", Template.literal(String.valueOf(id)));
         headers.put("destination", destination);
-        return new Step.Send(frame("SUBSCRIBE", headers, Template.literal("")));
+        return frame("SUBSCRIBE", headers, Template.literal(""));
     }
 
     private Template send(Template destination, Map<String, Template> own, TargetSection.Body body) {
