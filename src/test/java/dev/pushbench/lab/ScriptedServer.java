@@ -136,13 +136,21 @@ public final class ScriptedServer implements AutoCloseable {
     }
 
     public ScriptedServer(Script script) {
+        this(script, () -> {});
+    }
+
+    /** Runs a task on its one thread before it answers each WebSocket's handshake. */
+    public ScriptedServer(Script script, Runnable beforeUpgrade) {
         this.script = script;
         this.server = HttpServer.create()
                 .host("127.0.0.1")
                 .runOn(thread)
                 .doOnChannelInit((observer, channel, address) -> connections.add(channel))
                 .route(routes -> routes.post("/topics/{topic}/messages", this::post)
-                        .get("/topics/{topic}/ws", this::webSocket)
+                        .get("/topics/{topic}/ws", (request, response) -> {
+                            beforeUpgrade.run();
+                            return webSocket(request, response);
+                        })
                         .get("/topics/{topic}/sse", this::eventStream)
                         .get("/topics/{topic}/long-poll", (request, response) -> poll(request, response, true))
                         .get("/topics/{topic}/poll", (request, response) -> poll(request, response, false)))

@@ -96,8 +96,15 @@ public record LimitCheck(
         return limit.figure().matches("mean|max|p[\\d.]+");
     }
 
-    /** It is known for deliveries alone, and stands for that of other timings only in a run that is in doubt. */
     private static double ownDelay(Limit limit, RunResult run) {
+        double connecting = limit.figure().startsWith("connect.")
+                ? ConnectDelay.own(run, LimitedMetrics.statistic(limit.figure()))
+                : 0;
+        return Math.max(connecting, ownDelayUnderLoad(limit, run));
+    }
+
+    /** It is known for deliveries, and stands for that of other timings only in a run that is in doubt. */
+    private static double ownDelayUnderLoad(Limit limit, RunResult run) {
         boolean applies = isLatency(limit) || (limit.figure().contains(".") && run.isDoubted());
         if (!applies || run.generator() == null) {
             return 0;
@@ -114,7 +121,7 @@ public record LimitCheck(
     }
 
     /** What never came is the audit's to judge. */
-    private static @Nullable Double ofArrivals(String statistic, @Nullable Latency latency) {
+    static @Nullable Double ofArrivals(String statistic, @Nullable Latency latency) {
         return latency == null
                 ? null
                 : new Objective(statistic.replace("max", "p100"), 0, 0, 0, 0).measure(latency.decode());

@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -60,8 +61,9 @@ public final class Metric {
     public static final Metric ANSWER = timing("answer_p99_ms", "answer p99", "p99", RunResult::answerMs)
             .listed()
             .at(CHARTS, 6);
-    public static final Metric CONNECT =
-            timing("connect_p99_ms", "connect p99", "p99", RunResult::connectMs).listed();
+    public static final Metric CONNECT = timing("connect_p99_ms", "connect p99", "p99", RunResult::connectMs)
+            .listed()
+            .alsoInDoubt(ConnectDelay::isLargelyOwn);
     public static final Metric IDLE_PING = timing("idle_ping_ms", "idle ping", Objective.MEAN, RunResult::idlePingMs)
             .listed();
     public static final Metric LOAD_PING = timing("load_ping_ms", "ping in load", Objective.MEAN, RunResult::loadPingMs)
@@ -193,6 +195,7 @@ public final class Metric {
     private List<String> heading;
     private boolean higherIsBetter;
     private boolean fault;
+    private Predicate<RunResult> inDoubt = RunResult::isDoubted;
     private Metric fallback = this;
     private @Nullable String comparedAs;
     private String tolerance = "";
@@ -299,10 +302,14 @@ public final class Metric {
         if (pooled == null) {
             return combined(repeats);
         }
-        Estimate certain =
-                combined(repeats.stream().filter(run -> !run.isDoubted()).toList());
+        Estimate certain = combined(repeats.stream().filter(inDoubt.negate()).toList());
         Estimate doubted = certain == null ? combined(repeats) : null;
         return doubted == null ? certain : doubted.asUpperBound();
+    }
+
+    private Metric alsoInDoubt(Predicate<RunResult> when) {
+        inDoubt = inDoubt.or(when);
+        return this;
     }
 
     private @Nullable Estimate combined(List<RunResult> repeats) {

@@ -1,10 +1,15 @@
 package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.Stalls;
 import io.netty.channel.EventLoop;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** Times how late a steady beat of tasks runs on each of the clients' event loops. */
 final class LoopLag {
@@ -13,27 +18,41 @@ final class LoopLag {
 
     private final LatencyLog log = new LatencyLog();
     private final RunState state;
-    private final Statistics statistics;
+    private final Function<EventLoop, Stalls> stalls;
+    private final Set<EventLoop> watched = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Long loggedFromNanos;
 
-    LoopLag(RunState state, Statistics statistics) {
+    LoopLag(RunState state, Function<EventLoop, Stalls> stalls) {
         this.state = state;
-        this.statistics = statistics;
+        this.stalls = stalls;
     }
 
-    /** Measures until the drain ends. */
+    /** Notes the loop's stalls from that time until the drain ends, unless it does so already. */
+    void watch(EventLoop loop, long fromNanos) {
+        if (watched.add(loop)) {
+            loop.execute(() -> beat(loop, fromNanos));
+        }
+    }
+
+    /** The lag is a figure of the load, so only from now on is it logged. */
     void start(List<EventLoop> loops) {
-        loops.forEach(loop -> loop.execute(() -> beat(loop, System.nanoTime())));
+        long now = System.nanoTime();
+        loggedFromNanos = now;
+        loops.forEach(loop -> watch(loop, now));
     }
 
     private void beat(EventLoop loop, long dueNanos) {
         long now = System.nanoTime();
         long next = dueNanos;
+        Long loggedFrom = loggedFromNanos;
         for (; now - next >= 0; next += BEAT_NANOS) {
-            log.writer(loop).record(now - next);
+            if (loggedFrom != null && next - loggedFrom >= 0) {
+                log.writer(loop).record(now - next);
+            }
         }
-        statistics.stalls(loop).beat(dueNanos, now, next);
+        stalls.apply(loop).beat(dueNanos, now, next);
         long due = next;
-        if (!state.drained) {
+        if (!state.drained && !state.ended.isDone()) {
             loop.schedule(() -> beat(loop, due), due - now, TimeUnit.NANOSECONDS);
         }
     }

@@ -168,7 +168,8 @@ public final class OpenUser {
                         begun,
                         made::loggedInNanos,
                         context.loop(),
-                        context.statistics())
+                        context.statistics(),
+                        () -> {})
                 .whenComplete((time, failure) ->
                         created.thenAccept(failure == null ? seat.connections::add : Connection::close));
     }

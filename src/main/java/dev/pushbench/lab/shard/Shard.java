@@ -34,7 +34,6 @@ public final class Shard {
     final RunState state = new RunState();
     final Statistics statistics;
     private final ChannelOverhead channelOverhead;
-    private final LoopLag loopLag;
     final Site site;
     final Loops loops;
     private final Collection<LocalTopic> topics;
@@ -75,7 +74,6 @@ public final class Shard {
         this.loops = loops;
         this.statistics = new Statistics(state, listener, script);
         this.channelOverhead = new ChannelOverhead(statistics.traffic);
-        this.loopLag = new LoopLag(state, statistics);
         UserFactory factory = new UserFactory(slice, site, parts, state, statistics);
         this.users = factory.create(loops);
         this.topics = factory.topics();
@@ -130,7 +128,7 @@ public final class Shard {
     }
 
     public void startLoad(long startNanos) {
-        loopLag.start(loops.all());
+        statistics.loopLag.start(loops.all());
         state.loadStart.complete(startNanos);
     }
 
@@ -207,8 +205,9 @@ public final class Shard {
                         steps),
                 new ShardResult.Generator(
                         Times.of(statistics.lateness.total(), 0),
-                        Times.of(loopLag.micros(), 0),
+                        Times.of(statistics.loopLag.micros(), 0),
                         Times.of(statistics.netLatency.total(), 0),
+                        Times.of(statistics.netConnectTime.total(), 0),
                         site.memoryShortage().orElse(null)),
                 channelOverhead.total(),
                 heard,

@@ -68,12 +68,14 @@ public record ShardResult(
             Times lateness,
             Times loopLag,
             Times netLatency,
+            Times netConnect,
             @Nullable String memoryShortage) {
         Generator plus(Generator other) {
             return new Generator(
                     lateness.plus(other.lateness),
                     loopLag.plus(other.loopLag),
                     netLatency.plus(other.netLatency),
+                    netConnect.plus(other.netConnect),
                     memoryShortage == null ? other.memoryShortage : memoryShortage);
         }
     }

@@ -33,6 +33,7 @@ final class Statistics {
 
     final LatencyLog netLatency = new LatencyLog();
     final LatencyLog connectTime = new LatencyLog();
+    final LatencyLog netConnectTime = new LatencyLog();
     final LatencyLog lateness = new LatencyLog();
     final LongAdder received = new LongAdder();
     final LongAdder connected = new LongAdder();
@@ -47,6 +48,7 @@ final class Statistics {
     final Failures.Counter disconnects = new Failures.Counter();
     final Failures.Counter publishFailures = new Failures.Counter();
     final Recoveries recoveries;
+    final LoopLag loopLag;
     final StreamLog streams;
     final FaultLog faults = new FaultLog();
     private final Map<EventLoop, Stalls> stalls = new ConcurrentHashMap<>();
@@ -55,6 +57,7 @@ final class Statistics {
         this.streams = new StreamLog(script);
         this.listener = listener;
         this.recoveries = new Recoveries(state);
+        this.loopLag = new LoopLag(state, this::stalls);
     }
 
     GroupLog group(int part, String transport) {

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** One participant in action, with a step for each thing it does. Any thread may call the steps. */
 @API(status = INTERNAL)
 public final class VirtualUser {
-    private static final long CONNECT_TIMEOUT_SECONDS = 30;
     private static final long CHECK_NANOS = 50_000_000;
 
     /** How long a client that is leaving waits for a message that a later one has passed. */
@@ -101,30 +99,13 @@ public final class VirtualUser {
         arrivedNanos = System.nanoTime();
         CompletableFuture<Void> open =
                 CompletableFuture.supplyAsync(this::openAll, loop).thenCompose(all -> all);
-        // Unlike orTimeout, the loop's timer starts no thread that outlives the run.
-        var timeout = loop.schedule(
-                () -> open.completeExceptionally(new TimeoutException()), CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS);
-        open.whenComplete((done, failure) -> timeout.cancel(false));
-        return open.handleAsync(
-                (done, failure) -> {
-                    if (failure != null) {
-                        String cause = failure instanceof TimeoutException
-                                ? "no answer within 30 s"
-                                : LabException.describe(failure);
-                        statistics.connectFailures.add(cause);
-                        throw new LabException(cause, failure);
-                    }
+        return ConnectTimer.time(open, arrivedNanos, loggedInNanos, loop, statistics, () -> {
                     connectedNanos = System.nanoTime();
-                    statistics
-                            .connectTime
-                            .writer(loop)
-                            .record(connectedNanos - loggedInNanos.get().orElse(arrivedNanos));
                     connected = true;
                     statistics.connected.increment();
                     statistics.clientsPresent.add(isClient ? 1 : 0);
-                    return null;
-                },
-                loop);
+                })
+                .thenApply(time -> null);
     }
 
     private CompletableFuture<Void> openAll() {

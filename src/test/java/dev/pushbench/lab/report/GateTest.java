@@ -113,7 +113,9 @@ class GateTest {
     @Test
     void blamesTheGeneratorOnlyForTheLimitsThatItsDelayExplains() {
         MadeRun slowed = run().latency(50)
-                .with("generator", new GeneratorLoad(1, 1.0, null, null, 0, Latency.of(MadeRun.histogram(1000, 5), 0)));
+                .with(
+                        "generator",
+                        new GeneratorLoad(1, 1.0, null, null, 0, Latency.of(MadeRun.histogram(1000, 5), 0), null));
 
         assertThat(judged("p99=1s,p50=10ms", slowed).verdict()).isEqualTo(Verdict.INVALID);
         assertThat(judged("p99=1s,p50=4ms", slowed).verdict()).isEqualTo(Verdict.FAIL);
@@ -124,7 +126,7 @@ class GateTest {
     void aPauseOfTheGeneratorExcusesTheSpreadOfAFeedThatIsInDoubt() {
         MadeRun feed = run().with("latencyMs", null)
                 .with("spreadMs", Latency.of(MadeRun.histogram(1000, 50), 0))
-                .with("generator", new GeneratorLoad(1, 1.0, null, Latency.of(MadeRun.histogram(1, 45), 0), 0, null));
+                .with("generator", new GeneratorLoad(1, 1.0, null, Latency.of(MadeRun.histogram(1, 45), 0), 0));
 
         assertThat(judged("p99=1s,spread.p99=10ms", feed).verdict()).isEqualTo(Verdict.FAIL);
         MadeRun doubted = feed.with("doubts", List.of(Doubt.GENERATOR));

@@ -6,14 +6,18 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.analysis.Metric;
 import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Transport;
 import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.target.Server;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -102,6 +106,34 @@ class BlameTest {
 
         assertThat(run.verdict()).isEqualTo(Verdict.FAIL);
         assertThat(run.generator().netLatencyMs().p99()).isGreaterThan(750);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPauseWhileConnectingIsChargedToWhoeverPaused(boolean generator) {
+        AtomicBoolean paused = new AtomicBoolean();
+        Runnable pauseOnce = () -> {
+            if (paused.getAndSet(true)) {
+                return;
+            }
+            if (generator) {
+                pauseGenerator(2000);
+            } else {
+                Waits.pause(Duration.ofSeconds(2));
+            }
+        };
+        RunSpec spec = Specs.run(RUN, "duration=500ms objective=p99=1m,connect.p99=1s");
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliver(n), pauseOnce)) {
+            Run run = Run.measured(spec, Server.reach(server.url(), null), LOOPS, Observer.NONE);
+
+            RunResult result = LimitCheck.applied(spec.settings().objective(), PlainDriver.drive(run));
+
+            assertThat(result.connectMs().p99()).isGreaterThan(1500);
+            assertThat(result.verdict())
+                    .as("%s", result.reasons())
+                    .isEqualTo(generator ? Verdict.INVALID : Verdict.FAIL);
+            assertThat(Metric.CONNECT.over(List.of(result)).atMost()).isEqualTo(generator || result.isDoubted());
+        }
     }
 
     @Test
