@@ -106,7 +106,8 @@ public final class Target {
         return new Target(url, container, file, yaml, Map.copyOf(changed));
     }
 
-    private static String quoted(String text) {
+    /** As a scalar of YAML. */
+    static String quoted(String text) {
         return "'" + text.replace("'", "''") + "'";
     }
 

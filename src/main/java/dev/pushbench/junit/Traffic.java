@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What clients do. It cannot be changed: each method returns a new one, so tests can share a constant.
@@ -53,12 +54,54 @@ public final class Traffic {
 
     /** Any scenario of a plan by its name, such as {@code listen} or {@code stream}. */
     public static Traffic scenario(String name) {
-        return new Traffic(BRIEF, false).set("scenario", name).clients(10).lasting(Duration.ofSeconds(2));
+        return new Traffic(BRIEF, false).set("scenario", name);
     }
 
     /** The runs of a plan file, such as one with a mix of groups. What is set here overrides the file. */
     public static Traffic plan(Path file) {
         return new Traffic(BRIEF, false).put(Options.PLAN, file.toAbsolutePath().toString());
+    }
+
+    /**
+     * Groups of clients that share one run. The clients and the duration are set on the mix, and not on its groups.
+     *
+     * <pre>{@code
+     * Traffic.mix(Traffic.broadcast().asGroup("prices", 0.8), Traffic.rooms(2).asGroup("support", 0.2)).clients(50)
+     * }</pre>
+     */
+    public static Traffic mix(Group... groups) {
+        Traffic mix = new Traffic(BRIEF, Stream.of(groups).anyMatch(group -> group.traffic.mayRefuse))
+                .set("mix", Stream.of(groups).map(Group::yaml).collect(Collectors.joining(", ", "[", "]")));
+        return Stream.of(groups).anyMatch(group -> group.traffic.settings.containsKey("objective"))
+                ? mix.set("fail-on", "objective")
+                : mix;
+    }
+
+    /** Makes this a group for {@link #mix}, with its share of the clients from 0 to 1. */
+    public Group asGroup(String name, double share) {
+        return new Group(name, share, this);
+    }
+
+    /** A part of a {@link #mix}. */
+    public static final class Group {
+        private final String name;
+        private final double share;
+        private final Traffic traffic;
+
+        private Group(String name, double share, Traffic traffic) {
+            this.name = name;
+            this.share = share;
+            this.traffic = traffic;
+        }
+
+        private String yaml() {
+            Map<String, String> fields = traffic.ownSettings();
+            fields.put("name", name);
+            fields.put("share", plain(share, 100) + "%");
+            return fields.entrySet().stream()
+                    .map(field -> field.getKey() + ": " + Target.quoted(field.getValue()))
+                    .collect(Collectors.joining(", ", "{", "}"));
+        }
     }
 
     /** Makes a run on each of these, all at the same time. */
@@ -134,10 +177,15 @@ public final class Traffic {
     }
 
     Options options() {
-        Options options = new Options(settings);
-        return settings.containsKey("objective") && !settings.containsKey("fail-on")
-                ? options.with("fail-on", "objective")
-                : options;
+        Map<String, String> all = new HashMap<>(settings);
+        if (!all.containsKey(Options.PLAN)) {
+            all.putIfAbsent("clients", "10");
+            all.putIfAbsent("duration", "2s");
+        }
+        if (all.containsKey("objective")) {
+            all.putIfAbsent("fail-on", "objective");
+        }
+        return new Options(all);
     }
 
     boolean mayRefuse() {
@@ -160,8 +208,12 @@ public final class Traffic {
     /** Its settings, which makes a name for a parameterized test. */
     @Override
     public String toString() {
+        return ownSettings().toString();
+    }
+
+    private Map<String, String> ownSettings() {
         Map<String, String> own = new TreeMap<>(settings);
         own.entrySet().removeAll(BRIEF.entrySet());
-        return own.toString();
+        return own;
     }
 }

@@ -115,6 +115,31 @@ class LoadTest {
     }
 
     @Test
+    void eachGroupOfAMixIsHeldToItsOwnTerms() {
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliverAfter(Duration.ofMillis(200), n))) {
+            Traffic.Group prices =
+                    Traffic.broadcast().over(Transport.SSE).allowingReordering().asGroup("prices", 0.6);
+            Traffic support = Traffic.rooms(2).over(Transport.WS).perSecond(4);
+            Traffic limited = support.p99Within(Duration.ofMillis(50)).allowingRefusedPublishes();
+            Duration time = Duration.ofMillis(500);
+            Audit audit = on(server.url())
+                    .with(Traffic.mix(prices, support.asGroup("support", 0.4))
+                            .clients(5)
+                            .lasting(time))
+                    .with(Traffic.mix(prices, limited.asGroup("urgent", 0.4)).lasting(time))
+                    .run();
+
+            assertThat(audit.runs()).hasSize(2);
+            assertThat(audit.runs().get(0).groups())
+                    .extracting(group -> group.name(), group -> group.delivery().received())
+                    .containsExactly(tuple("prices", 30L), tuple("support", 8L));
+            assertThat(audit.toString())
+                    .containsPattern("failed: urgent: p99 .*over the objective of 50 ms")
+                    .contains("passed, with 38 deliveries");
+        }
+    }
+
+    @Test
     void latencyFailsOnlyTheTrafficThatLimitsIt() {
         try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliverAfter(Duration.ofMillis(200), n))) {
             Traffic limited = BRIEF.p99Within(Duration.ofMillis(50));

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.TrustManagerFactory;
@@ -29,12 +30,8 @@ final class RedisInfo implements AutoCloseable {
     private static final Pattern COUNTER = Pattern.compile("(\\w+):(\\d+(?:\\.\\d+)?)");
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    /** Its threads are daemons. Names are resolved by the system, as they are for the clients. */
-    private static final ClientResources THREADS = ClientResources.builder()
-            .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
-            .build();
-
     private final RedisURI address;
+    private final ClientResources threads;
     private final RedisClient client;
     private @Nullable StatefulRedisConnection<String, String> connection;
     private long ownCommands;
@@ -45,7 +42,11 @@ final class RedisInfo implements AutoCloseable {
         address = RedisAddress.parse(url);
         address.setTimeout(TIMEOUT);
         SslOptions.Builder tls = SslOptions.builder().jdkSslProvider().handshakeTimeout(TIMEOUT);
-        client = RedisClient.create(THREADS, address);
+        // Its threads are daemons. Names are resolved by the system, as they are for the clients.
+        threads = ClientResources.builder()
+                .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+                .build();
+        client = RedisClient.create(threads, address);
         client.setOptions(ClientOptions.builder()
                 .autoReconnect(false)
                 .protocolVersion(ProtocolVersion.RESP2)
@@ -104,5 +105,6 @@ final class RedisInfo implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         client.shutdown();
+        threads.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 }
