@@ -65,8 +65,7 @@ public final class OpenRun implements AutoCloseable {
     public OpenRun(RunSpec spec, Server server, Loops loops, Map<String, String> headers, Duration joining) {
         Site site =
                 new Site(server.target().forSessions(headers), server.variables(), ClientOptions.of(spec.settings()));
-        Payloads payloads = new Payloads(
-                ThreadLocalRandom.current().nextLong(), spec.firstMessage(), 0, spec.firstMessage(), spec.sendsJson());
+        Payloads payloads = Run.payloads(spec, ThreadLocalRandom.current().nextLong());
         Topology empty = new Topology(Duration.ZERO, true, List.of(), List.of(), List.of());
         Shard shard = new Shard(empty, site, payloads, null, loops, Observer.NONE.listener);
         this.spec = spec;

@@ -114,7 +114,7 @@ public final class Run {
         timeline.start();
     }
 
-    private static Payloads payloads(RunSpec group, long key) {
+    static Payloads payloads(RunSpec group, long key) {
         if (!group.sizes().isEmpty()) {
             long seed = ((long) group.settings().count(Setting.SEED) << 16) + group.repeat();
             return Payloads.mixed(key, group.sizes(), seed, group.sendsJson());

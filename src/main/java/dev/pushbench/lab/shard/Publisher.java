@@ -2,11 +2,8 @@ package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
-import dev.pushbench.lab.measure.LateSends;
-import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.PublishLog;
-import dev.pushbench.lab.measure.Ranges;
 import dev.pushbench.lab.measure.Schedule;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends stamped messages when they are due. What the sender cannot take yet waits as numbers, not as bytes. */
+/** Sends a participant's stamped messages when they are due, and logs what becomes of them. */
 final class Publisher implements Receipts {
     private static final int PROBE_TICKET = -1;
 
@@ -23,16 +20,13 @@ final class Publisher implements Receipts {
     final PublishLog log = new PublishLog();
     final LocalTopic topic;
 
-    private final LateSends lateSends;
     private final Payloads payloads;
     private final RunState state;
     private final Statistics statistics;
     private final EventLoop loop;
-    private final LatencyLog.Writer lateness;
-    private final Ranges waiting = new Ranges();
+    private final Dispatcher dispatcher;
     private final CompletableFuture<Void> scheduleEnded = new CompletableFuture<>();
     private @Nullable Sender sender;
-    private int nextDue;
     private int settled;
     private long ableNanos;
 
@@ -41,16 +35,18 @@ final class Publisher implements Receipts {
         this.topic = topic;
         this.id = topic.definition.firstPublisher() + index;
         this.schedule = topic.schedules[index];
-        this.lateSends = topic.lateSends[index];
         this.loop = user.loop();
         this.payloads = topic.stamps.payloads();
         this.state = user.state();
         this.statistics = user.statistics();
-        this.lateness = statistics.lateness.writer(loop);
+        Timetable timetable = new Timetable();
+        timetable.add(schedule);
+        this.dispatcher = new Dispatcher(timetable, topic.lateSends[index], user, this::sending);
     }
 
     Sender sendThrough(Sender sender) {
         this.sender = sender;
+        dispatcher.sendThrough(sender);
         return sender;
     }
 
@@ -67,27 +63,17 @@ final class Publisher implements Receipts {
     }
 
     private void takeUpDue() {
-        long now = System.nanoTime();
-        int first = nextDue;
-        for (; nextDue < schedule.count() && now - schedule.dueAt(nextDue) >= 0; nextDue++) {
-            lateness.record(lateBy(nextDue, now));
-            waiting.add(nextDue);
-        }
-        if (nextDue > first) {
-            // As late as if it had been able from the start: the wait for its connection was the server's.
-            long late = lateBy(first, now);
-            lateSends.add(first, nextDue - 1, schedule.dueAt(first) + late, late);
-        }
-        senderReady();
-        if (nextDue == schedule.count() || state.drained) {
+        dispatcher.takeUpDue(ableNanos);
+        if (dispatcher.isThrough() || state.drained) {
             scheduleEnded.complete(null);
         } else {
-            loop.schedule(this::takeUpDue, schedule.dueAt(nextDue) - System.nanoTime(), TimeUnit.NANOSECONDS);
+            loop.schedule(this::takeUpDue, dispatcher.nextDueNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
     }
 
-    private long lateBy(int sequence, long now) {
-        return Math.min(now - schedule.dueAt(sequence), now - ableNanos);
+    private byte[] sending(int sequence) {
+        log.sent(sequence);
+        return payloads.make(id, sequence);
     }
 
     /** Whether it has heard what became of each of its messages. */
@@ -97,8 +83,7 @@ final class Publisher implements Receipts {
 
     /** Sends one message outside the schedule. */
     void answer(int sequence) {
-        waiting.add(sequence);
-        senderReady();
+        dispatcher.send(sequence);
     }
 
     /** Any thread may call it. */
@@ -113,15 +98,7 @@ final class Publisher implements Receipts {
 
     @Override
     public void senderReady() {
-        if (sender == null || waiting.isEmpty() || state.drained) {
-            return;
-        }
-        while (!waiting.isEmpty() && sender.isReady()) {
-            int sequence = waiting.removeFirst();
-            log.sent(sequence);
-            sender.send(payloads.make(id, sequence), sequence);
-        }
-        sender.flush();
+        dispatcher.sendWaiting();
     }
 
     @Override

@@ -198,6 +198,25 @@ class OpenExperimentTest {
     }
 
     @Test
+    void messagesCanBeTheUsersOwn() throws IOException {
+        Path line = Files.writeString(folder.resolve("line.txt"), "hello ${stamp} there");
+        List<String> sent = new CopyOnWriteArrayList<>();
+        ScriptedServer.Script noting = (n, feed) -> {
+            sent.add(feed.text(n));
+            feed.deliver(n);
+        };
+        try (ScriptedServer server = new ScriptedServer(noting);
+                OpenExperiment experiment = open(
+                        Map.of(Setting.URL, server.url().toString(), Setting.TEMPLATE, line.toString()), Map.of())) {
+            publish(subscriber(experiment, NEWS), NEWS, 3).join();
+
+            assertThat(experiment.finish(Optional.empty()).delivery())
+                    .isEqualTo(new Delivery(3, 3, 0, 0, 0, 0, 0, 0, 0, 0));
+            assertThat(sent).hasSize(3).allMatch(text -> text.matches("hello ~.+ there"));
+        }
+    }
+
+    @Test
     void aStepThatCannotBeMadeSaysWhyAndShowsNoSecret() throws IOException {
         HttpServer tellsAll = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         tellsAll.createContext("/", exchange -> {
