@@ -6,9 +6,6 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.http.codec.ServerSentEvent;
 import org.springframework.web.bind.annotation.*;
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
 
@@ -29,12 +26,10 @@ public class Ticker {
 
     @GetMapping("/prices/{name}")
     Flux<ServerSentEvent<String>> subscribe(@PathVariable String name) {
-        return market(name)
-                .asFlux()
+        return market(name).asFlux()
                 .onBackpressureBuffer(1000)
                 .map(price -> ServerSentEvent.builder(price).build())
-                .startWith(
-                        ServerSentEvent.<String>builder().comment("connected").build());
+                .startWith(ServerSentEvent.<String>builder().comment("connected").build());
     }
 
     public static void main(String[] args) {
