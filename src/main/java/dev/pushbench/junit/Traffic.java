@@ -73,7 +73,8 @@ public final class Traffic {
         Traffic mix = new Traffic(BRIEF, Stream.of(groups).anyMatch(group -> group.traffic.mayRefuse))
                 .set("mix", Stream.of(groups).map(Group::yaml).collect(Collectors.joining(", ", "[", "]")));
         return Stream.of(groups).anyMatch(group -> group.traffic.settings.containsKey("objective"))
-                ? mix.set("fail-on", "objective")
+                // The groups without a limit inherit the mix's, which is therefore the longest there is.
+                ? mix.set("fail-on", "objective").p99Within(Duration.ofHours(1))
                 : mix;
     }
 

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -213,6 +214,45 @@ class LoadTest {
                     .run();
 
             assertThatThrownBy(audit::assertPassed).hasMessageContaining("did not come back");
+        }
+    }
+
+    @Test
+    void aGroupWithNoLimitTakesNoneFromAnother() {
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliverAfter(Duration.ofMillis(1100), n))) {
+            Traffic ws = Traffic.broadcast().over(Transport.WS);
+            Traffic mix = Traffic.mix(
+                    ws.asGroup("any", 0.5), ws.p99Within(Duration.ofMinutes(1)).asGroup("limited", 0.5));
+
+            Audit audit = on(server.url())
+                    .with(mix.lasting(Duration.ofMillis(300)))
+                    .run()
+                    .assertPassed();
+
+            assertThat(audit.runs().get(0).latencyMs().p99()).isGreaterThan(1000);
+        }
+    }
+
+    @Test
+    void aServiceThatTurnsNewcomersAwayFails() {
+        AtomicBoolean full = new AtomicBoolean();
+        Runnable admit = () -> {
+            if (full.get()) {
+                throw new IllegalStateException("no room");
+            }
+        };
+        ScriptedServer.Script fillsUp = (n, feed) -> {
+            full.set(true);
+            feed.deliver(n);
+        };
+        try (ScriptedServer server = new ScriptedServer(fillsUp, admit)) {
+            Audit audit = on(server.url())
+                    .with(BRIEF.lasting(Duration.ofSeconds(1)).set("stay", "300ms"))
+                    .run();
+
+            assertThat(audit.delivery().lost()).isZero();
+            assertThat(audit.delivery().expected()).isPositive();
+            assertThatThrownBy(audit::assertPassed).hasMessageContaining("could not connect");
         }
     }
 

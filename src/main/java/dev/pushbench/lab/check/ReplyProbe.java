@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,7 @@ final class ReplyProbe extends Probe implements ReplyListener, TokenTrace.Listen
     /** A model may think for long, and write for longer. */
     private static final int PATIENCES = 12;
 
-    private final Payloads prompts =
-            new Payloads(ThreadLocalRandom.current().nextLong(), PROMPT_BYTES, 0, PROMPT_BYTES);
+    private final Payloads prompts = new Payloads(Payloads.newKey(), PROMPT_BYTES, 0, PROMPT_BYTES);
     private final CompletableFuture<String> summary = new CompletableFuture<>();
     private final @Nullable TokenSource source;
 

@@ -8,7 +8,6 @@ import dev.pushbench.lab.measure.Payloads;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** One client's attempt to get one message through. */
 final class RoundTripProbe extends Probe implements Inbox, Receipts, Payloads.Finder {
@@ -19,7 +18,7 @@ final class RoundTripProbe extends Probe implements Inbox, Receipts, Payloads.Fi
 
     private static final Duration RESEND_AFTER = Duration.ofSeconds(2);
 
-    private final Payloads payloads = new Payloads(ThreadLocalRandom.current().nextLong(), SIZE, 0, SIZE);
+    private final Payloads payloads = new Payloads(Payloads.newKey(), SIZE, 0, SIZE);
     private final CompletableFuture<Void> accepted = new CompletableFuture<>();
     private final CompletableFuture<Void> arrived = new CompletableFuture<>();
     private int sent;

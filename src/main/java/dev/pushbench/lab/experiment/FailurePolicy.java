@@ -17,13 +17,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Decides which results fail the build. */
-record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
+/**
+ * Decides which results fail the build.
+ *
+ * @param hasNewcomers whether clients join under load; one that is turned away is owed nothing, so no audit shows it
+ */
+record FailurePolicy(String failOn, boolean isSearch, Objective objective, boolean hasNewcomers) {
     static FailurePolicy of(Plan plan) {
         return new FailurePolicy(
                 plan.settings().text(Setting.FAIL_ON),
                 plan.isSearch(),
-                plan.settings().objective());
+                plan.settings().objective(),
+                plan.cells().stream()
+                        .flatMap(spec -> spec.groups().stream())
+                        .anyMatch(group -> group.spec().settings().has(Setting.STAY)));
     }
 
     /** Why the run fails the build; empty if it does not. */
@@ -42,7 +49,7 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
         boolean fails = hasDeliveryFault(run)
                 || (run.verdict() != Verdict.PASS && recovery != null && recovery.reconnects() < recovery.breaks())
                 || (failOn.equals("objective") && missesALimit(run));
-        return objection(run).filter(why -> fails);
+        return fails && !neverFails() ? Optional.of(String.join("; ", run.reasons())) : Optional.empty();
     }
 
     /** Where there are groups, each is held to a limit on latency in place of the one that ranks. */
@@ -116,6 +123,7 @@ record FailurePolicy(String failOn, boolean isSearch, Objective objective) {
         Publishes publishes = run.publishes();
         return publishes == null
                 || hasDeliveryFault(run)
+                || (hasNewcomers && run.connectMs() != null && run.connectMs().missing() > 0)
                 || (run.verdict() != Verdict.PASS && publishes.accepted() < publishes.scheduled());
     }
 

@@ -167,6 +167,7 @@ public final class OpenExperiment implements AutoCloseable {
         if (requireNonNull(measured.delivery()).expected() == 0) {
             flaws.add("no subscriber was owed a message, so nothing was audited");
         }
+        run().firstRefusal().ifPresent(cause -> flaws.add("an action could not be made: " + cause));
         flawed = !flaws.isEmpty();
         flaws.addAll(0, measured.reasons());
         RunResult result =

@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,12 @@ public final class Payloads {
     private static final byte[] ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUV".getBytes(US_ASCII);
     private static final byte[] DIGIT_VALUES = digitValues();
 
+    /** A key's top bits are added to the check, and the rest go into its hash. */
+    private static final int OFFSET_SHIFT = Long.SIZE - CHECK_BITS;
+
+    private static final AtomicLong LAST_KEY =
+            new AtomicLong(ThreadLocalRandom.current().nextLong());
+
     private final long key;
     private final Sizes sizes;
     private final byte[] letters;
@@ -43,6 +51,15 @@ public final class Payloads {
     /** Told of each stamp that a scan finds. */
     public interface Finder {
         void found(int publisher, int sequence, boolean intact);
+    }
+
+    /**
+     * Two unrelated keys agree on one stamp in 32,768, which would read as a damaged message where runs share a topic.
+     * The keys of one JVM differ in their offset alone, so as many of them in a row agree on none.
+     */
+    @API(status = INTERNAL)
+    public static long newKey() {
+        return LAST_KEY.addAndGet(1L << OFFSET_SHIFT);
     }
 
     /** Messages made under another key are not found. */
@@ -198,8 +215,9 @@ public final class Payloads {
     }
 
     private int check(long identity) {
-        long mixed = (identity ^ key) * 0x9E3779B97F4A7C15L;
-        return (int) (((mixed ^ (mixed >>> 32)) * 0xBF58476D1CE4E5B9L) >>> (Long.SIZE - CHECK_BITS));
+        long mixed = (identity ^ (key & ((1L << OFFSET_SHIFT) - 1))) * 0x9E3779B97F4A7C15L;
+        long hash = ((mixed ^ (mixed >>> 32)) * 0xBF58476D1CE4E5B9L) >>> OFFSET_SHIFT;
+        return (int) (hash + (key >>> OFFSET_SHIFT)) & ((1 << CHECK_BITS) - 1);
     }
 
     private static byte[] digitValues() {

@@ -22,9 +22,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +65,7 @@ public final class OpenRun implements AutoCloseable {
     public OpenRun(RunSpec spec, Server server, Loops loops, Map<String, String> headers, Duration joining) {
         Site site =
                 new Site(server.target().forSessions(headers), server.variables(), ClientOptions.of(spec.settings()));
-        Payloads payloads = Run.payloads(spec, ThreadLocalRandom.current().nextLong());
+        Payloads payloads = Run.payloads(spec, Payloads.newKey());
         Topology empty = new Topology(Duration.ZERO, true, List.of(), List.of(), List.of());
         Shard shard = new Shard(empty, site, payloads, null, loops, Observer.NONE.listener);
         this.spec = spec;
@@ -108,6 +108,11 @@ public final class OpenRun implements AutoCloseable {
         users.settle();
         return new Results(asRun(), sample, timeline, watch, null)
                 .measured(shards.audit(), threads, OwnProcess.collectGarbage(), Faults.MOST_LISTED);
+    }
+
+    /** Why the first action that could not be made was refused. */
+    public Optional<String> firstRefusal() {
+        return users.firstRefusal();
     }
 
     private void drain() {

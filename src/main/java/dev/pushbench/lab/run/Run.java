@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +65,7 @@ public final class Run {
             boolean measured) {
         Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
         // With one key, a message that strays into another group is found there.
-        long key = ThreadLocalRandom.current().nextLong();
+        long key = Payloads.newKey();
         List<Shard.Part> groups = spec.groups().stream()
                 .map(group -> new Shard.Part(
                         ClientOptions.of(group.spec().settings()), payloads(group.spec(), key), spec.reportsGroups()))

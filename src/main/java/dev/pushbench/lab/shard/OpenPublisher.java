@@ -71,7 +71,7 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
     /** Gives the longest wait for a receipt, once the span is over and all have come or the patience is used up. */
     CompletableFuture<Duration> follow(Schedule schedule, Duration span) {
         if ((long) timetable.count() + schedule.count() > MOST_MESSAGES) {
-            throw new LabException("a user can publish 100 million messages on a topic; lower the rate or the time");
+            throw shard.refuse("a user can publish 100 million messages on a topic; lower the rate or the time");
         }
         if (id < 0) {
             id = shard.enrol(this);
@@ -249,7 +249,7 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
 
     @Override
     public String topic() {
-        return topic.name;
+        return shard.site.secrets().hide(topic.name);
     }
 
     @Override

@@ -17,10 +17,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,7 @@ public final class OpenShard {
     private final Map<Integer, OpenPublisher> publishers = new ConcurrentHashMap<>();
     private final List<OpenSubscriber> subscribers = new ArrayList<>();
     private final AtomicInteger users = new AtomicInteger();
+    private final AtomicReference<@Nullable String> firstRefusal = new AtomicReference<>();
     private long mostClients;
 
     /**
@@ -94,9 +97,20 @@ public final class OpenShard {
                 session);
     }
 
+    /** No ledger knows of an action that was refused, so it is noted here. */
+    LabException refuse(String cause) {
+        firstRefusal.compareAndSet(null, cause);
+        return new LabException(cause);
+    }
+
+    /** Why the first action that could not be made was refused. */
+    public Optional<String> firstRefusal() {
+        return Optional.ofNullable(firstRefusal.get());
+    }
+
     OpenTopic topic(String name) {
         if (name.isBlank() || name.length() > LONGEST_TOPIC || name.chars().anyMatch(Character::isISOControl)) {
-            throw new LabException("a topic's name must be 1 to 1,000 characters on one line");
+            throw refuse("a topic's name must be 1 to 1,000 characters on one line");
         }
         return topics.computeIfAbsent(name, OpenTopic::new);
     }
@@ -105,7 +119,7 @@ public final class OpenShard {
     synchronized int enrol(OpenPublisher publisher) {
         int id = publishers.size();
         if (id == Payloads.PROBE) {
-            throw new LabException("a simulation can have 262,143 publishers, and a user is a new one on each topic"
+            throw refuse("a simulation can have 262,143 publishers, and a user is a new one on each topic"
                     + " and after each leave");
         }
         publishers.put(id, publisher);

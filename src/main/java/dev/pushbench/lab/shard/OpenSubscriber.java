@@ -104,14 +104,16 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
     public void found(int publisherId, int sequence, boolean intact) {
         Source source = byId.get(publisherId);
         OpenPublisher publisher = source == null ? shard.publisher(publisherId) : source.publisher;
-        if (publisher == null || sequence >= publisher.timetable.count()) {
-            return; // One stamp in 32,768 of an earlier run passes the check, and a topic's history may hold many.
+        if (publisher == null
+                || sequence >= publisher.timetable.count()
+                || (!intact && !fellDueWhileHere(publisher.timetable.dueAt(sequence)))) {
+            return; // One stamp in 32,768 of an earlier JVM passes the check, and a topic's history may hold many.
         }
         if (publisher.topic != topic) {
             ledger.countMisrouted();
             statistics.faults.addMisrouted(
                     user.number(),
-                    topic.name,
+                    shard.site.secrets().hide(topic.name),
                     publisher.publisher(),
                     sequence,
                     publisher.stamp(sequence),
@@ -121,6 +123,10 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
             publisher.arrived(sequence);
             time(publisher, sequence);
         }
+    }
+
+    private boolean fellDueWhileHere(long dueNanos) {
+        return joinedBefore(dueNanos) && arrivalNanos - dueNanos >= 0;
     }
 
     private Source sourceOf(OpenPublisher publisher) {

@@ -73,7 +73,7 @@ public final class OpenUser {
         return onLoop(() -> {
             Seat seat = seat(topic, now);
             if (seat.subscriber != null) {
-                throw new LabException("this user has subscribed to that topic already; leave it first");
+                throw shard.refuse("this user has subscribed to that topic already; leave it first");
             }
             OpenSubscriber subscriber = new OpenSubscriber(shard, seat.topic, context);
             boolean couldSend = seat.canSend;

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.apiguardian.api.API;
 
@@ -19,7 +18,7 @@ public final class TokenScript implements AutoCloseable {
     static final int TOKEN_BYTES = 16;
 
     /** They have a key of their own, so that a gateway which echoes the prompt is not taken to have sent a token. */
-    final Payloads payloads = new Payloads(ThreadLocalRandom.current().nextLong(), TOKEN_BYTES, 0, TOKEN_BYTES);
+    final Payloads payloads = new Payloads(Payloads.newKey(), TOKEN_BYTES, 0, TOKEN_BYTES);
 
     final int tokens;
     final double intervalNanos;

@@ -74,6 +74,20 @@ class OpenExperimentTest {
         return user.publish(topic, Schedule.steady(100, 0, span), span, NOBODY);
     }
 
+    @Test
+    void anActionThatIsRefusedFailsTheAudit() {
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliver(n));
+                OpenExperiment experiment = open(server, "ws", "30s")) {
+            publish(subscriber(experiment, NEWS), NEWS, 3).join();
+            assertThatThrownBy(() -> subscriber(experiment, " ")).hasMessageContaining("a topic's name");
+
+            RunResult run = experiment.finish(Optional.empty());
+
+            assertThat(run.delivery().received()).isEqualTo(3);
+            assertThat(experiment.objection(run).orElseThrow()).startsWith("an action could not be made: a topic's");
+        }
+    }
+
     @ParameterizedTest
     @MethodSource("dev.pushbench.lab.Specs#basicTransports")
     void aSlowButCorrectServerIsNotAccusedWhileUsersComeAndGo(Transport transport) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -32,6 +33,20 @@ class PayloadsTest {
         assertThat(message).hasSize(size).matches("[~.A-Za-z0-9]+");
         assertThat(scan(sized, envelope + "~" + message + envelope + message))
                 .containsExactly(publisher + "/" + sequence, publisher + "/" + sequence);
+    }
+
+    @Test
+    void noStampOfOneRunIsFoundByTheNext() {
+        Payloads first = new Payloads(Payloads.newKey(), 16, 0, 16);
+        Payloads next = new Payloads(Payloads.newKey(), 16, 0, 16);
+
+        // Unrelated keys would agree on about fifteen of these.
+        long found = IntStream.range(0, 500_000)
+                .mapToObj(sequence -> first.make(0, sequence))
+                .filter(message -> next.scan(message, 0, message.length, (publisher, sequence, intact) -> {}) > 0)
+                .count();
+
+        assertThat(found).isZero();
     }
 
     @Test
