@@ -29,10 +29,16 @@ class EndlessMessageTest extends ClientFixture {
 
     /** Writes 70 pieces, unless the client hangs up first. */
     private static void repeat(Writing writing) {
-        try {
+        unlessHungUp(() -> {
             for (int piece = 0; piece < 70; piece++) {
                 writing.next();
             }
+        });
+    }
+
+    private static void unlessHungUp(Writing writing) {
+        try {
+            writing.next();
         } catch (IOException hungUp) {
             assertThat(hungUp).isInstanceOf(SocketException.class);
         }
@@ -130,7 +136,7 @@ class EndlessMessageTest extends ClientFixture {
         String begun = RawConnection.frameHeader(TEXT, 60 << 20) + PIECE;
         connections.get(0).write(begun + PIECE);
         await().until(() -> budget.used() > 2 << 20);
-        connections.get(1).write(begun);
+        unlessHungUp(() -> connections.get(1).write(begun));
 
         String cause = "messages that had not ended yet filled the 3 MB that the generator has for them";
         expect("broke: " + cause, "gave up");
