@@ -86,7 +86,7 @@ public final class SideBySideDriver {
             for (int index = 0; index < all.size(); index++) {
                 Member member = all.get(index);
                 door.schedule(
-                        () -> members.add(visit(member)),
+                        () -> members.add(PlainDriver.visit(member)),
                         arrival(group.arrivals(), index, all.size()).toNanos(),
                         TimeUnit.NANOSECONDS);
             }
@@ -104,14 +104,6 @@ public final class SideBySideDriver {
             wave++;
         }
         return arrivals.span().multipliedBy(wave).dividedBy(Math.max(1, waves.size() - 1));
-    }
-
-    private static CompletableFuture<Void> visit(Member member) {
-        return member.connect()
-                .exceptionally(countedByTheRun -> null)
-                .thenCompose(next -> member.publish())
-                .thenCompose(next -> member.stay())
-                .thenCompose(next -> member.leave());
     }
 
     private void startEach(Consumer<Run> work) {
