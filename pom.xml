@@ -67,6 +67,11 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-classes-epoll</artifactId>
     </dependency>
+    <!-- WebTransport, in both halves. It brings QUIC's native library for each platform that has one. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http3</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
@@ -138,6 +143,14 @@
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
+      <optional>true</optional>
+    </dependency>
+
+    <!-- Membership and messages between a controller and its workers. -->
+    <dependency>
+      <groupId>org.jgroups</groupId>
+      <artifactId>jgroups</artifactId>
+      <version>5.5.7.Final</version>
       <optional>true</optional>
     </dependency>
 

@@ -23,6 +23,12 @@ need_servers() {
   command -v bun >/dev/null || npm install --global --silent --no-audit --no-fund bun@1.4.4
 }
 
+# need_kubernetes FOLDER: an API server, its etcd and kubectl, in FOLDER/bin.
+need_kubernetes() {
+  [[ -x $1/bin/kube-apiserver ]] ||
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd >/dev/null
+}
+
 install_debian() {
   if [[ -z ${package_lists_fetched:-} ]]; then
     apt-get update -qq

@@ -20,4 +20,6 @@ jobs:
           java-version: 17
           cache: maven
       - run: sudo bash -c ". .ci/packages.sh && need_webrtc && need redis-server redis-server && need haproxy haproxy"
-      - run: mvn -B verify -Ddocker.required -Dwebrtc.anywhere
+      - run: mvn -B install -Ddocker.required -Dwebrtc.anywhere
+      # The examples' simulations run in a network namespace, which this runner gives only to root.
+      - run: sudo --preserve-env=JAVA_HOME MAVEN_OPTS="-Duser.home=$HOME" .ci/examples

@@ -72,6 +72,7 @@
         <exclude>org.webjars.npm:uplot</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>de.siegmar:fastcsv</exclude>
+        <exclude>org.jgroups:*</exclude>
         <exclude>org.apache.httpcomponents.*:*</exclude>
       </excludes>
     </dependencySet>
@@ -105,6 +106,7 @@
         <include>org.webjars.npm:uplot</include>
         <include>info.picocli:picocli</include>
         <include>de.siegmar:fastcsv</include>
+        <include>org.jgroups:*</include>
         <include>dev.onvoid.webrtc:*</include>
         <include>org.hdrhistogram:*</include>
         <include>org.jspecify:*</include>
@@ -123,10 +125,6 @@
         <include>org.scala-lang:scala-library</include>
         <include>io.gatling:gatling-shared-cli</include>
       </includes>
-      <excludes>
-        <exclude>io.netty:*quic</exclude>
-        <exclude>io.netty:netty-codec-http3</exclude>
-      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

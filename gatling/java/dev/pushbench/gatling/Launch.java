@@ -73,6 +73,8 @@ final class Launch {
             experiment.close();
         } catch (LabException e) {
             System.err.println("pushbench: " + e.getMessage());
+        } finally {
+            LabProcess.endServers();
         }
     }
 

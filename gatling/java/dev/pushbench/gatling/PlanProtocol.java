@@ -2,7 +2,6 @@ package dev.pushbench.gatling;
 
 import static io.gatling.javaapi.core.CoreDsl.exec;
 
-import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.experiment.RunHost;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.run.Member;
@@ -19,20 +18,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The actions of one run. Gatling's own WebSocket and SSE actions keep whole milliseconds and drop unread messages,
  * so these drive the lab's clients instead, one for each virtual user.
  */
 final class PlanProtocol {
-    private static final String MEMBER = "member";
     private static final CompletableFuture<Void> NOTHING_TO_DO = CompletableFuture.completedFuture(null);
 
     private final RunHost host;
     private final RunSpec spec;
     private final String name;
     private final Observer observer;
+    private final UserActions<Member> actions;
     private final Semaphore departures = new Semaphore(0);
 
     /** Empty before and after the run, so that a long plan holds one run's clients at a time. */
@@ -43,6 +42,7 @@ final class PlanProtocol {
         this.spec = spec;
         this.observer = Observer.of(spec);
         this.name = spec.title().replace("#{", "# {");
+        this.actions = new UserActions<>(name, "there was no server");
     }
 
     /** Gets the server ready, and the clients. */
@@ -81,40 +81,33 @@ final class PlanProtocol {
     /** Makes each virtual user the next member of the group with that name. */
     ChainBuilder asMemberOf(String group) {
         AtomicInteger taken = new AtomicInteger();
-        return exec(session -> run.map(
-                        current -> session.set(MEMBER, current.group(group).get(taken.getAndIncrement())))
-                .orElse(session));
+        return actions.admit(() -> run.map(current -> current.group(group).get(taken.getAndIncrement())));
     }
 
     ChainBuilder connect() {
-        return exec(Step.request(name + ": connect", session -> reported(session, Member::connect)));
+        return exec(actions.timed("connect", (member, session) -> timed(member::connect)));
     }
 
     ChainBuilder publishOnSchedule() {
-        return silent((session, log) -> silently(session, Member::publish));
+        return exec(actions.quiet("publish", (member, session) -> member.publish()));
     }
 
     ChainBuilder listen() {
-        return silent((session, log) -> silently(session, Member::stay));
+        return exec(actions.quiet("listen", (member, session) -> member.stay()));
     }
 
     ChainBuilder checkCompleteness() {
-        return exec(Step.request(name + ": complete", session -> reported(session, Member::checkCompleteness)));
+        return exec(actions.timed("complete", (member, session) -> timed(member::checkCompleteness)));
     }
 
     ChainBuilder leave() {
-        return silent((session, log) ->
-                silently(session, Member::leave).whenComplete((left, failure) -> departures.release()));
+        return exec(actions.quiet(
+                "leave", (member, session) -> member.leave().whenComplete((left, failure) -> departures.release())));
     }
 
     ChainBuilder pingThroughout() {
         return silent(
                 (session, log) -> run.flatMap(Run::pinger).map(Pinger::ping).orElse(NOTHING_TO_DO));
-    }
-
-    private static CompletableFuture<Void> silently(Session session, Function<Member, CompletableFuture<Void>> step) {
-        Member member = session.get(MEMBER);
-        return member == null ? NOTHING_TO_DO : step.apply(member);
     }
 
     /** A step that the report does not show. Its failure is a bug, and stops the simulation. */
@@ -129,11 +122,8 @@ final class PlanProtocol {
                         })));
     }
 
-    private static CompletableFuture<Duration> reported(
-            Session session, Function<Member, CompletableFuture<Void>> step) {
+    private static CompletableFuture<Duration> timed(Supplier<CompletableFuture<Void>> step) {
         long begun = System.nanoTime();
-        return session.contains(MEMBER)
-                ? silently(session, step).thenApply(done -> Duration.ofNanos(System.nanoTime() - begun))
-                : CompletableFuture.failedFuture(new LabException("there was no server"));
+        return step.get().thenApply(done -> Duration.ofNanos(System.nanoTime() - begun));
     }
 }

@@ -2,7 +2,6 @@ package dev.pushbench.gatling;
 
 import static io.gatling.javaapi.core.CoreDsl.atOnceUsers;
 import static io.gatling.javaapi.core.CoreDsl.details;
-import static io.gatling.javaapi.core.CoreDsl.exec;
 import static io.gatling.javaapi.core.CoreDsl.scenario;
 import static java.util.Objects.requireNonNull;
 
@@ -18,11 +17,7 @@ import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Session;
 import io.gatling.javaapi.core.Simulation;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -50,10 +45,8 @@ public final class PushProtocol {
 
     private final PushProtocolBuilder settings;
     private final String name;
-    private final String userKey;
+    private final UserActions<OpenUser> actions;
     private final AuditEntries entries;
-    private final Map<Long, CompletableFuture<?>> underWay = new ConcurrentHashMap<>();
-    private final AtomicReference<@Nullable String> firstSlip = new AtomicReference<>();
     private volatile Stage stage = Stage.DESCRIBED;
     private volatile @Nullable OpenExperiment experiment;
 
@@ -67,8 +60,7 @@ public final class PushProtocol {
     PushProtocol(PushProtocolBuilder settings, String name) {
         this.settings = settings;
         this.name = name;
-        // Gatling keeps an attribute with this prefix when a session is reset.
-        this.userKey = "gatling.pushbench." + name;
+        this.actions = new UserActions<>(name, OUTSIDE);
         this.entries = new AuditEntries(name);
     }
 
@@ -86,10 +78,10 @@ public final class PushProtocol {
     public ChainBuilder subscribe(Function<Session, String> topic) {
         return asUser(
                 false,
-                Step.request(
-                        name + ": subscribe",
-                        session -> act(
-                                session, user -> user.subscribe(topic.apply(session), settings.credentials(session)))));
+                actions.timed(
+                        "subscribe",
+                        (user, session) ->
+                                whileRunning(user).subscribe(topic.apply(session), settings.credentials(session))));
     }
 
     /** Publishes on the user's subscription to the topic if that can carry it, and else connects for it. */
@@ -105,17 +97,17 @@ public final class PushProtocol {
     ChainBuilder publish(Function<Session, String> topic, Supplier<Schedule> schedule, Duration span) {
         return asUser(
                 true,
-                Step.request(
-                        name + ": publish",
-                        session -> act(
-                                session,
-                                user -> user.publish(
-                                        topic.apply(session), schedule.get(), span, settings.credentials(session)))));
+                actions.timed(
+                        "publish",
+                        (user, session) -> whileRunning(user)
+                                .publish(topic.apply(session), schedule.get(), span, settings.credentials(session))));
     }
 
     /** Waits for what was published until now on the user's topics, and closes its connections. */
     public ChainBuilder leave() {
-        return asUser(false, Step.quiet(name + ": leave", (session, log) -> act(session, OpenUser::leave)));
+        return asUser(
+                false,
+                actions.quiet("leave", (user, session) -> whileRunning(user).leave()));
     }
 
     /** As {@link #leave()}, for one topic. */
@@ -127,13 +119,12 @@ public final class PushProtocol {
     public ChainBuilder leave(Function<Session, String> topic) {
         return asUser(
                 false,
-                Step.quiet(name + ": leave", (session, log) -> act(session, user -> user.leave(topic.apply(session)))));
+                actions.quiet("leave", (user, session) -> whileRunning(user).leave(topic.apply(session))));
     }
 
     private ChainBuilder asUser(boolean backend, Step step) {
-        return exec(session -> session.contains(userKey) || stage != Stage.RUNNING
-                        ? session
-                        : session.set(userKey, experiment().run().newUser(backend)))
+        return actions.admit(() ->
+                        stage == Stage.RUNNING ? Optional.of(experiment().run().newUser(backend)) : Optional.empty())
                 .exec(step.preparedBy(onEnd -> {
                     if (stage == Stage.DESCRIBED) {
                         throw new LabException(OUTSIDE);
@@ -141,32 +132,19 @@ public final class PushProtocol {
                 }));
     }
 
-    /** An action that fails before it reaches the lab, as when a login left no token, must still fail the audit. */
-    private <T> CompletableFuture<T> act(Session session, Function<OpenUser, CompletableFuture<T>> action) {
-        try {
-            OpenUser user = session.get(userKey);
-            if (user == null || stage != Stage.RUNNING) {
-                throw new LabException(OUTSIDE);
-            }
-            CompletableFuture<T> done = action.apply(user).copy();
-            underWay.put(session.userId(), done);
-            return done.whenComplete((result, failure) -> underWay.remove(session.userId()));
-        } catch (RuntimeException e) {
-            firstSlip.compareAndSet(null, "an action could not be made: " + LabException.describe(e));
-            throw e;
+    private OpenUser whileRunning(OpenUser user) {
+        if (stage != Stage.RUNNING) {
+            throw new LabException(OUTSIDE);
         }
+        return user;
     }
 
     private void finish(Step.Log log) {
         stage = Stage.OVER;
         // Only a user that is outside the audit can be in an action now, and it would wait for ever.
-        for (CompletableFuture<?> action : underWay.values()) {
-            if (action.completeExceptionally(new LabException(OUTSIDE))) {
-                firstSlip.set(OUTSIDE);
-            }
-        }
+        actions.abandon(OUTSIDE);
         try (OpenExperiment ending = experiment()) {
-            RunResult result = ending.finish(Optional.ofNullable(firstSlip.get()));
+            RunResult result = ending.finish(actions.firstSlip());
             entries.enter(result, ending.objection(result), log);
         }
     }

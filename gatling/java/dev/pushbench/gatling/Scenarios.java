@@ -38,17 +38,19 @@ final class Scenarios {
 
     /** The user that leads through the phases goes on to {@code next} once the others have left. */
     List<PopulationBuilder> users(ChainBuilder next) {
-        // Only its sizes are kept, so that a long plan holds one topology at a time.
-        Topology topology = Topology.of(spec);
         List<PopulationBuilder> users = new ArrayList<>();
-        topology.groups().forEach(group -> users.add(many(group.name(), actions(group), arrivals(group))));
+        // Workers drive their own users. Otherwise only the sizes are kept, so that a long plan holds one topology at a
+        // time.
+        if (!spec.settings().has(Setting.WORKERS)) {
+            Topology.of(spec).groups().forEach(group -> users.add(many(group.name(), actions(group), arrivals(group))));
+        }
         if (spec.settings().flag(Setting.PING)) {
             users.add(one("ping", List.of(push.pingThroughout())));
         }
         users.add(one(
                 "phases",
                 List.of(
-                        push.perform(Phase.besideClients(topology.startsEmpty())),
+                        push.perform(Phase.besideClients(spec.scenarioTraits().arrivesUnderLoad())),
                         push.audit(),
                         push.release(),
                         next)));

@@ -40,6 +40,9 @@ final class Examples {
             Map.entry("compare", "pushbench compare results/old results/new --tolerance p99=20%"),
             Map.entry("trend", "pushbench trend results/monday results/tuesday results/wednesday --out site"),
             Map.entry("monitor", "pushbench monitor --pid 4242 --interval 1s --duration 8h"),
+            Map.entry("worker", "pushbench worker --listen 10.0.0.5:7800 --worker-keys keys"),
+            Map.entry("certificates", "pushbench certificates keys"),
+            Map.entry("kubernetes", "pushbench kubernetes --plan shop.yaml --workers 20 > job.yaml"),
             Map.entry("completion", """
             # Put this line in ~/.bashrc or ~/.zshrc
             source <(pushbench completion)

@@ -34,6 +34,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CompareCommand.class,
             TrendCommand.class,
             MonitorCommand.class,
+            WorkerCommand.class,
+            CertificatesCommand.class,
+            KubernetesCommand.class,
             CompletionCommand.class
         },
         exitCodeListHeading = "%nExit codes:%n",

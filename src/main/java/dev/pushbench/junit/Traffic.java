@@ -168,6 +168,9 @@ public final class Traffic {
         if (setting.group() == SettingGroup.SERVER || setting.is(SettingTrait.OWN_SERVER_ONLY)) {
             throw new LabException(setting.key() + " says which server to use, and in a test the Target does that");
         }
+        if (setting == Setting.WORKERS) {
+            throw new LabException("a test makes its load in its own JVM, so workers are for plans");
+        }
         return put(setting.key(), value);
     }
 

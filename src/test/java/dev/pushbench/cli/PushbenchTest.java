@@ -162,7 +162,7 @@ class PushbenchTest {
             run --tsl true                       | did you mean --tls?
             run --rtt=100ms                      | did you mean --round-trip?
             run --soak                           | did you mean --plan=soak?
-            run --packet-loss 1%                 | packet loss is not simulated
+            run --loss 1%                        | --packet-loss drops packets
             run --stall-for 2s                   | set stalled-clients too
             run --tls --url http://127.0.0.1:1   | write https:// in url
             serve --tls true                     | '--tls' is not a setting

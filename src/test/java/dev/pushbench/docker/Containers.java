@@ -22,6 +22,8 @@ import org.testcontainers.utility.MountableFile;
 public final class Containers {
     private static final ImageFromDockerfile IMAGE = image();
 
+    private static final ImageFromDockerfile LAB_IMAGE = labImage();
+
     private Containers() {}
 
     /** Skips the calling test without Docker, unless {@code -Ddocker.required} makes that a failure. */
@@ -55,6 +57,19 @@ public final class Containers {
                 .withEnv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
                 .withExposedPorts(8080)
                 .waitingFor(Wait.forHealthcheck().withStartupTimeout(Duration.ofMinutes(3)));
+    }
+
+    /** The pushbench command. */
+    static GenericContainer<?> lab() {
+        return new GenericContainer<>(LAB_IMAGE).withEnv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
+    }
+
+    private static ImageFromDockerfile labImage() {
+        String jre = System.getProperty("docker.jre");
+        ImageFromDockerfile image = new ImageFromDockerfile()
+                .withFileFromPath("Dockerfile", Path.of("docker/lab.Dockerfile"))
+                .withFileFromPath("target/pushbench.zip", Path.of("target/pushbench.zip"));
+        return jre == null ? image : image.withBuildArg("BASE", jre).withBuildArg("BUILDER", jre);
     }
 
     public static GenericContainer<?> redis() {

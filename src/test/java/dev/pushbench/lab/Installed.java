@@ -45,7 +45,7 @@ public final class Installed {
         return target;
     }
 
-    private static void missing(String cause) {
+    static void missing(String cause) {
         if (Boolean.getBoolean("docker.required")) {
             throw new AssertionError(cause);
         }

@@ -4,6 +4,7 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.concurrent.ImmediateEventExecutor;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import reactor.core.publisher.Flux;
@@ -34,6 +36,7 @@ public final class ScriptedServer implements AutoCloseable {
     private final Map<String, Feed> feeds = new HashMap<>();
     private final ChannelGroup connections = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private final Set<String> idempotencyKeys = new HashSet<>();
+    private final Set<String> peers = ConcurrentHashMap.newKeySet();
     private final Script script;
     private final DisposableServer server;
 
@@ -145,7 +148,10 @@ public final class ScriptedServer implements AutoCloseable {
         this.server = HttpServer.create()
                 .host("127.0.0.1")
                 .runOn(thread)
-                .doOnChannelInit((observer, channel, address) -> connections.add(channel))
+                .doOnChannelInit((observer, channel, address) -> {
+                    connections.add(channel);
+                    peers.add(((InetSocketAddress) channel.remoteAddress()).getHostString());
+                })
                 .route(routes -> routes.post("/topics/{topic}/messages", this::post)
                         .get("/topics/{topic}/ws", (request, response) -> {
                             beforeUpgrade.run();
@@ -159,6 +165,16 @@ public final class ScriptedServer implements AutoCloseable {
 
     public URI url() {
         return URI.create("http://127.0.0.1:" + server.port());
+    }
+
+    /** How many are open. */
+    public int connections() {
+        return connections.size();
+    }
+
+    /** The addresses that have connected. */
+    public Set<String> peers() {
+        return peers;
     }
 
     private Feed feed(HttpServerRequest request) {

@@ -2,6 +2,7 @@ package dev.pushbench.lab.analysis;
 
 import dev.pushbench.lab.result.Contender;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Fault;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.ServerCost;
@@ -108,6 +109,11 @@ public final class Cell {
     /** The sum over the valid runs. */
     public Delivery delivery() {
         return Delivery.sumOf(valid);
+    }
+
+    /** Whether its transport, or one of them, makes no promise against that fault. */
+    boolean excuses(Fault fault) {
+        return Objective.FLAWLESS.of(runs.get(0).settings()).allowedShare(fault) > 0;
     }
 
     /** Whether every valid run did all its work as the objective demands, however late. */

@@ -130,10 +130,14 @@ public final class Comparison {
         }
         // A fault that the old result did not have was reported above, whatever its size.
         Metric.ALL.stream()
-                .filter(metric -> metric.mattersIn(List.of(old)))
+                .filter(metric ->
+                        metric.mattersIn(List.of(old)) || (metric.equals(Metric.LOSS) && now.excuses(Fault.LOST)))
                 .sorted(Comparator.comparing(metric -> !metric.isFault()))
                 .forEach(metric ->
                         metric.rule().ifPresent(rule -> compare(old, now, rule, metric.commonTo(List.of(old, now)))));
+        Map<String, Estimate> groupsNow = GroupFigures.of(now);
+        GroupFigures.of(old)
+                .forEach((label, was) -> compare(where, GroupFigures.rule(label), label, was, groupsNow.get(label)));
     }
 
     /** Invalid runs count here, as far as the generator cannot have caused what they show. */
@@ -144,7 +148,7 @@ public final class Comparison {
         for (Fault fault : Fault.values()) {
             long certain = fault.count(charged);
             long count = certain > 0 ? certain : fault.count(all);
-            if (count > 0 && fault.count(before) == 0) {
+            if (count > 0 && fault.count(before) == 0 && !now.excuses(fault)) {
                 changes.add(new Change.Fact(
                         old.key(),
                         certain > 0 ? Outcome.WORSE : Outcome.UNCLEAR,
@@ -182,17 +186,20 @@ public final class Comparison {
     }
 
     private void compare(Cell old, Cell now, ComparisonRule rule, Metric metric) {
-        Estimate was = old.estimate(metric);
-        Estimate is = now.estimate(metric);
+        compare(old.key(), rule, metric.label(), old.estimate(metric), now.estimate(metric));
+    }
+
+    private void compare(
+            Cell.Key where, ComparisonRule rule, String label, @Nullable Estimate was, @Nullable Estimate is) {
         if (was != null && is != null) {
-            judge(old.key(), rule, metric.label(), was, is)
-                    .map(change -> discountUpperBounds(change, metric, was, is))
+            judge(where, rule, label, was, is)
+                    .map(change -> discountUpperBounds(change, label, was, is))
                     .ifPresent(changes::add);
         }
     }
 
     /** A new bound within the tolerance still clears the server. Any other bound proves nothing. */
-    private static Change discountUpperBounds(Change change, Metric metric, Estimate was, Estimate is) {
+    private static Change discountUpperBounds(Change change, String label, Estimate was, Estimate is) {
         if (!was.atMost() && !is.atMost()) {
             return change;
         }
@@ -200,7 +207,7 @@ public final class Comparison {
         return new Change.Fact(
                 change.where(),
                 cleared ? Outcome.WITHIN : Outcome.UNCLEAR,
-                metric.label() + " " + millis(was) + " -> " + millis(is) + "; the generator's own delay is much of it");
+                label + " " + millis(was) + " -> " + millis(is) + "; the generator's own delay is much of it");
     }
 
     private static String millis(Estimate time) {

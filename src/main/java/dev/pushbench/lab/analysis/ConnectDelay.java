@@ -1,11 +1,12 @@
 package dev.pushbench.lab.analysis;
 
+import dev.pushbench.lab.measure.NetLatency;
 import dev.pushbench.lab.result.Limit;
 import dev.pushbench.lab.result.RunResult;
 
 /** The generator's part in a run's time to connect. Clients connect before the load, so a doubt says nothing of it. */
 final class ConnectDelay {
-    private static final double NOTABLE_MILLIS = 10;
+    private static final double NOTABLE_MILLIS = NetLatency.NOTABLE_NANOS / 1e6;
 
     private ConnectDelay() {}
 

@@ -35,8 +35,9 @@ public record Digest(String name, Result result, Counts counts, Map<Cell.Key, Ma
      *
      * @param estimate whose value is the mean of the repeats, which is what a comparison judges
      * @param bound whether the truth may be anywhere beyond it: a latency in doubt, or a capacity that was not reached
+     * @param excused whether it counts a fault against which the transport makes no promise
      */
-    public record Value(Estimate estimate, boolean bound, boolean failed) {}
+    public record Value(Estimate estimate, boolean bound, boolean failed, boolean excused) {}
 
     public static Digest of(String name, Analysis analysis) {
         Result result = analysis.result();
@@ -45,7 +46,9 @@ public record Digest(String name, Result result, Counts counts, Map<Cell.Key, Ma
             for (Headroom held : analysis.headrooms(workload)) {
                 figures.put(
                         new Cell.Key(workload, Change.ANY_SIZE, held.contender()),
-                        Map.of(ComparisonRule.CAPACITY.name(), new Value(held.clients(), held.atLeast(), false)));
+                        Map.of(
+                                ComparisonRule.CAPACITY.name(),
+                                new Value(held.clients(), held.atLeast(), false, false)));
             }
         }
         long failed = 0;
@@ -88,13 +91,17 @@ public record Digest(String name, Result result, Counts counts, Map<Cell.Key, Ma
         Map<String, Value> figures = new HashMap<>();
         BiConsumer<String, @Nullable Estimate> enter = (label, found) -> {
             if (found != null) {
-                figures.put(label, new Value(found.withValue(found.mean()), found.atMost(), cell.failed()));
+                figures.put(
+                        label,
+                        new Value(
+                                found.withValue(found.mean()), found.atMost(), cell.failed(), isExcused(cell, label)));
             }
         };
         Metric.ALL.stream()
                 .filter(metric -> metric.rule().isPresent())
                 .flatMap(metric -> Stream.of(metric, metric.fallback()))
                 .forEach(metric -> enter.accept(metric.label(), cell.estimate(metric)));
+        GroupFigures.of(cell).forEach(enter);
         for (Fault fault : Fault.values()) {
             enter.accept(
                     label(fault),
@@ -109,6 +116,12 @@ public record Digest(String name, Result result, Counts counts, Map<Cell.Key, Ma
             enter.accept(FAILED_RUNS, Estimate.of(List.of(share)));
         }
         return figures;
+    }
+
+    private static boolean isExcused(Cell cell, String label) {
+        return GroupFigures.isLabel(label)
+                ? GroupFigures.metric(label).isFault() && cell.excuses(Fault.LOST)
+                : Stream.of(Fault.values()).anyMatch(fault -> label.equals(label(fault)) && cell.excuses(fault));
     }
 
     private static long count(Result result, Predicate<RunResult> kind) {

@@ -42,7 +42,8 @@ public record History(List<Digest> results, List<Course> courses) {
                 Map<Integer, Digest.Value> values = values(results, where, figure.label());
                 if (values.values().stream()
                         .anyMatch(value -> !figure.fault() || value.estimate().mean() > 0)) {
-                    List<Shift> shifts = new ShiftFinder(figure.rule(), figure.fault(), tolerances).find(values);
+                    boolean fault = figure.fault() && values.values().stream().noneMatch(Digest.Value::excused);
+                    List<Shift> shifts = new ShiftFinder(figure.rule(), fault, tolerances).find(values);
                     courses.add(new Course(where, figure.label(), figure.rule().unit(), values, shifts));
                 }
             }
@@ -71,6 +72,16 @@ public record History(List<Digest> results, List<Course> courses) {
                 figures.add(new Figure(rarer ? standIn : own, rule, false));
             });
         }
+        results.stream()
+                .flatMap(one -> one.figures().getOrDefault(where, Map.of()).keySet().stream())
+                .filter(GroupFigures::isLabel)
+                .distinct()
+                .sorted()
+                .map(label -> new Figure(
+                        label,
+                        GroupFigures.rule(label),
+                        GroupFigures.metric(label).isFault()))
+                .forEach(figures::add);
         return figures;
     }
 

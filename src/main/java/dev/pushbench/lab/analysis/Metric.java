@@ -180,6 +180,10 @@ public final class Metric {
     public static final Metric P99_9 =
             latency("p99.9").listed().at(MAIN_TABLE, 4).at(RANKING, 4);
 
+    public static final Metric LATE = figure("late_percent", "late or lost", Unit.PERCENT, LateShare::percent)
+            .fault()
+            .listed(MAIN_TABLE)
+            .at(CHARTS, 0);
     // A new metric goes here, so that the columns of runs.csv stay in place.
 
     static final Metric NETWORK = traffic("network_mbit_s", "network", Throughput::withPacketHeaders);

@@ -62,7 +62,7 @@ public record Sizing(
     private static final double NEAR = 1.25;
 
     private static final String TRAFFIC = "the mean traffic to the clients, plus 66 bytes of Ethernet, IP and TCP"
-            + " headers for each packet, which loopback hides. Acknowledgements come on top, and TLS if the run had none.";
+            + " headers for each packet (42 with UDP), which loopback hides. Acknowledgements come on top, and TLS if the run had none.";
 
     /** Takes one contender's cells at one workload, by rising size. Null if none that passed can serve. */
     static @Nullable Sizing of(int audience, List<Cell> cells, @Nullable Headroom search) {

@@ -1,25 +1,36 @@
 package dev.pushbench.lab.analysis;
 
+import dev.pushbench.lab.plan.TransportRegistry;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** The clients' traffic in a second of load. The length of the drain has no part in it. */
-record Throughput(double bytesToClients, double bytesFromClients, double reads) {
+record Throughput(double bytesToClients, double bytesFromClients, double reads, int headerBytes) {
     /** Ethernet, IPv4 and TCP with timestamps. */
-    private static final int PACKET_HEADER_BYTES = 66;
+    private static final int TCP_HEADER_BYTES = 66;
+
+    /** Ethernet, IPv4 and UDP. The headers of QUIC and of a data channel are among the counted bytes. */
+    private static final int UDP_HEADER_BYTES = 42;
 
     private static final int SEGMENT_BYTES = 1448;
 
     /** Null if the run had no load. */
     static @Nullable Throughput of(RunResult run, Wire wire) {
+        int headerBytes = TransportRegistry.find(run.transport())
+                        .filter(transport -> transport.can(Capability.QUIC) || transport.can(Capability.PEER_TO_PEER))
+                        .isPresent()
+                ? UDP_HEADER_BYTES
+                : TCP_HEADER_BYTES;
         Wire.Steady steady = wire.steady();
         if (steady != null && steady.seconds() > 0) {
             return new Throughput(
                     steady.bytesToClients() / steady.seconds(),
                     steady.bytesFromClients() / steady.seconds(),
-                    steady.reads() / steady.seconds());
+                    steady.reads() / steady.seconds(),
+                    headerBytes);
         }
         double seconds = run.seconds("load");
         if (seconds <= 0) {
@@ -29,7 +40,8 @@ record Throughput(double bytesToClients, double bytesFromClients, double reads) 
         return new Throughput(
                 share * wire.bytesToClients() / seconds,
                 wire.bytesFromClients() / seconds,
-                share * wire.reads() / seconds);
+                share * wire.reads() / seconds,
+                headerBytes);
     }
 
     /** A backlog that came in the drain was not carried during the load. */
@@ -48,6 +60,6 @@ record Throughput(double bytesToClients, double bytesFromClients, double reads) 
 
     /** Loopback has 64 KB segments and no headers to count, so both are put back as Ethernet has them. */
     double withPacketHeaders() {
-        return bytesToClients + Math.max(reads, bytesToClients / SEGMENT_BYTES) * PACKET_HEADER_BYTES;
+        return bytesToClients + Math.max(reads, bytesToClients / SEGMENT_BYTES) * headerBytes;
     }
 }

@@ -6,9 +6,11 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Clients;
 import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.client.ReplyClient;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.Site;
+import dev.pushbench.lab.client.Traffic;
 import dev.pushbench.lab.client.Transcript;
 import dev.pushbench.lab.client.login.StepLog;
 import dev.pushbench.lab.plan.TransportRegistry;
@@ -18,11 +20,13 @@ import dev.pushbench.lab.target.Node;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.targetfile.Events;
 import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.TargetFile;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -63,6 +67,9 @@ public final class Check {
         Protocol protocol = site.protocol();
         for (TransportTraits transport : TransportRegistry.with(Capability.TARGET_FILES)) {
             String topic = site.topic(summary.size());
+            if (isMissing(transport)) {
+                continue;
+            }
             if (!protocol.offers(transport)) {
                 note(transport.name(), "n/a");
                 continue;
@@ -75,7 +82,11 @@ public final class Check {
             }
         }
         String topic = site.topic(summary.size());
-        for (TransportTraits transport : echoingInSessions(protocol)) {
+        List<TransportTraits> echoing = new ArrayList<>(echoingInSessions(protocol));
+        TransportRegistry.all().stream()
+                .filter(transport -> protocol.echo().own().containsKey(transport.name()) && !isMissing(transport))
+                .forEach(echoing::add);
+        for (TransportTraits transport : echoing) {
             attempt(
                     transport.name() + " echo",
                     (clients, probe) -> echo(clients.echo(transport, topic, probe, probe), probe));
@@ -103,6 +114,21 @@ public final class Check {
         return passed;
     }
 
+    /** A file that names an optional transport means it, but pushbench's protocol has it whether it is on or not. */
+    private boolean isMissing(TransportTraits transport) {
+        return transport.can(Capability.OPTIONAL)
+                && (!site.protocol().offers(transport)
+                        || (TargetFile.isOwn(site.protocol()) && !isSwitchedOn(transport)));
+    }
+
+    private boolean isSwitchedOn(TransportTraits transport) {
+        Clients clients = new Clients(site, 1, loop, new Traffic(), RecoveryListener.IGNORED, null);
+        return CompletableFuture.supplyAsync(() -> clients.isSwitchedOn(transport), loop)
+                .thenCompose(answer -> answer)
+                .exceptionally(unknown -> false)
+                .join();
+    }
+
     /** The default socket stands for all sockets, unless the file has only polled sessions. */
     private static List<TransportTraits> echoingInSessions(Protocol protocol) {
         List<TransportTraits> transports = TransportRegistry.all().stream()
@@ -111,7 +137,7 @@ public final class Check {
                         .filter(protocol.echo()::sendsInSessionOf)
                         .isPresent())
                 .collect(Collectors.toCollection(ArrayList::new));
-        boolean hasSocket = TransportRegistry.with(Capability.SOCKET).stream().anyMatch(protocol::offers);
+        boolean hasSocket = protocol.offersAny(Capability.SOCKET);
         if (protocol.echo().socket() != null && (hasSocket || transports.isEmpty())) {
             transports.add(0, TransportRegistry.defaultSocket());
         }

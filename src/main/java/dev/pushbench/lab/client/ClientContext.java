@@ -13,6 +13,7 @@ import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
 import java.util.List;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parts from which a transport builds one connection. A constructor takes those that it needs, and nothing keeps the
@@ -20,6 +21,7 @@ import org.apiguardian.api.API;
  *
  * @param login the steps before each attempt to connect
  * @param moreTopics those that the connection subscribes to beside the one in its variables
+ * @param transcript for a transport that does not go through the connector, which writes to it by itself
  */
 @API(status = INTERNAL)
 public record ClientContext(
@@ -30,7 +32,9 @@ public record ClientContext(
         Traffic traffic,
         HttpConnector connector,
         Requests requests,
-        List<String> moreTopics) {
+        List<String> moreTopics,
+        Site site,
+        @Nullable Transcript transcript) {
     public EventLoop loop() {
         return connector.sockets().loop();
     }
@@ -42,6 +46,13 @@ public record ClientContext(
     /** The client's own, with the topic. Some change, so a template is filled in when it is sent and not before. */
     public Variables variables() {
         return login;
+    }
+
+    /** Its variables for each further topic that the connection carries. */
+    public List<Variables> variablesOfMoreTopics() {
+        return moreTopics.stream()
+                .map(topic -> variables().with(Variables.TOPIC, topic))
+                .toList();
     }
 
     public RouteEndpoint route(Protocol.Route route) {

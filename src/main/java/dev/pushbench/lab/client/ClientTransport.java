@@ -6,6 +6,7 @@ import dev.pushbench.lab.targetfile.RouteSyntax;
 import dev.pushbench.lab.targetfile.StreamRoute;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apiguardian.api.API;
@@ -42,6 +43,11 @@ public interface ClientTransport extends RouteSyntax {
     default Optional<PeerClient> peer(
             ClientContext client, Function<Consumer<Mailbox.Signal>, Mailbox> mailboxes, @Nullable Receipts receipts) {
         return Optional.empty();
+    }
+
+    /** For one that is {@code OPTIONAL}: false if the server says that it has it off. */
+    default CompletableFuture<Boolean> isSwitchedOn(ClientContext client) {
+        return CompletableFuture.completedFuture(true);
     }
 
     /** Streams the replies to the route's requests. */

@@ -15,10 +15,12 @@ import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Variables;
 import io.netty.channel.EventLoop;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -87,7 +89,14 @@ public final class Clients {
             @Nullable Transcript transcript,
             Cookies cookies,
             UnaryOperator<String> session) {
-        SocketDialer sockets = new SocketDialer(loop, traffic, link, site.handshakes(), site.options.patience());
+        InetAddress onPath = link == null ? null : link.sourceOf(number);
+        SocketDialer sockets = new SocketDialer(
+                loop,
+                traffic,
+                link,
+                site.handshakes(),
+                site.options.patience(),
+                onPath != null ? onPath : site.options.sourceOf(number));
         this.site = site;
         this.variables = site.target.users().forClient(number, site.variables).withGroup(Variables.SESSION, session);
         this.traffic = traffic;
@@ -155,6 +164,10 @@ public final class Clients {
                 .publisher(on(topic), receipts)
                 .or(() -> httpPublisher(topic, receipts))
                 .or(() -> factory(TransportRegistry.defaultSocket()).publisher(on(topic), receipts))
+                .or(() -> site.protocol()
+                        .publish()
+                        .lastResort()
+                        .flatMap(other -> factory(other).publisher(on(topic), receipts)))
                 .orElseThrow(() -> new LabException("the target has no 'publish'"));
     }
 
@@ -165,6 +178,12 @@ public final class Clients {
                 .or(() -> httpEcho(topic, inbox, receipts))
                 .or(() -> factory(TransportRegistry.defaultSocket()).echo(on(topic), inbox, receipts))
                 .orElseThrow(() -> new LabException("the target has no 'echo'"));
+    }
+
+    /** Whether the server has switched on a transport that its protocol has. Only on its event loop. */
+    @API(status = INTERNAL)
+    public CompletableFuture<Boolean> isSwitchedOn(TransportTraits transport) {
+        return factory(transport).isSwitchedOn(on(site.topic(0)));
     }
 
     /** Asks for the target's streamed replies, on the one transport that carries them. */
@@ -219,7 +238,9 @@ public final class Clients {
                 traffic,
                 connector,
                 requests,
-                moreTopics);
+                moreTopics,
+                site,
+                transcript);
     }
 
     /** @deprecated give a registered transport */

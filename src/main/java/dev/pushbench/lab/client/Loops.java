@@ -4,15 +4,17 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.apiguardian.api.API;
 
@@ -32,7 +34,12 @@ public final class Loops implements AutoCloseable {
         return new MultiThreadIoEventLoopGroup(
                 count,
                 new DefaultThreadFactory(name, true),
-                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                Epoll.isAvailable() ? DirectIoHandler.newFactory() : NioIoHandler.newFactory()) {
+            @Override
+            protected IoEventLoop newChild(Executor executor, IoHandlerFactory ioHandlers, Object... args) {
+                return new ClientLoop(this, executor, ioHandlers);
+            }
+        };
     }
 
     /** One more loop for a broadcast's backend, which would be late behind thousands of subscribers' reads. */

@@ -15,8 +15,11 @@ import dev.pushbench.lab.targetfile.Secrets;
 import dev.pushbench.lab.targetfile.Target;
 import dev.pushbench.lab.targetfile.Variables;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import org.apiguardian.api.API;
 
 /** A server as the clients of one run see it. */
@@ -31,6 +34,7 @@ public final class Site {
 
     private final String run;
     private final HandshakeLog handshakes;
+    private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
 
     /** The variables are the server's. Each site makes up a run of its own, so that its topics are new. */
     public Site(Target target, Variables variables, ClientOptions options) {
@@ -73,6 +77,18 @@ public final class Site {
         this.errors = new ErrorText(target);
     }
 
+    /** For a worker, whose run has that name. */
+    @API(status = INTERNAL)
+    public Site named(String other) {
+        return new Site(target, variables, options, budget, other, logins, handshakes);
+    }
+
+    /** What its topics begin with. */
+    @API(status = INTERNAL)
+    public String name() {
+        return run;
+    }
+
     /** It has the same topics, and its own record of what was negotiated. */
     @API(status = INTERNAL)
     public Site forAnotherShard() {
@@ -104,6 +120,12 @@ public final class Site {
     @API(status = INTERNAL)
     public Secrets secrets() {
         return target.secrets();
+    }
+
+    /** What a transport keeps for all the site's clients, which is made for the first that asks. Any thread may ask. */
+    @API(status = INTERNAL)
+    public <T> T shared(Class<T> type, Function<Target, T> factory) {
+        return type.cast(shared.computeIfAbsent(type, unused -> factory.apply(target)));
     }
 
     public HandshakeLog handshakes() {

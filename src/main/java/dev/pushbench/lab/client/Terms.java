@@ -4,6 +4,7 @@ import dev.pushbench.lab.plan.Settings;
 import dev.pushbench.lab.plan.Wiring;
 import dev.pushbench.rtc.Reliability;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** @deprecated use {@link ClientOptions} */
@@ -39,6 +40,6 @@ public record Terms(
 
     ClientOptions options() {
         return new ClientOptions(
-                browserHeaders, reconnect, retryPublishes, wiring, firstDelay, patience, channel, pollLimit);
+                browserHeaders, reconnect, retryPublishes, wiring, firstDelay, patience, channel, pollLimit, List.of());
     }
 }

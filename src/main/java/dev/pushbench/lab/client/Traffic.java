@@ -56,9 +56,13 @@ public final class Traffic extends ChannelDuplexHandler {
 
     @API(status = INTERNAL)
     public void countMessage(int in, int out) {
-        bytesIn.add(in);
-        bytesOut.add(out);
-        reads.add(in > 0 ? 1 : 0);
+        if (in > 0) {
+            bytesIn.add(in);
+            reads.increment();
+        }
+        if (out > 0) {
+            bytesOut.add(out);
+        }
     }
 
     /** What each open data channel has carried beyond its messages. It blocks, and leaves out any that closes meanwhile. */
@@ -89,7 +93,13 @@ public final class Traffic extends ChannelDuplexHandler {
     public void channelRead(ChannelHandlerContext context, Object message) {
         bytesIn.add(((ByteBuf) message).readableBytes());
         reads.increment();
-        context.fireChannelRead(message);
+        ReadClock clock = ReadClock.ofThisThread();
+        clock.beginRead();
+        try {
+            context.fireChannelRead(message);
+        } finally {
+            clock.endRead();
+        }
     }
 
     @Override

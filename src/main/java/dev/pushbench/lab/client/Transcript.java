@@ -78,6 +78,18 @@ public final class Transcript extends ChannelDuplexHandler {
         context.write(message, promise);
     }
 
+    /** For a client with no pipeline of HTTP: a request, or a holder of bytes. */
+    @API(status = INTERNAL)
+    public void sent(Channel channel, Object message) {
+        show("> ", channel, message);
+    }
+
+    /** As {@link #sent}. */
+    @API(status = INTERNAL)
+    public void received(Channel channel, Object message) {
+        show("< ", channel, message);
+    }
+
     /** Prints what it has held back, and then nothing more. */
     public synchronized void stop() {
         held.forEach(this::printNow);

@@ -174,6 +174,7 @@ final class CapacitySearch {
         return run.verdict() != Verdict.PASS
                 && latency != null
                 && latency.missing() == 0
+                && (run.delivery() == null || run.delivery().lost() == 0)
                 && strain(run) > 1
                 && strain(run) < NEAR_MISS;
     }

@@ -48,7 +48,7 @@ public final class DryRun {
                         : " run" + (left.size() == 1 ? "" : "s"))
                 + (done == 0 ? "" : " beside the " + Text.count(done) + " already done") + ", about "
                 + Text.time(times.stream().reduce(Duration.ZERO, Duration::plus)) + ". Nothing was run.");
-        Preflight.ofThisMachine().require(plan);
+        Preflight.here(plan.settings()).require(plan);
     }
 
     private static List<RunSpec> notIn(Result result, Plan plan) {

@@ -3,9 +3,11 @@ package dev.pushbench.lab.experiment;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.Version;
 import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
@@ -84,6 +86,7 @@ public final class EmbeddedRuns {
         if (plan.isSearch() || plan.cells().stream().anyMatch(RunSpec::hasGateway)) {
             throw new LabException("a search or a gateway needs processes of its own; use the pushbench command");
         }
+        PacketLoss.refuseIn(plan.cells(), "a test");
         if (plan.settings().count(Setting.REPEATS) > 1) {
             throw new LabException("repeats: a test makes each run once; repeat the test instead");
         }
@@ -127,7 +130,7 @@ public final class EmbeddedRuns {
             Result result = new Result(
                     Result.FORMAT,
                     Build.version(),
-                    Build.commit(),
+                    Version.commit(),
                     started,
                     true,
                     command,
@@ -186,7 +189,7 @@ public final class EmbeddedRuns {
         try (Server server = TargetLauncher.start(
                         target, cores.forServer(specs.get(0).settings()), folder);
                 Loops loops = new Loops(Math.min(2, Cores.half()))) {
-            WarmUp.perform(specs, server, loops);
+            WarmUp.perform(specs, server, new Generator(loops, null));
             // What the server spends on several runs at once cannot be put down to any of them.
             Server seen = specs.size() == 1 ? server : server.withoutCost();
             List<Run> runs = new ArrayList<>();

@@ -7,27 +7,35 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.live.LiveProcess;
+import dev.pushbench.lab.netns.PacketPath;
+import dev.pushbench.lab.netns.Unshare;
 import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.report.Progress;
 import dev.pushbench.lab.report.console.Summary;
 import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.Capacity;
-import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Snapshot;
 import dev.pushbench.lab.run.Observer;
 import dev.pushbench.lab.run.Results;
 import dev.pushbench.lab.run.Run;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.target.SetUp;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
@@ -43,9 +51,11 @@ public final class Experiment implements RunHost {
     private final ResultStore store;
     private final Progress progress;
     private final List<RunSpec> batch;
+
+    /** Whether another JVM holds the result, and has this one make a step of its search, or its runs in a namespace. */
     private final boolean isStep;
 
-    /** Null for a step, whose search holds it. */
+    /** Null for a step. */
     private final @Nullable FolderLock lock;
 
     /** Held while a step's JVM may write to the result. */
@@ -81,11 +91,13 @@ public final class Experiment implements RunHost {
 
     /** Checks the plan, and opens or resumes its result. */
     public static Experiment open(Options options, Progress progress) {
-        return Notices.sentTo(progress::line, () -> read(options, progress));
+        // The JVM outside has given the notices.
+        Consumer<String> notices = Unshare.startedThisJvm() ? notice -> {} : progress::line;
+        return Notices.sentTo(notices, () -> read(options, progress, notices));
     }
 
-    private static Experiment read(Options options, Progress progress) {
-        FittedPlan fitted = FittedPlan.of(options, progress::line);
+    private static Experiment read(Options options, Progress progress, Consumer<String> notices) {
+        FittedPlan fitted = FittedPlan.of(options, notices);
         Plan plan = fitted.plan();
         TargetRegistry registry = fitted.registry();
         SearchStep step = SearchStep.ofThisJvm().orElse(null);
@@ -94,6 +106,10 @@ public final class Experiment implements RunHost {
             ResultStore store = ResultStore.join(options.out().orElseThrow(), plan.info());
             return new Experiment(plan, registry, options, store, progress, List.of(spec), null);
         }
+        if (Unshare.startedThisJvm()) {
+            ResultStore store = ResultStore.join(options.out().orElseThrow(), plan.info());
+            return new Experiment(plan, registry, options, store, progress, runsLeft(plan, store), null);
+        }
         Path folder = options.out()
                 .orElseGet(() -> ResultStore.newFolder(plan.name()))
                 .toAbsolutePath()
@@ -101,11 +117,8 @@ public final class Experiment implements RunHost {
         FolderLock lock = FolderLock.acquire(folder, progress::line);
         try {
             ResultStore store = ResultStore.open(folder, plan.info(), CommandLines.of(options), progress::line);
-            List<RunSpec> batch = plan.isSearch()
-                    ? List.of()
-                    : plan.runs().stream()
-                            .filter(spec -> store.find(spec.id()).isEmpty())
-                            .toList();
+            List<RunSpec> batch =
+                    plan.isSearch() || PacketLoss.isInAny(plan.cells()) ? List.of() : runsLeft(plan, store);
             return new Experiment(plan, registry, options, store, progress, batch, lock);
         } catch (RuntimeException e) {
             lock.close();
@@ -113,7 +126,13 @@ public final class Experiment implements RunHost {
         }
     }
 
-    /** The runs for this JVM to make. A search has none, since each of its steps gets a JVM. */
+    private static List<RunSpec> runsLeft(Plan plan, ResultStore store) {
+        return plan.runs().stream()
+                .filter(spec -> store.find(spec.id()).isEmpty())
+                .toList();
+    }
+
+    /** The runs for this JVM to make. A search has none, since each of its steps gets a JVM, and so does a plan with packet loss. */
     public List<RunSpec> batch() {
         return batch;
     }
@@ -121,14 +140,18 @@ public final class Experiment implements RunHost {
     /** If not, {@link #start} says why. */
     @API(status = INTERNAL)
     public boolean fitsThisMachine() {
-        Preflight machine = Preflight.ofThisMachine();
-        return plan.cells().stream().allMatch(cell -> machine.obstacle(cell).isEmpty());
+        try {
+            Preflight.here(plan.settings()).require(plan);
+            return true;
+        } catch (LabException obstacle) {
+            return false;
+        }
     }
 
-    /** Gets the first server ready, or runs the whole of a search. A failure is stored in the result too. */
+    /** Gets the first server ready, or has other JVMs make all the runs. A failure is stored in the result too. */
     public void start() {
         try {
-            Preflight machine = Preflight.ofThisMachine();
+            Preflight machine = isStep ? Preflight.here(plan.settings()) : Preflight.asked(plan.settings());
             machine.require(plan);
             if (!isStep) {
                 Preflight.quotaWarning(store.result().machine()).ifPresent(progress::line);
@@ -139,8 +162,10 @@ public final class Experiment implements RunHost {
             }
             if (plan.isSearch() && !isStep) {
                 search(machine);
+            } else if (!isStep && PacketLoss.isInAny(plan.cells())) {
+                forkIntoNamespace();
             } else if (!batch.isEmpty()) {
-                int done = isStep ? 0 : store.result().runs().size();
+                int done = plan.isSearch() ? 0 : store.result().runs().size();
                 expectedTimes = new ServerSchedule(batch, registry).expectedTimes();
                 progress.begin(plan.name(), batch.size() + done, done, false, expectedFrom(0), store.folder());
                 ServerLifecycle opened = new ServerLifecycle(batch, registry, store.folder(), progress::status);
@@ -173,16 +198,36 @@ public final class Experiment implements RunHost {
             Server server = ready.serverFor(spec);
             progress.expect(spec.expectedTime().plus(expectedFrom(batch.indexOf(spec) + 1)));
             progress.status(spec.id());
-            Run run = Run.measured(spec, server, ready.loops(), observer)
+            Optional<PacketPath> path = PacketLoss.of(spec).map(ready::openPath);
+            Run run = ready.generator()
+                    .measured(spec, server, observer)
                     .following(store.result().runs());
-            progress.watch(() -> Optional.of(run.snapshot()));
+            path.ifPresent(run::over);
+            progress.watch(() -> snapshotOf(run));
             return Optional.of(run);
         } catch (LabException e) {
+            if (ready.generator().hasLostAWorker()) {
+                throw stoppedBy(LabException.describe(e));
+            }
             record(Results.unmeasured(spec, LabException.describe(e)));
             return Optional.empty();
         }
     }
 
+    private static Optional<Snapshot> snapshotOf(Run run) {
+        try {
+            return Optional.of(run.snapshot());
+        } catch (LabException workerLost) {
+            return Optional.empty();
+        }
+    }
+
+    private LabException stoppedBy(String cause) {
+        save(result -> result.stoppedBy(cause));
+        return new LabException(cause);
+    }
+
+    /** A run that lost a worker stops the plan. */
     @Override
     public void record(RunResult measured) {
         RunResult run = LimitCheck.applied(plan.settings().objective(), measured);
@@ -190,11 +235,10 @@ public final class Experiment implements RunHost {
         if (!closed) {
             progress.finished(run);
         }
-        Delivery delivery = run.delivery();
-        if (run.error() != null
-                || (delivery != null && delivery.pending() > 0)
-                || run.badClients().stream().anyMatch(bad -> bad.delivery().pending() > 0)) {
-            // The next run must not pay for this one's backlog.
+        if (run.lostAWorker()) {
+            throw stoppedBy(requireNonNull(run.error()));
+        }
+        if (Backlog.isLeftBy(run, plan.settings().objective())) {
             requireNonNull(servers).stopServer();
         }
     }
@@ -229,6 +273,37 @@ public final class Experiment implements RunHost {
         }
     }
 
+    /** A JVM cannot enter a user namespace once it has threads. This one stays outside, where its live page can be reached. */
+    private void forkIntoNamespace() {
+        StepFile standing = new StepFile(store.folder());
+        Path log = store.folder().resolve("step.log");
+        ScheduledExecutorService page =
+                Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("lab-live", true));
+        int exitCode;
+        synchronized (stepping) {
+            if (closed) {
+                throw new LabException(INTERRUPTED);
+            }
+            standing.delete();
+            try {
+                Optional.ofNullable(live)
+                        .ifPresent(shown -> page.scheduleWithFixedDelay(
+                                () -> standing.readWhole().ifPresent(shown::show), 1, 1, TimeUnit.SECONDS));
+                exitCode = GatlingFork.runsInNamespace(
+                        options.with(Options.OUT, store.folder().toString()), log);
+            } finally {
+                page.shutdown();
+            }
+            standing.delete();
+            store.reload();
+        }
+        String error = closed ? INTERRUPTED : store.result().error();
+        if (error != null || !runsLeft(plan, store).isEmpty()) {
+            throw new LabException(requireNonNullElse(
+                    error, "the JVM in the network namespace " + GatlingFork.describe(exitCode) + "; see " + log));
+        }
+    }
+
     private RunResult forkStep(int search, RunSpec spec) {
         progress.status(spec.id());
         StepFile standing = new StepFile(store.folder());
@@ -243,11 +318,13 @@ public final class Experiment implements RunHost {
             exitCode = GatlingFork.step(
                     options.with(Options.OUT, store.folder().toString()),
                     new SearchStep(search, spec.clients(), spec.attempt()),
+                    PacketLoss.isInAny(plan.cells()),
                     log);
             standing.delete();
             store.reload();
         }
         RunResult run = store.find(spec.id())
+                .filter(step -> !step.lostAWorker())
                 .orElseThrow(() -> new LabException(requireNonNullElse(
                         store.result().error(),
                         "a step of the search " + GatlingFork.describe(exitCode) + "; see " + log)));

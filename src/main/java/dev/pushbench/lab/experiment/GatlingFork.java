@@ -1,15 +1,13 @@
 package dev.pushbench.lab.experiment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.netns.Unshare;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.target.Folders;
 import dev.pushbench.lab.target.Jvm;
 import dev.pushbench.lab.target.LabProcess;
 import dev.pushbench.lab.target.ServerLauncher;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,11 +43,22 @@ public final class GatlingFork {
         };
     }
 
-    static int step(Options options, SearchStep step, Path log) {
+    static int step(Options options, SearchStep step, boolean inNamespace, Path log) {
         return run(
                 options,
                 List.of(step.jvmFlag()),
-                builder -> builder.redirectErrorStream(true).redirectOutput(log.toFile()));
+                builder -> (inNamespace ? unshared(builder) : builder)
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile()));
+    }
+
+    /** Makes a plan's runs in a new network namespace. Their progress goes to this process's console, and errors to the log. */
+    static int runsInNamespace(Options options, Path log) {
+        return run(options, List.of(), builder -> unshared(builder).inheritIO().redirectError(log.toFile()));
+    }
+
+    private static ProcessBuilder unshared(ProcessBuilder builder) {
+        return builder.command(Unshare.around(builder.command()));
     }
 
     private static int run(Options options, List<String> flags, UnaryOperator<ProcessBuilder> console) {
@@ -63,17 +72,7 @@ public final class GatlingFork {
 
     /** Gatling keeps its own log in the scratch folder. */
     static ProcessBuilder command(Options options, List<String> flags, Path scratch) throws IOException {
-        List<String> command = new ArrayList<>(Jvm.command());
-        try (InputStream in = GatlingFork.class.getResourceAsStream("/gatling-jvm.args")) {
-            if (in == null) {
-                throw new LabException(
-                        "the simulations are not on the class path; use mvn gatling:test or bin/pushbench");
-            }
-            new String(in.readAllBytes(), UTF_8)
-                    .lines()
-                    .filter(line -> line.startsWith("-"))
-                    .forEach(command::add);
-        }
+        List<String> command = new ArrayList<>(Jvm.generatorCommand());
         command.addAll(flags);
         command.add("-D" + LabProcess.ROOT + "=" + LabProcess.root().pid());
         for (String name : List.of(ServerLauncher.CLASS_PATH, ServerLauncher.LIBRARIES_FILE)) {

@@ -7,6 +7,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.LimitCheck;
 import dev.pushbench.lab.plan.Notices;
 import dev.pushbench.lab.plan.Options;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.Planner;
 import dev.pushbench.lab.plan.RunSpec;
@@ -131,6 +132,7 @@ public final class OpenExperiment implements AutoCloseable {
         Map<String, String> options = new HashMap<>();
         settings.forEach((setting, value) -> options.put(setting.key(), value));
         Plan plan = Planner.plan(new Options(options));
+        PacketLoss.refuseIn(plan.cells(), "a simulation of your own");
         if (plan.cells().size() > 1) {
             throw new LabException("a simulation makes one run, so give each setting one value and not a list");
         }
@@ -149,7 +151,8 @@ public final class OpenExperiment implements AutoCloseable {
         registry.all().forEach(target -> SetUp.install(target, store.folder(), console));
         ServerLifecycle opened = new ServerLifecycle(List.of(spec), registry, store.folder(), status -> {});
         servers = opened;
-        run = new OpenRun(spec, opened.serverFor(spec), opened.loops(), request.headers(), request.joining());
+        run = new OpenRun(
+                spec, opened.serverFor(spec), opened.generator().loops(), request.headers(), request.joining());
     }
 
     public OpenRun run() {
@@ -206,7 +209,7 @@ public final class OpenExperiment implements AutoCloseable {
         try (lock) {
             Optional.ofNullable(run).ifPresent(OpenRun::close);
             if (servers != null) {
-                servers.loops().close();
+                servers.generator().loops().close();
                 servers.close();
             }
             if (!store.result().complete()) {

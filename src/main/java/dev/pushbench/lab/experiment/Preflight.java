@@ -1,23 +1,28 @@
 package dev.pushbench.lab.experiment;
 
-import com.sun.management.UnixOperatingSystemMXBean;
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.netns.Namespace;
+import dev.pushbench.lab.netns.Unshare;
 import dev.pushbench.lab.plan.GroupSpec;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
+import dev.pushbench.lab.plan.Setting;
+import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.TargetNames;
 import dev.pushbench.lab.plan.TrafficLimits;
+import dev.pushbench.lab.plan.Workers;
 import dev.pushbench.lab.result.Machine;
-import java.lang.management.ManagementFactory;
+import dev.pushbench.lab.target.ProcessLimits;
+import dev.pushbench.lab.worker.WorkerPool;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import oshi.util.ExecutingCommand;
 
 /**
- * What this machine lets the generator do. A server that the lab starts inherits the same limit on files.
+ * What each of a plan's generators may do. A server that the lab starts inherits the same limit on files.
  *
  * @param files open files for one process
  * @param ports ephemeral ports towards one server
@@ -27,19 +32,37 @@ record Preflight(long files, long ports, long heapBytes) {
     private static final int SPARE_FILES = 300;
 
     private static final int SPARE_PORTS = 100;
-    private static final int USUAL_PORTS = 16_384;
     private static final int HEAP_BYTES_PER_CONNECTION = 8192;
     private static final int OWED_RANGE_BYTES = 64;
     private static final String OS = System.getProperty("os.name");
 
     static Preflight ofThisMachine() {
-        long files = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-                ? unix.getMaxFileDescriptorCount()
-                : -1;
-        return new Preflight(
-                files > 0 ? files : Long.MAX_VALUE,
-                ephemeralPorts(),
-                Runtime.getRuntime().maxMemory());
+        return here(new Settings(Map.of()));
+    }
+
+    /** For this process, or each of the workers that it starts. Workers elsewhere are taken to have room for anything. */
+    static Preflight here(Settings settings) {
+        if (hasWorkersElsewhere(settings)) {
+            return new Preflight(Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 4);
+        }
+        ProcessLimits own = ProcessLimits.ofThisProcess(settings);
+        int sharers = Workers.countIn(settings);
+        return new Preflight(own.files(), own.ports() / sharers, own.heapBytes() / sharers);
+    }
+
+    /** The same, but workers elsewhere are asked. */
+    static Preflight asked(Settings settings) {
+        if (!hasWorkersElsewhere(settings)) {
+            return here(settings);
+        }
+        try (WorkerPool workers = WorkerPool.join(settings)) {
+            ProcessLimits least = workers.limits(settings);
+            return new Preflight(least.files(), least.ports(), least.heapBytes());
+        }
+    }
+
+    private static boolean hasWorkersElsewhere(Settings settings) {
+        return Workers.of(settings).filter(workers -> !workers.areForked()).isPresent();
     }
 
     /** The kernel enforces a quota by pausing every process under it, and such a pause reads as latency. */
@@ -58,26 +81,33 @@ record Preflight(long files, long ports, long heapBytes) {
 
     /** What to change before the run's sockets can be opened. */
     Optional<String> socketObstacle(RunSpec spec) {
-        long needed = spec.sockets();
+        int workers = Workers.countIn(spec.settings());
+        long each = (spec.sockets() + workers - 1) / workers;
+        boolean startsServer = spec.settings().text(Setting.TARGETS).equals(TargetNames.OWN)
+                && !spec.settings().has(Setting.URL);
+        long needed = startsServer ? spec.sockets() : each;
+        String onEach = workers > 1 ? " on each worker" : "";
         if (needed + SPARE_FILES > files) {
             String macOs = OS.startsWith("Mac") ? " and set JAVA_TOOL_OPTIONS=-XX:-MaxFDLimit" : "";
             return Optional.of(String.format(
                     Locale.ROOT,
-                    "%s needs %,d open files and the limit is %,d; run 'ulimit -n %d'%s first, or lower clients",
+                    "%s needs %,d open files%s and the limit is %,d; run 'ulimit -n %d'%s first, or lower clients",
                     spec.title(),
                     needed + SPARE_FILES,
+                    startsServer && workers > 1 ? " for its server" : onEach,
                     files,
                     needed + SPARE_FILES,
                     macOs));
         }
-        if (needed + SPARE_PORTS > ports) {
+        if (each + SPARE_PORTS > ports) {
             return Optional.of(String.format(
                     Locale.ROOT,
-                    "%s needs %,d ephemeral ports and there are %,d; widen them with '%s', or lower clients",
+                    "%s needs %,d ephemeral ports%s and there are %,d; widen them with '%s', set source-addresses, or lower clients",
                     spec.title(),
-                    needed + SPARE_PORTS,
+                    each + SPARE_PORTS,
+                    onEach,
                     ports,
-                    widerPorts()));
+                    ProcessLimits.widerPorts()));
         }
         return Optional.empty();
     }
@@ -98,6 +128,7 @@ record Preflight(long files, long ports, long heapBytes) {
             needed += (double) own.messages() * own.audience() * residue;
             residueBytes = Math.max(residueBytes, residue);
         }
+        needed /= Workers.countIn(spec.settings());
         return needed < heapBytes * 2.0 / 3
                 ? Optional.empty()
                 : Optional.of(String.format(
@@ -131,40 +162,15 @@ record Preflight(long files, long ports, long heapBytes) {
         return socketObstacle(spec)
                 .or(() -> memoryObstacle(spec))
                 .or(() -> TrafficLimits.excess(spec))
-                .or(() -> spec.perTransport().stream()
+                .or(() -> networkObstacle(spec));
+    }
+
+    /** What a transport lacks in the namespace for packet loss can be told only inside it, once it is set up. */
+    private static Optional<String> networkObstacle(RunSpec spec) {
+        return Namespace.ofThisJvm().isEmpty() && PacketLoss.of(spec).isPresent()
+                ? Unshare.obstacle()
+                : spec.perTransport().stream()
                         .flatMap(one -> one.transportTraits().obstacle().stream())
-                        .findFirst());
-    }
-
-    private static String widerPorts() {
-        if (OS.startsWith("Windows")) {
-            return "netsh int ipv4 set dynamicport tcp start=10000 num=55535";
-        }
-        return OS.startsWith("Mac")
-                ? "sudo sysctl -w net.inet.ip.portrange.first=10000"
-                : "sudo sysctl -w net.ipv4.ip_local_port_range=\"1024 65535\"";
-    }
-
-    private static long ephemeralPorts() {
-        if (OS.startsWith("Windows")) {
-            List<Long> startAndCount = numbers(
-                    ExecutingCommand.runNative(new String[] {"netsh", "int", "ipv4", "show", "dynamicport", "tcp"}));
-            return startAndCount.size() == 2 ? startAndCount.get(1) : USUAL_PORTS;
-        }
-        List<Long> ends = numbers(
-                OS.startsWith("Linux")
-                        ? oshi.util.FileUtil.readFile("/proc/sys/net/ipv4/ip_local_port_range", false)
-                        : ExecutingCommand.runNative(new String[] {
-                            "sysctl", "-n", "net.inet.ip.portrange.first", "net.inet.ip.portrange.last"
-                        }));
-        return ends.size() == 2 ? ends.get(1) - ends.get(0) + 1 : USUAL_PORTS;
-    }
-
-    private static List<Long> numbers(List<String> lines) {
-        return Pattern.compile("\\d{1,9}")
-                .matcher(String.join(" ", lines))
-                .results()
-                .map(found -> Long.valueOf(found.group()))
-                .toList();
+                        .findFirst();
     }
 }

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.experiment;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.Version;
 import dev.pushbench.lab.report.export.ReportFiles;
 import dev.pushbench.lab.result.PlanInfo;
 import dev.pushbench.lab.result.Result;
@@ -83,6 +84,7 @@ final class ResultStore {
                 ? Optional.of(ResultFile.read(folder))
                         .filter(earlier ->
                                 obstacleToResuming(earlier, fresh(plan, "")).isEmpty())
+                        .map(Result::withoutError)
                 : Optional.empty();
     }
 
@@ -90,7 +92,7 @@ final class ResultStore {
         return new Result(
                 Result.FORMAT,
                 Build.version(),
-                Build.commit(),
+                Version.commit(),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
                 false,
                 command,
@@ -101,11 +103,11 @@ final class ResultStore {
                 null);
     }
 
-    /** The folder of a search that another process is running. */
+    /** The folder of a plan that another process is running. */
     static ResultStore join(Path folder, PlanInfo plan) {
         Result result = ResultFile.read(folder);
         if (!isOf(result, plan)) {
-            throw new LabException("the plan was changed during the search; change it back to resume");
+            throw new LabException("the plan was changed while it ran; change it back to resume");
         }
         return new ResultStore(folder, result);
     }

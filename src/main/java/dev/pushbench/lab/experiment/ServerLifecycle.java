@@ -1,7 +1,9 @@
 package dev.pushbench.lab.experiment;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.client.Loops;
+import dev.pushbench.lab.netns.Namespace;
+import dev.pushbench.lab.netns.PacketPath;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.run.Waits;
@@ -17,15 +19,16 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The clients' event loops, and one warm server at a time. */
+/** The generator, and one warm server at a time. */
 final class ServerLifecycle implements AutoCloseable {
     private final ServerSchedule schedule;
-    private final Loops loops;
+    private final Generator generator;
     private final TargetRegistry registry;
     private final Path folder;
     private final Cores cores;
     private final ServerLauncher launcher;
     private final Consumer<String> status;
+    private @Nullable PacketPath path;
     private volatile @Nullable Server server;
     private volatile boolean closed;
     private List<RunSpec> group = List.of();
@@ -35,9 +38,14 @@ final class ServerLifecycle implements AutoCloseable {
         this.registry = registry;
         this.folder = folder;
         this.status = status;
+        // A path that this kernel cannot give is told before the first server starts.
+        runs.stream()
+                .flatMap(run -> PacketLoss.of(run).stream())
+                .distinct()
+                .forEach(loss -> openPath(loss).close());
         this.cores = runs.stream().anyMatch(registry::starts) ? Cores.reserve(mostServerCores(runs)) : Cores.unpinned();
         this.launcher = new ServerLauncher(cores, folder, runs);
-        this.loops = new Loops(cores.generatorCount());
+        this.generator = Generator.open(runs.get(0).settings(), cores.generatorCount(), folder);
     }
 
     private static int mostServerCores(List<RunSpec> runs) {
@@ -49,18 +57,20 @@ final class ServerLifecycle implements AutoCloseable {
                 .orElseThrow();
     }
 
-    Loops loops() {
-        return loops;
+    Generator generator() {
+        return generator;
     }
 
     /** The run's server, started and warmed first if need be. */
     Server serverFor(RunSpec spec) {
+        closePath();
         Server current = server;
         if (current != null && current.exit() == null && group.contains(spec)) {
             Waits.pause(schedule.pauseBefore(spec));
             return current;
         }
         stopServer();
+        requireOpen();
         status.accept((registry.starts(spec) ? "starting " : "reaching ")
                 + registry.of(spec).map(Target::name).orElse("the server"));
         Server next = registry.of(spec)
@@ -73,22 +83,42 @@ final class ServerLifecycle implements AutoCloseable {
                     spec.gateway(), next, spec.settings(), cores.forServer(spec.settings()), folder);
         }
         server = next;
-        if (closed) {
-            stopServer();
-            throw new LabException("the plan was interrupted");
-        }
+        requireOpen();
+        generator.requireReach(next);
         List<RunSpec> together = schedule.groupOf(spec);
         if (!spec.settings().time(Setting.WARM_UP).isZero()) {
             status.accept("warming up for at most " + spec.settings().text(Setting.WARM_UP));
         }
-        WarmUp.perform(together, next, loops);
+        WarmUpRuns.path(together).ifPresent(this::openPath);
+        WarmUp.perform(together, next, generator);
+        closePath();
         group = together;
         return next;
     }
 
+    private void requireOpen() {
+        if (closed) {
+            stopServer();
+            throw new LabException("the plan was interrupted");
+        }
+    }
+
+    /** It is closed before the next run at the latest. */
+    PacketPath openPath(PacketLoss loss) {
+        PacketPath opened = Namespace.ofThisJvm().orElseThrow().open(loss);
+        path = opened;
+        return opened;
+    }
+
+    private void closePath() {
+        if (path != null) {
+            path.close();
+        }
+    }
+
     private Server ownServer(RunSpec spec) {
         return registry.starts(spec)
-                ? launcher.start(spec.serverSettings())
+                ? launcher.start(spec.serverSettings(), schedule.groupOf(spec))
                 : Server.reach(
                         URI.create(spec.settings().text(Setting.URL)),
                         token(),
@@ -113,6 +143,7 @@ final class ServerLifecycle implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        generator.dismissWorkers();
         stopServer();
     }
 }

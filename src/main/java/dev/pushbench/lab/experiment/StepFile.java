@@ -27,8 +27,12 @@ final class StepFile {
     }
 
     Optional<Snapshot> read() {
+        return readWhole().map(Standing::run);
+    }
+
+    Optional<Standing> readWhole() {
         try {
-            return Optional.ofNullable(Standing.fromJson(Files.readString(file)).run());
+            return Optional.of(Standing.fromJson(Files.readString(file)));
         } catch (IOException notYet) {
             return Optional.empty();
         }

@@ -3,6 +3,7 @@ package dev.pushbench.lab.experiment;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.Plan;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.ScenarioTraits;
@@ -90,6 +91,9 @@ final class TargetRegistry {
                     "there is nothing to run: " + obstacle(plan.cells().get(0)).orElseThrow());
         }
         requireOneKindOfModel(possible);
+        requireOwnServersForLoss(possible);
+        possible.forEach(run ->
+                RouteRules.check(run, of(run).map(Target::protocol).orElseGet(() -> TargetFile.ownProtocol(true))));
         List<Absence> absences = plan.cells().stream()
                 .filter(cell -> !isPossible(cell))
                 .map(cell -> new Absence(
@@ -112,6 +116,9 @@ final class TargetRegistry {
         if (!TargetFile.ownProtocol(servlet).offers(transport)) {
             return Optional.of("the " + engine + " engine has no '" + transport.name() + "'"
                     + (TargetFile.ownProtocol(true).offers(transport) ? "; set engines to servlet" : ""));
+        }
+        if (!transport.runsOn(engine)) {
+            return Optional.of("the " + engine + " engine has no '" + transport.name() + "'; choose another engine");
         }
         if (!servlet) {
             return Optional.empty();
@@ -208,8 +215,27 @@ final class TargetRegistry {
         }
     }
 
+    /** One run with packet loss puts the whole plan in a network that reaches nothing outside it. */
+    private void requireOwnServersForLoss(List<RunSpec> runs) {
+        if (!PacketLoss.isInAny(runs)) {
+            return;
+        }
+        for (RunSpec run : runs) {
+            if (!starts(run)) {
+                throw new LabException(run.title()
+                        + ": packet loss happens in a network namespace, so the lab must start the server there; "
+                        + (of(run).isPresent() ? "give its target file a 'command'" : "leave out url"));
+            }
+        }
+    }
+
     private static Optional<String> lackForTokens(StreamRoute stream, RunSpec spec) {
         if (stream.source() != null) {
+            if (spec.settings().has(Setting.WORKERS)) {
+                throw new LabException(
+                        "target " + spec.target()
+                                + " streams from the lab's source, whose tokens cannot be audited by workers; leave out workers");
+            }
             TokenPace.of(spec.settings()).check(spec);
         } else if (TokenPace.isSet(spec.settings())) {
             return Optional.of(

@@ -3,15 +3,12 @@ package dev.pushbench.lab.experiment;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.run.PlainDriver;
-import dev.pushbench.lab.run.Run;
 import dev.pushbench.lab.target.Meters;
 import dev.pushbench.lab.target.Server;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -32,10 +29,8 @@ final class WarmUp {
 
     /** How long the compilers have worked so far. A server that does not say is taken to have settled. */
     private record Compiling(Meters server, long ownMillis) {
-        static Compiling now(Server server) {
-            return new Compiling(
-                    server.actuator().meters(),
-                    ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
+        static Compiling now(Server server, Generator generator) {
+            return new Compiling(server.actuator().meters(), generator.compilingMillis());
         }
 
         boolean hasSettledSince(Compiling earlier) {
@@ -54,7 +49,7 @@ final class WarmUp {
     }
 
     /** Warms every transport and way of publishing that the runs use. Fails if no client gets through at all. */
-    static void perform(List<RunSpec> runs, Server server, Loops loops) {
+    static void perform(List<RunSpec> runs, Server server, Generator generator) {
         Duration total = runs.get(0).settings().time(Setting.WARM_UP);
         if (total.toMillis() < 100) {
             return;
@@ -64,12 +59,12 @@ final class WarmUp {
         List<RunSpec> warmUps = WarmUpRuns.of(runs, server.target().isEncrypted());
         ExecutorService drivers = Executors.newCachedThreadPool();
         try {
-            Compiling before = Compiling.now(server);
+            Compiling before = Compiling.now(server, generator);
             for (int round = 1; round <= rounds; round++) {
                 boolean rehearses = round > 1 && runs.get(0).isSearch();
                 List<CompletableFuture<RunResult>> traffic = (rehearses ? runs : warmUps)
                         .stream()
-                                .map(run -> Run.unmeasured(briefly(run, length), server, loops))
+                                .map(run -> generator.unmeasured(briefly(run, length), server))
                                 .map(run -> CompletableFuture.supplyAsync(() -> PlainDriver.drive(run), drivers))
                                 .toList();
                 List<RunResult> results =
@@ -81,7 +76,7 @@ final class WarmUp {
                     throw new LabException("the warm-up against " + server.url() + " failed: "
                             + results.get(0).error());
                 }
-                Compiling after = Compiling.now(server);
+                Compiling after = Compiling.now(server, generator);
                 if (round >= FEWEST_ROUNDS && after.hasSettledSince(before)) {
                     return;
                 }
@@ -93,7 +88,8 @@ final class WarmUp {
     }
 
     private static RunSpec briefly(RunSpec run, Duration length) {
-        return run.with(Setting.DURATION, length.toMillis() + "ms")
+        RunSpec shorter = run.leadIn().isZero() ? run : run.with(Setting.LEAD_IN, length.toMillis() / 5 + "ms");
+        return shorter.with(Setting.DURATION, length.toMillis() + "ms")
                 .with(Setting.IDLE, "0s")
                 .with(Setting.DRAIN, "200ms")
                 .with(Setting.AFTER, "0s")

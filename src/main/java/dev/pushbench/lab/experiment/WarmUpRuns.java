@@ -3,20 +3,24 @@ package dev.pushbench.lab.experiment;
 import dev.pushbench.lab.plan.Conditions;
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.plan.Network;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.SettingTrait;
 import dev.pushbench.lab.plan.Settings;
+import dev.pushbench.lab.plan.Workers;
 import dev.pushbench.lab.result.Distance;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The traffic of a warm-up: runs that take the same code paths, small and frequent, since compilers count calls. */
 final class WarmUpRuns {
     private static final int HANDSHAKES = 200;
     private static final String ONE_CLIENT = "10%";
+    private static final String SOME_LOSS = "2%";
 
     private WarmUpRuns() {}
 
@@ -43,11 +47,20 @@ final class WarmUpRuns {
         return warmUps;
     }
 
+    /** The path that the warm-up for these runs takes, so that the relay and each protocol's recovery are compiled too. */
+    static Optional<PacketLoss> path(List<RunSpec> planned) {
+        return of(planned, false).stream()
+                .flatMap(run -> PacketLoss.of(run).stream())
+                .findFirst();
+    }
+
     /** The first full socket or reset makes a JVM discard compiled code, and it would then compile in the load. */
     private static RunSpec withConditionsOf(List<RunSpec> runs, RunSpec plain) {
         RunSpec warmUp = plain;
         for (RunSpec run : runs) {
-            if (!Network.distance(run.settings()).equals(Distance.NONE)) {
+            if (PacketLoss.of(run).isPresent()) {
+                warmUp = warmUp.with(Setting.PACKET_LOSS, SOME_LOSS).with(Setting.ROUND_TRIP, "1ms");
+            } else if (!Network.distance(run.settings()).equals(Distance.NONE)) {
                 warmUp = warmUp.with(Setting.NETWORK, "lan");
             }
             if (Misbehaviour.SLOW.clients(run) > 0) {
@@ -74,6 +87,10 @@ final class WarmUpRuns {
         for (Map.Entry<Setting, String> entry : run.scenarioTraits().warmUp(run).entrySet()) {
             small = small.with(entry.getKey(), entry.getValue());
         }
-        return small;
+        // Each worker has code to compile, unless that would multiply the traffic.
+        int workers = Math.min(run.clients(), Workers.countIn(run.settings()));
+        return workers > small.clients() && small.scenarioTraits().growth() == 1
+                ? small.with(Setting.CLIENTS, String.valueOf(workers))
+                : small;
     }
 }

@@ -4,6 +4,7 @@ import dev.pushbench.lab.report.Standing;
 import dev.pushbench.lab.report.Text;
 import dev.pushbench.lab.result.Snapshot;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,20 @@ final class PrometheusText {
         metric("broken_connections", "Connections that broke and have yet to come back.", run.brokenConnections());
         metric("server_cpu_cores", "The server's CPU in the last second.", recent.cpuCores());
         metric("server_resident_bytes", "The server's resident memory.", recent.residentBytes());
+        if (!run.groups().isEmpty()) {
+            add(run.groups());
+        }
+    }
+
+    private void add(List<Snapshot.Group> groups) {
+        Map<String, Double> latencies = new LinkedHashMap<>();
+        Map<String, Long> faults = new LinkedHashMap<>();
+        for (Snapshot.Group group : groups) {
+            Optional.ofNullable(seconds(group.p99Ms())).ifPresent(p99 -> latencies.put(group.name(), p99));
+            faults.put(group.name(), group.faults().values().stream().reduce(0L, Long::sum));
+        }
+        family("group_latency_p99_seconds", "The p99 latency of each group so far.", "group", latencies);
+        family("group_faults", "The delivery faults of each group so far.", "group", faults);
     }
 
     private static @Nullable Double seconds(@Nullable Double millis) {

@@ -1,8 +1,11 @@
 package dev.pushbench.lab.measure;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import org.apiguardian.api.API;
 
 /** Looks through bytes eight at a time. */
 public final class ByteSearch {
@@ -17,7 +20,7 @@ public final class ByteSearch {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
             long word = (long) WORDS.get(bytes, at);
-            long hits = zeroBytes(word ^ (one * ONES)) | zeroBytes(word ^ (other * ONES));
+            long hits = bytesBelow(word ^ (one * ONES), 1) | bytesBelow(word ^ (other * ONES), 1);
             if (hits != 0) {
                 return at + Long.numberOfTrailingZeros(hits) / Byte.SIZE;
             }
@@ -28,8 +31,29 @@ public final class ByteSearch {
         return at;
     }
 
-    /** Marks the lowest zero byte truly; those above it may be marked falsely. */
-    private static long zeroBytes(long word) {
-        return (word - ONES) & ~word & HIGH_BITS;
+    /** The first place of a line feed or a carriage return, or {@code to}. */
+    @API(status = INTERNAL)
+    public static int lineEnd(byte[] bytes, int from, int to) {
+        if (from < to && bytes[from] == '\n') {
+            return from;
+        }
+        int at = from;
+        // Text seldom has other control characters, and one test finds them all.
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            long controls = bytesBelow((long) WORDS.get(bytes, at), '\r' + 1);
+            if (controls != 0) {
+                at += Long.numberOfTrailingZeros(controls) / Byte.SIZE;
+                if (bytes[at] == '\n') {
+                    return at;
+                }
+                break;
+            }
+        }
+        return either(bytes, at, to, '\n', '\r');
+    }
+
+    /** Marks the lowest such byte truly; those above it may be marked falsely. */
+    private static long bytesBelow(long word, int bound) {
+        return (word - bound * ONES) & ~word & HIGH_BITS;
     }
 }

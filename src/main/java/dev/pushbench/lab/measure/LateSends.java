@@ -1,5 +1,6 @@
 package dev.pushbench.lab.measure;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Map;
@@ -15,6 +16,12 @@ public final class LateSends {
 
     private static final int MOST_KEPT = 4096;
 
+    /** A publisher that is late this often has its recent messages indexed, since each subscriber asks for each. */
+    private static final int OFTEN = 8;
+
+    private static final int INDEXED = 1024;
+
+    private volatile @Nullable Batch @Nullable [] recent;
     private volatile @Nullable Batch latest;
     private volatile @Nullable ConcurrentSkipListMap<Integer, Batch> earlier;
     private int kept;
@@ -40,19 +47,47 @@ public final class LateSends {
                 kept++;
             }
         }
-        latest = new Batch(first, last, takenUpNanos);
+        Batch batch = new Batch(first, last, takenUpNanos);
+        @Nullable Batch[] index = recent;
+        if (index != null) {
+            enter(batch, index);
+        } else if (kept == OFTEN) {
+            @Nullable Batch[] made = new Batch[INDEXED];
+            requireNonNull(earlier).values().forEach(each -> enter(each, made));
+            enter(batch, made);
+            recent = made;
+        }
+        latest = batch;
+    }
+
+    private static void enter(Batch batch, @Nullable Batch[] index) {
+        for (int sequence = Math.max(batch.first, batch.last - INDEXED + 1); sequence <= batch.last; sequence++) {
+            index[sequence & (INDEXED - 1)] = batch;
+        }
     }
 
     /** When the message was taken up; its due time unless that was late. */
     public long takenUpAt(int sequence, long dueNanos) {
         Batch batch = latest;
         if (batch != null && sequence < batch.first) {
-            ConcurrentSkipListMap<Integer, Batch> batches = earlier;
-            Map.Entry<Integer, Batch> entry = batches == null ? null : batches.floorEntry(sequence);
-            batch = entry == null ? null : entry.getValue();
+            batch = atOrBefore(sequence);
         }
         return batch != null && sequence <= batch.last && batch.takenUpNanos - dueNanos > 0
                 ? batch.takenUpNanos
                 : dueNanos;
+    }
+
+    private @Nullable Batch atOrBefore(int sequence) {
+        @Nullable Batch[] index = recent;
+        if (index != null) {
+            Batch batch = index[sequence & (INDEXED - 1)];
+            // Only a later batch can have taken the place of this message's.
+            if (batch == null || batch.first <= sequence) {
+                return batch;
+            }
+        }
+        ConcurrentSkipListMap<Integer, Batch> batches = earlier;
+        Map.Entry<Integer, Batch> entry = batches == null ? null : batches.floorEntry(sequence);
+        return entry == null ? null : entry.getValue();
     }
 }

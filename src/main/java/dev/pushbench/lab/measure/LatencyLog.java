@@ -4,14 +4,15 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.HdrHistogram.Histogram;
-import org.HdrHistogram.SingleWriterRecorder;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-/** Collects times into a histogram of microseconds. Each writing thread has its own recorder, so none contend. */
+/** Collects times into a histogram of microseconds. Each writing thread has its own writer, so none contend. */
 public final class LatencyLog {
     private static final int SIGNIFICANT_DIGITS = 3;
+    private static final int WAITING = 256;
 
     private final Map<Object, Writer> writers = new ConcurrentHashMap<>();
     private final Histogram total = new Histogram(SIGNIFICANT_DIGITS);
@@ -19,11 +20,35 @@ public final class LatencyLog {
 
     /** For one thread only. */
     public static final class Writer {
-        private final SingleWriterRecorder recorder = new SingleWriterRecorder(SIGNIFICANT_DIGITS);
-        private @Nullable Histogram spare;
+        /** Times wait here, so that the writer takes no lock and makes no atomic update for each. */
+        private final long[] waiting = new long[WAITING];
+
+        private final AtomicLong written = new AtomicLong();
+        private final Histogram gathered = new Histogram(SIGNIFICANT_DIGITS);
+        private long taken;
 
         public void record(long nanos) {
-            recorder.recordValue(Math.max(0, nanos + 500) / 1000);
+            long count = written.getPlain();
+            waiting[(int) count & (WAITING - 1)] = nanos;
+            written.setRelease(++count);
+            if ((count & (WAITING - 1)) == 0) {
+                gather();
+            }
+        }
+
+        private synchronized void gather() {
+            for (long end = written.getAcquire(); taken < end; taken++) {
+                gathered.recordValue(Math.max(0, waiting[(int) taken & (WAITING - 1)] + 500) / 1000);
+            }
+        }
+
+        private synchronized void moveTo(Histogram one, Histogram other) {
+            gather();
+            if (gathered.getTotalCount() > 0) {
+                one.add(gathered);
+                other.add(gathered);
+                gathered.reset();
+            }
         }
     }
 
@@ -63,11 +88,6 @@ public final class LatencyLog {
     }
 
     private void collect() {
-        for (Writer writer : writers.values()) {
-            Histogram interval = writer.recorder.getIntervalHistogram(writer.spare);
-            writer.spare = interval;
-            total.add(interval);
-            recent.add(interval);
-        }
+        writers.values().forEach(writer -> writer.moveTo(total, recent));
     }
 }

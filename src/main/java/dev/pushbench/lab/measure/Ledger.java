@@ -177,6 +177,11 @@ public final class Ledger {
         return count;
     }
 
+    /** Of one publisher's messages, those that it is owed and has not seen. */
+    public Ranges lacking(int publisher, Ranges messages) {
+        return due(publisher, messages).minus(seen(publisher));
+    }
+
     /** One more than the highest sequence number seen. */
     public int reached(int publisher) {
         return next[publisher];
@@ -203,7 +208,7 @@ public final class Ledger {
     public void visitFaults(List<Ranges> expected, FaultVisitor visitor) {
         for (int publisher = 0; publisher < next.length; publisher++) {
             Map<Fault, Ranges> faults = new EnumMap<>(Fault.class);
-            faults.put(Fault.LOST, due(publisher, expected.get(publisher)).minus(seen(publisher)));
+            faults.put(Fault.LOST, lacking(publisher, expected.get(publisher)));
             Anomalies own = anomalies.get(publisher);
             if (own != null) {
                 faults.put(Fault.DUPLICATED, own.copies.isEmpty() ? new Ranges() : own.copies.get(0));

@@ -27,7 +27,12 @@ public final class Payloads {
     private static final byte END = '.';
     private static final int DIGITS = 12;
     static final int STAMP_LENGTH = 1 + DIGITS;
-    private static final int SEQUENCE_BITS = 27;
+    private static final int IDENTITY_BITS = 45;
+    private static final int USUAL_SEQUENCE_BITS = 27;
+
+    /** Where there are more publishers than the usual stamp can number, each of them sends little. */
+    private static final int FEWER_SEQUENCE_BITS = 21;
+
     private static final int CHECK_BITS = 15;
     private static final byte[] ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUV".getBytes(US_ASCII);
     private static final byte[] DIGIT_VALUES = digitValues();
@@ -39,6 +44,7 @@ public final class Payloads {
             new AtomicLong(ThreadLocalRandom.current().nextLong());
 
     private final long key;
+    private final int sequenceBits;
     private final Sizes sizes;
     private final byte[] letters;
     private final @Nullable JsonBodies json;
@@ -86,6 +92,7 @@ public final class Payloads {
 
     private Payloads(long key, Sizes sizes, int largestSize, boolean json, String before, String after) {
         this.key = key;
+        this.sequenceBits = USUAL_SEQUENCE_BITS;
         this.sizes = sizes;
         this.before = before.getBytes(UTF_8);
         this.after = after.getBytes(UTF_8);
@@ -95,6 +102,34 @@ public final class Payloads {
             letters[i] = (byte) ('a' + random.nextInt(26));
         }
         this.json = json ? new JsonBodies(key, largestSize, letters) : null;
+    }
+
+    private Payloads(Payloads others, int sequenceBits) {
+        this.key = others.key;
+        this.sequenceBits = sequenceBits;
+        this.sizes = others.sizes;
+        this.before = others.before;
+        this.after = others.after;
+        this.letters = others.letters;
+        this.json = others.json;
+    }
+
+    /** The same, with stamps that can number so many publishers, up to 16 million. */
+    @API(status = INTERNAL)
+    public Payloads forPublishers(int count) {
+        return count <= PROBE ? this : new Payloads(this, FEWER_SEQUENCE_BITS);
+    }
+
+    /** The publisher number of its probes, which is {@link #PROBE} unless there are more publishers than that. */
+    @API(status = INTERNAL)
+    public int probe() {
+        return (1 << (IDENTITY_BITS - sequenceBits)) - 1;
+    }
+
+    /** The sequence number of a topic's probes. */
+    @API(status = INTERNAL)
+    public int probeOf(int topic) {
+        return topic & ((1 << sequenceBits) - 1);
     }
 
     public byte[] make(int publisher, int sequence) {
@@ -127,7 +162,7 @@ public final class Payloads {
     }
 
     private long stamp(int publisher, int sequence) {
-        long identity = ((long) publisher << SEQUENCE_BITS) | sequence;
+        long identity = ((long) publisher << sequenceBits) | sequence;
         return (identity << CHECK_BITS) | check(identity);
     }
 
@@ -161,8 +196,8 @@ public final class Payloads {
                 at++;
                 continue;
             }
-            int sequence = (int) (stamp >>> CHECK_BITS) & ((1 << SEQUENCE_BITS) - 1);
-            int publisher = (int) (stamp >>> (CHECK_BITS + SEQUENCE_BITS));
+            int sequence = (int) (stamp >>> CHECK_BITS) & ((1 << sequenceBits) - 1);
+            int publisher = (int) (stamp >>> (CHECK_BITS + sequenceBits));
             int length = lengthFrom(
                     bytes, from, at, to, sizes.of(publisher, sequence), (int) stamp & ((1 << CHECK_BITS) - 1));
             if (length < 0 && mayBeEscaped) {
@@ -195,15 +230,18 @@ public final class Payloads {
     }
 
     private long readStamp(byte[] bytes, int at) {
-        long stamp = 0;
-        for (int i = 1; i <= DIGITS; i++) {
-            int digit = DIGIT_VALUES[bytes[at + i] & 0xFF];
-            if (digit < 0) {
-                return -1;
-            }
-            stamp = (stamp << 5) | digit;
-        }
-        return check(stamp >>> CHECK_BITS) == (stamp & ((1 << CHECK_BITS) - 1)) ? stamp : -1;
+        long stamp = ((long) fourDigits(bytes, at + 1) << 40)
+                | ((long) fourDigits(bytes, at + 5) << 20)
+                | fourDigits(bytes, at + 9);
+        return stamp >= 0 && check(stamp >>> CHECK_BITS) == (stamp & ((1 << CHECK_BITS) - 1)) ? stamp : -1;
+    }
+
+    /** Negative if any is not a digit. */
+    private static int fourDigits(byte[] bytes, int at) {
+        return (DIGIT_VALUES[bytes[at] & 0xFF] << 15)
+                | (DIGIT_VALUES[bytes[at + 1] & 0xFF] << 10)
+                | (DIGIT_VALUES[bytes[at + 2] & 0xFF] << 5)
+                | DIGIT_VALUES[bytes[at + 3] & 0xFF];
     }
 
     private boolean hasBody(byte[] bytes, int at, int size, int check) {

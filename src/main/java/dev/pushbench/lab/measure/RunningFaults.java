@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The faults that ledgers have seen so far, for those who watch a run. Any thread may use it. Here a message counts as
@@ -18,7 +19,15 @@ import org.apiguardian.api.API;
 public final class RunningFaults {
     private final Map<Fault, LongAdder> counts = new EnumMap<>(Fault.class);
 
+    private final @Nullable RunningFaults whole;
+
     public RunningFaults() {
+        this(null);
+    }
+
+    /** For a part of the clients, whose faults the whole counts too. */
+    public RunningFaults(@Nullable RunningFaults whole) {
+        this.whole = whole;
         for (Fault fault : Fault.values()) {
             counts.put(fault, new LongAdder());
         }
@@ -26,6 +35,9 @@ public final class RunningFaults {
 
     void add(Fault fault, long more) {
         requireNonNull(counts.get(fault)).add(more);
+        if (whole != null) {
+            whole.add(fault, more);
+        }
     }
 
     /** For a ledger that is audited while the run goes on. */

@@ -34,10 +34,11 @@ public final class Conditions {
         boolean storm = settings.has(Setting.STORM_AT);
         boolean onlyListen = spec.scenarioTraits().clientsOnlyListen(spec);
         refuseIf(
-                (bad > 0 || storm || !distance.equals(Distance.NONE))
+                (bad > 0 || storm || !distance.ofBytes().equals(Distance.NONE))
                         && !spec.transportTraits().can(Capability.SHAPING),
                 spec,
-                "the lab cannot delay, slow or cut " + spec.transportTraits().name() + "; choose other transports");
+                "the lab cannot delay, slow or cut " + spec.transportTraits().name() + "; choose other transports"
+                        + (bad > 0 || storm ? "" : ", or set packet-loss, even to 0%, to have its packets delayed"));
         refuseIf(
                 distance.jitterMs() > distance.roundTripMs(),
                 spec,
@@ -68,7 +69,17 @@ public final class Conditions {
                 "poll-limit is for pushbench; write another server's limit into the url in its target file");
     }
 
-    private static void refuseIf(boolean wrong, RunSpec spec, String cause) {
+    /** The bad clients of a run are audited together, and excused whatever any of its transports excuses. */
+    static void checkPromises(RunSpec run) {
+        refuseIf(
+                run.perTransport().stream()
+                        .anyMatch(one -> badClients(one) > 0
+                                && one.settings().promise() != run.settings().promise()),
+                run,
+                "its bad clients would be excused what only another transport may lose or reorder; make two runs of them");
+    }
+
+    static void refuseIf(boolean wrong, RunSpec spec, String cause) {
         if (wrong) {
             throw new LabException(spec.title() + ": " + cause);
         }

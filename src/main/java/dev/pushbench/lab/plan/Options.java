@@ -1,5 +1,7 @@
 package dev.pushbench.lab.plan;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.pushbench.lab.LabException;
 import java.io.File;
 import java.nio.file.InvalidPathException;
@@ -13,6 +15,7 @@ import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /**
  * The options of one invocation: settings that override the plan's, and a few of its own, such as {@code plan}.
@@ -58,9 +61,10 @@ public record Options(Map<String, String> values) {
 
     /** What the user may have meant by a name that is no option, where options begin with the prefix. */
     public static Optional<String> advice(String prefix, String name) {
-        if (Spelling.fold(name).matches("(packet)?loss")) {
-            return Optional.of("packet loss is not simulated, and " + prefix + Setting.OBJECTIVE_LOSS.key()
-                    + " sets the share of messages that may be lost");
+        if (Spelling.fold(name).equals("loss")) {
+            return Optional.of(prefix + Setting.PACKET_LOSS.key() + " drops packets, " + prefix
+                    + Setting.OBJECTIVE_LOSS.key() + " sets the share of messages that may be lost, and " + prefix
+                    + PLAN + "=loss compares the transports");
         }
         return Spelling.nearest(
                         name,
@@ -145,7 +149,8 @@ public record Options(Map<String, String> values) {
         return layer;
     }
 
-    static Path path(String option, String text) {
+    @API(status = INTERNAL)
+    public static Path path(String option, String text) {
         try {
             if (text.isBlank()) {
                 throw new LabException("option " + option + ": the value is missing");

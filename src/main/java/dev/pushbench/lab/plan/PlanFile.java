@@ -92,8 +92,13 @@ record PlanFile(
             layer.set(setting, yaml.where(field.keyNode()) + ": " + setting.key(), () -> List.of(groups));
             return;
         }
-        requireOneValue(yaml, setting, field.value());
         String origin = yaml.where(field.keyNode()) + ": " + setting.key();
+        if (setting.is(SettingTrait.LIST_AS_ONE)) {
+            String items = yaml.items(field.value()).stream().map(yaml::text).collect(Collectors.joining(","));
+            layer.set(setting, origin, () -> Sweep.ofScalar(setting, items));
+            return;
+        }
+        requireOneValue(yaml, setting, field.value());
         if (setting == Setting.OBJECTIVE) {
             layer.setObjective(origin, yaml.text(yaml.items(field.value()).get(0)));
             return;

@@ -7,6 +7,7 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -88,13 +89,16 @@ public final class Planner {
         requireOneLifetime(cells.iterator().next());
         Settings common = cells.iterator().next().only(setting -> !setting.isSwept());
         List<RunSpec> specs = withVariants(cells);
+        specs.forEach(WorkerRules::check);
         specs.forEach(TrafficLimits::check);
+        specs.forEach(PacketLoss::check);
         List<RunSpec> plain =
                 specs.stream().flatMap(spec -> spec.perTransport().stream()).toList();
         plain.forEach(Planner::check);
         plain.forEach(Conditions::check);
+        specs.forEach(Conditions::checkPromises);
         String name = common.find(Setting.NAME)
-                .or(() -> options.plan().map(plan -> plan.replaceAll(".*[/\\\\]|\\.ya?ml$", "")))
+                .or(() -> options.plan().map(plan -> plan.replaceAll("(?i).*[/\\\\]|\\.ya?ml$", "")))
                 .orElse("comparison");
         return new Plan(name, options.quick(), common, specs, file.study(), List.of(), List.of());
     }
@@ -157,11 +161,15 @@ public final class Planner {
         }
         Layer.Entry transports = entries.get(Setting.TRANSPORTS);
         String usual = scenario.defaults().get(Setting.TRANSPORTS);
-        if (usual != null
-                && transports != null
-                && scenario.carrier() != ScenarioTraits.Carrier.TOPICS
-                && !transports.values().equals(List.of(usual))) {
-            throw transports.error("the " + scenario.name() + " scenario runs on " + usual + " only");
+        if (usual != null && transports != null && scenario.carrier() != ScenarioTraits.Carrier.TOPICS) {
+            List<String> possible = new ArrayList<>(List.of(usual));
+            if (scenario.carrier() == ScenarioTraits.Carrier.ECHO_ROUTE) {
+                possible.addAll(TransportRegistry.namesWith(Capability.OWN_ECHO));
+            }
+            if (!possible.containsAll(transports.values())) {
+                throw transports.error(
+                        "the " + scenario.name() + " scenario runs on " + Spelling.list(possible, "and") + " only");
+            }
         }
         int repeats = Integer.parseInt(
                 requireNonNull(entries.get(Setting.REPEATS)).values().get(0));
@@ -344,9 +352,10 @@ public final class Planner {
         if ((double) spec.largestMessage() > Unit.SIZE.parse(((Syntax.Quantity) Setting.SIZE.syntax).most())) {
             throw new LabException(spec.title() + ": messages would grow past 16MB; lower grow-by, rate or duration");
         }
-        if (spec.waves().size() > MOST_WAVES || spec.subscribers() > 2 * Setting.MOST_CLIENTS) {
-            throw new LabException(
-                    spec.title() + ": a run can have 200 waves and 200,000 arrivals; raise wave or wave-growth");
+        if (spec.waves().size() > MOST_WAVES
+                || spec.subscribers() > 2L * Setting.MOST_CLIENTS * Workers.countIn(spec.settings())) {
+            throw new LabException(spec.title()
+                    + ": a run can have 200 waves and 200,000 arrivals for each process; raise wave or wave-growth");
         }
     }
 }

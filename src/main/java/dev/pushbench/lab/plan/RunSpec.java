@@ -2,6 +2,7 @@ package dev.pushbench.lab.plan;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.rtc.Reliability;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -147,8 +148,11 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
         return settings.only(setting -> setting.is(SettingTrait.NEEDS_NEW_SERVER));
     }
 
+    /** As its result has them. There {@code channel} also says what a transport with no choice of it promises. */
     public Map<String, String> ownSettings() {
-        return settings.only(Setting::isSwept).byKey();
+        Settings own = settings.only(Setting::isSwept);
+        Reliability promise = settings.promise();
+        return (promise == settings.channel() ? own : own.with(Setting.CHANNEL, Spelling.label(promise))).byKey();
     }
 
     /** The sizes of the waves in which clients arrive; empty if they come at the connect rate. */
@@ -189,6 +193,11 @@ public record RunSpec(Settings settings, String variant, int repeat, int attempt
     public Duration loadTime() {
         Duration duration = settings.time(Setting.DURATION);
         return scenarioTraits().arrivesUnderLoad() ? duration.plus(arrivalTime()) : duration;
+    }
+
+    /** The first part of the load, whose messages are not timed. */
+    public Duration leadIn() {
+        return settings.has(Setting.LEAD_IN) ? settings.time(Setting.LEAD_IN) : Duration.ZERO;
     }
 
     /** The time the run takes if the server keeps up. */

@@ -10,6 +10,7 @@ import static dev.pushbench.lab.plan.SettingTrait.CHOOSES_SERVER;
 import static dev.pushbench.lab.plan.SettingTrait.CHOOSES_TRANSPORT;
 import static dev.pushbench.lab.plan.SettingTrait.CONDITION;
 import static dev.pushbench.lab.plan.SettingTrait.IGNORED_WITH_URL;
+import static dev.pushbench.lab.plan.SettingTrait.LIST_AS_ONE;
 import static dev.pushbench.lab.plan.SettingTrait.NAMES_RUN;
 import static dev.pushbench.lab.plan.SettingTrait.NEEDS_NEW_SERVER;
 import static dev.pushbench.lab.plan.SettingTrait.NEGOTIATED;
@@ -54,7 +55,8 @@ public enum Setting {
             .byDefault(TargetNames.OWN)
             .traits(NAMES_RUN, CHOOSES_SERVER)
             .optionAlias("target")),
-    CLIENTS(TRAFFIC.of(count(0, Setting.MOST_CLIENTS), "Subscribers; in iot, pairs of a publisher and a subscriber.")
+    CLIENTS(TRAFFIC.of(
+                    count(0, Setting.MOST_WITH_WORKERS), "Subscribers; in iot, pairs of a publisher and a subscriber.")
             .byDefault("100")
             .traits(NAMES_RUN)
             .synonyms("users", "subscribers", "connections")),
@@ -109,12 +111,20 @@ public enum Setting {
                     "Whether an unanswered HTTP publish is sent again, where the target has an idempotency header.")
             .byDefault("false")
             .traits(PER_GROUP)),
-    NETWORK(CONDITIONS.of(choice(Network.values()), "A preset for round-trip, jitter and bandwidth.")),
+    NETWORK(CONDITIONS.of(choice(Network.values()), "A preset for round-trip, jitter, bandwidth and packet-loss.")),
     ROUND_TRIP(CONDITIONS
             .of(time("0s", "2s"), "Delay added between each client and the server, half of it each way.")
             .synonyms("rtt", "latency", "delay")),
     JITTER(CONDITIONS.of(time("0s", "1s"), "The most by which a round trip is longer or shorter.")),
     BANDWIDTH(CONDITIONS.of(bandwidth(), "The cap for each client, in each direction.")),
+    PACKET_LOSS(CONDITIONS.of(
+            share("0%", "50%"),
+            "The share of each client's IP packets that are dropped, in each direction; Linux only.")),
+    LOSS_BURST(CONDITIONS.of(
+            count(2, 100), "How many packets in a row are dropped, on average; each by itself if not set.")),
+    TCP_CONGESTION(CONDITIONS.of(
+            Syntax.Choice.of("cubic", "bbr", "reno"),
+            "TCP's congestion control with packet-loss; the kernel's if not set.")),
     SLOW_CLIENTS(
             CONDITIONS.of(share("0%", "100%"), "The share of clients that read no faster than read-rate under load.")),
     READ_RATE(CONDITIONS
@@ -146,11 +156,11 @@ public enum Setting {
     TOKENS(TRAFFIC.of(count(1, 100_000), "Tokens in each reply of the lab's source, in stream; 100 if not set.")),
     TOKEN_RATE(TRAFFIC.of(rate("1/1m", "100000/s"), "Tokens a second in each of those replies; 50 if not set.")),
     CONNECT_RATE(TRAFFIC.of(rate("1/1m", "100000/s"), "New clients a second.").byDefault("1000/s")),
-    WAVE(TRAFFIC.of(count(1, Setting.MOST_CLIENTS), "Clients that arrive at once, in connections.")
+    WAVE(TRAFFIC.of(count(1, Setting.MOST_WITH_WORKERS), "Clients that arrive at once, in connections.")
             .traits(NOT_IN_WARM_UP)),
     WAVE_EVERY(TRAFFIC.of(time("1s", "1h"), "Time from one wave to the next.").byDefault("10s")),
     WAVE_GROWTH(TRAFFIC.of(
-                    count(0, Setting.MOST_CLIENTS),
+                    count(0, Setting.MOST_WITH_WORKERS),
                     "Clients added to each wave; the last wave then has at most 'clients'.")
             .byDefault("0")),
     HOLD(TRAFFIC.of(time("100ms", "1h"), "How long a client stays, in connections; to the end if not set.")
@@ -203,6 +213,8 @@ public enum Setting {
 
     DURATION(PHASES.of(time("100ms", "24h"), "The load phase; in connections, what follows the last arrival.")
             .byDefault("10s")),
+    LEAD_IN(PHASES.of(time("0s", "1h"), "The first part of the load, whose messages are audited but not timed.")
+            .traits(NOT_IN_WARM_UP)),
     IDLE(PHASES.of(time("0s", "1h"), "The silent phase before the load.").byDefault("1500ms")),
     DRAIN(PHASES.of(time("100ms", "1h"), "The longest wait for late messages.").byDefault("30s")),
     AFTER(PHASES.of(time("0s", "1h"), "The silent phase after the load.").byDefault("500ms")),
@@ -265,9 +277,29 @@ public enum Setting {
     SEARCH_PRECISION(PLAN.of(share("1%", "100%"), "How close a search gets before it stops.")
             .byDefault("10%")),
     AUDIENCE(PLAN.of(count(1, 1_000_000_000), "A number of clients to size servers for.")
-            .traits(NOT_IN_FINGERPRINT));
+            .traits(NOT_IN_FINGERPRINT)),
+    WORKERS(PLAN.of(
+                    new Workers.Spelled(),
+                    "Processes that share the load: a number to start here, or HOST:PORT of each that is running.")
+            .traits(NOT_IN_FINGERPRINT, LIST_AS_ONE)),
+    WORKER_KEYS(PLAN.of(
+                    new Syntax.Text(2000),
+                    "The folder that 'pushbench certificates' made, for workers beyond loopback.")
+            .detailOf(WORKERS)
+            .traits(NOT_IN_FINGERPRINT, PATH)),
+    WORKER_WAIT(PLAN.of(time("1s", "1h"), "How long to wait for workers that are not yet listening.")
+            .byDefault("20s")
+            .detailOf(WORKERS)
+            .traits(NOT_IN_FINGERPRINT)),
+    SOURCE_ADDRESSES(PLAN.of(
+                    new SourceAddresses.Spelled(),
+                    "Local addresses or blocks for clients to connect from, since each has only so many ports.")
+            .traits(NOT_IN_FINGERPRINT, LIST_AS_ONE));
 
+    /** For one process. */
     static final int MOST_CLIENTS = 100_000;
+
+    static final int MOST_WITH_WORKERS = 10_000_000;
 
     final SettingGroup group;
 

@@ -44,6 +44,8 @@ public enum SettingTrait {
     /** It takes one value, but each case of a plan may have its own. */
     PER_CASE,
 
+    /** A list of items is one value of it. */
+    LIST_AS_ONE,
     /** It names a file, which a plan file gives from its own folder. */
     PATH
 }

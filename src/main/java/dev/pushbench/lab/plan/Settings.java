@@ -1,12 +1,14 @@
 package dev.pushbench.lab.plan;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.result.Limit;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.rtc.Reliability;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,10 +16,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import org.apiguardian.api.API;
 
 /** One value for each setting that has any, in its standard spelling. */
 public record Settings(Map<Setting, String> values) {
+    /** By setting, the last text that was read. A scenario may ask once for each of millions of clients. */
+    private static final Map<Setting, Parsed> LAST_NUMBERS = new ConcurrentHashMap<>();
+
+    private record Parsed(String text, double number) {}
+
     public Settings {
         Map<Setting, String> ordered = new EnumMap<>(Setting.class);
         ordered.putAll(values);
@@ -42,7 +51,13 @@ public record Settings(Map<Setting, String> values) {
 
     /** A rate a second, or a share from 0 to 1. */
     public double number(Setting setting) {
-        return ((Syntax.Quantity) setting.syntax).unit().parse(text(setting));
+        String text = text(setting);
+        Parsed last = LAST_NUMBERS.get(setting);
+        if (last == null || !last.text.equals(text)) {
+            last = new Parsed(text, ((Syntax.Quantity) setting.syntax).unit().parse(text));
+            LAST_NUMBERS.put(setting, last);
+        }
+        return last.number;
     }
 
     /** A count, or a size in bytes. */
@@ -63,6 +78,17 @@ public record Settings(Map<Setting, String> values) {
         return Reliability.valueOf(find(Setting.CHANNEL).orElse("reliable").toUpperCase(Locale.ROOT));
     }
 
+    /** The least that any of its transports promises. */
+    @API(status = INTERNAL)
+    public Reliability promise() {
+        return new RunSpec(this, "", 1, 1)
+                .perTransport().stream()
+                        .flatMap(one -> one.settings().find(Setting.TRANSPORTS).stream())
+                        .map(transport -> TransportRegistry.named(transport).promise(channel()))
+                        .max(Comparator.naturalOrder())
+                        .orElse(channel());
+    }
+
     public Objective objective() {
         List<Limit> limits = ObjectiveSyntax.limits(text(Setting.OBJECTIVE));
         return new Objective(
@@ -72,7 +98,7 @@ public record Settings(Map<Setting, String> values) {
                         number(Setting.OBJECTIVE_DUPLICATES),
                         number(Setting.OBJECTIVE_REORDERING),
                         limits.size() == 1 ? null : limits.subList(1, limits.size()))
-                .over(channel());
+                .over(promise());
     }
 
     public Settings with(Setting setting, String value) {

@@ -99,7 +99,7 @@ interface Syntax {
             if (ends.length == 1 && !text.matches("\\d.*")) {
                 return FLAG.read(text).equals("true") ? "250.." + Setting.MOST_CLIENTS : "false";
             }
-            Syntax clients = new Quantity(Unit.COUNT, "1", String.valueOf(Setting.MOST_CLIENTS));
+            Syntax clients = new Quantity(Unit.COUNT, "1", String.valueOf(Setting.MOST_WITH_WORKERS));
             if (ends.length != 2 || Unit.COUNT.parse(ends[0]) > Unit.COUNT.parse(ends[1])) {
                 throw new LabException(Spelling.quote(text) + " is not a rising range such as 500..20000");
             }

@@ -12,9 +12,6 @@ import org.apiguardian.api.API;
 public final class TrafficLimits {
     private static final int MOST_ARRIVALS = 2 * Setting.MOST_CLIENTS;
 
-    /** A stamp can number 262,143, and how many clients come is a matter of chance. */
-    private static final int MOST_PUBLISHERS = 250_000;
-
     /** The time of each is kept in memory. */
     private static final int MOST_POISSON_MESSAGES = 20_000_000;
 
@@ -34,7 +31,8 @@ public final class TrafficLimits {
         for (GroupSpec group : spec.groups()) {
             RunSpec own = group.spec();
             turnsOver |= own.turnover() > 1;
-            arrivals += own.clients() * own.turnover();
+            // Each worker keeps all the clients of such a group, and only its share of the others.
+            arrivals += own.clients() * (own.turnover() > 1 ? own.turnover() : 1.0 / Workers.countIn(spec.settings()));
             publishers += (double) own.scale().publishers()
                     * (own.scenarioTraits().clientsOnlyListen(own) ? 1 : own.turnover())
                     * (own.settings().flag(Setting.ANSWERS) ? 2 : 1);
@@ -43,8 +41,9 @@ public final class TrafficLimits {
         if (turnsOver && arrivals > MOST_ARRIVALS) {
             return tooMany(spec, arrivals, "clients in all", MOST_ARRIVALS, "raise stay, or lower clients or duration");
         }
-        if (spec.isMix() && publishers > MOST_PUBLISHERS) {
-            return tooMany(spec, publishers, "publishers", MOST_PUBLISHERS, "lower clients or topics");
+        Optional<String> unnumbered = WorkerRules.excess(spec, publishers);
+        if (unnumbered.isPresent()) {
+            return unnumbered;
         }
         return poisson > MOST_POISSON_MESSAGES
                 ? tooMany(spec, poisson, "messages at poisson times", MOST_POISSON_MESSAGES, "lower rate or duration")
@@ -62,6 +61,16 @@ public final class TrafficLimits {
                 advice));
     }
 
+    private static boolean outlastsLeadIn(RunSpec spec) {
+        Settings settings = spec.settings();
+        if (spec.leadIn().isZero()) {
+            return true;
+        }
+        double intervalMillis =
+                settings.has(Setting.RATE) ? 1000 * Spacing.burst(settings) / settings.number(Setting.RATE) : 1;
+        return (double) spec.loadTime().minus(spec.leadIn()).toMillis() >= intervalMillis - 1e-6;
+    }
+
     static void check(RunSpec spec) {
         if (!fillsEveryGroup(spec)) {
             throw new LabException(spec.title() + ": a mix needs a client for each of its "
@@ -71,6 +80,10 @@ public final class TrafficLimits {
             Settings settings = group.spec().settings();
             if (settings.has(Setting.FOLLOW) && settings.count(Setting.FOLLOW) > settings.count(Setting.TOPICS)) {
                 throw new LabException(group.spec().title() + ": follow cannot be more than topics");
+            }
+            if (!outlastsLeadIn(group.spec())) {
+                throw new LabException(group.spec().title()
+                        + ": the lead-in would leave a publisher no message to time; lower lead-in, or raise duration");
             }
             if (settings.has(Setting.STAY) && settings.flag(Setting.ANSWERS)) {
                 throw new LabException(

@@ -2,6 +2,7 @@ package dev.pushbench.lab.plan;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.rtc.Reliability;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +31,13 @@ public interface TransportTraits {
         /** It may reorder or lose messages, if {@code channel} allows that. */
         UNRELIABLE,
         /** Any target file can describe it, and not only pushbench's own protocol. */
-        TARGET_FILES
+        TARGET_FILES,
+        /** A server can echo on it, as on the default socket. */
+        OWN_ECHO,
+        /** Its server listens for QUIC, and need have no TCP port. */
+        QUIC,
+        /** Few servers have it, and pushbench's only when told to. A check says nothing of it where it is missing. */
+        OPTIONAL
     }
 
     /** As plans, target files and results spell it. */
@@ -50,8 +57,28 @@ public interface TransportTraits {
     /** Throws if no server could take the run on this transport. */
     default void check(RunSpec spec) {}
 
+    /** What it promises of order and completeness in a run with that {@code channel}. The rest is counted, and no fault. */
+    default Reliability promise(Reliability channel) {
+        return can(Capability.UNRELIABLE) ? channel : Reliability.RELIABLE;
+    }
+
+    /** Whether pushbench's server has it with that engine, given that its protocol has a route for it. */
+    default boolean runsOn(String engine) {
+        return true;
+    }
+
+    /** The JVM flags without which pushbench's server does not offer it. */
+    default List<String> serverFlags() {
+        return List.of();
+    }
+
     /** What this machine lacks for it. */
     default Optional<String> obstacle() {
+        return Optional.empty();
+    }
+
+    /** Its congestion control in such a run; empty if that is TCP's. */
+    default Optional<String> congestionControl(RunSpec spec) {
         return Optional.empty();
     }
 

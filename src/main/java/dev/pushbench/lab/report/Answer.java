@@ -10,6 +10,7 @@ import dev.pushbench.lab.analysis.Unit;
 import dev.pushbench.lab.analysis.Workload;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Doubt;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
@@ -325,7 +326,10 @@ public final class Answer {
             caveats.add("Invalid, and counted neither for nor against a server: " + invalid.size() + " of "
                     + Text.count(result.runs().size(), "run") + (faults.isEmpty() ? "." : ", with " + faults + "."));
         }
-        long doubted = result.runs().stream().filter(RunResult::isDoubted).count() - invalid.size();
+        WorkerReport.caveat(result.runs()).ifPresent(caveats::add);
+        long doubted = result.runs().stream()
+                .filter(run -> run.verdict() != Verdict.INVALID && run.has(Doubt.GENERATOR))
+                .count();
         if (doubted > 0) {
             caveats.add("In " + share(doubted, result)
                     + " the generator's own delay was a large part of the latency. Such a latency is left out where other"
@@ -366,7 +370,10 @@ public final class Answer {
                             + " the server's JIT compiler took over a quarter of its CPU, so that reads high. Raise warm-up or duration.");
         }
         if (result.plan().repeats() < 2 && result.runs().stream().anyMatch(run -> run.error() == null)) {
-            caveats.add("One repeat gives no interval, so a difference may be chance. Set repeats to 3 or more.");
+            // A user's own simulation has no such setting.
+            boolean hasRepeats = !result.runs().get(0).scenario().equals(RunResult.SIMULATION);
+            caveats.add("One repeat gives no interval, so a difference may be chance."
+                    + (hasRepeats ? " Set repeats to 3 or more." : ""));
         }
         return caveats;
     }

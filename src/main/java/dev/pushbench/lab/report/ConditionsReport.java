@@ -38,6 +38,7 @@ final class ConditionsReport {
                         + merge(repeats, RunResult::idlePingMs)
                                 .map(ping -> ", idle ping " + millis(Optional.of(ping), Latency::p50))
                                 .orElse("")));
+        LossReport.details(repeats).ifPresent(lines::add);
         for (BadClients bad : badClients(repeats)) {
             String faults = Text.faults(bad.delivery());
             lines.add(Text.count(bad.clients(), bad.behaviour() + " client") + ", judged apart: p99 " + bound(repeats)
@@ -64,6 +65,7 @@ final class ConditionsReport {
             List<RunResult> runs = cell.valid();
             Optional<Latency> latency = deliveries(runs, RunResult::latencyMs, RunResult::delivery);
             distance(runs)
+                    .filter(distance -> !distance.actsOnPackets())
                     .ifPresent(distance -> distances.add(TargetTables.row(
                             cell,
                             names,
@@ -165,11 +167,15 @@ final class ConditionsReport {
                         true));
     }
 
-    private static String describe(Distance distance) {
+    static String describe(Distance distance) {
         Double cap = distance.bitsPerSecond();
         return "round trip " + Text.number(distance.roundTripMs()) + " ms"
                 + (distance.jitterMs() > 0 ? ", jitter " + Text.number(distance.jitterMs()) + " ms" : "")
-                + (cap == null ? "" : ", " + Text.amount(cap / 1e6, Unit.MEGABITS_PER_SECOND));
+                + (cap == null ? "" : ", " + Text.amount(cap / 1e6, Unit.MEGABITS_PER_SECOND))
+                + (distance.packetLoss() == null
+                        ? ""
+                        : ", " + LossReport.percent(distance.packetLoss()) + " packet loss")
+                + (distance.lossBurst() == null ? "" : " in bursts of " + distance.lossBurst());
     }
 
     private static String caughtUp(Optional<Latency> time) {
@@ -182,13 +188,13 @@ final class ConditionsReport {
         return time.missing() > 0 ? Text.count(time.missing()) + " never" : "";
     }
 
-    private static String millis(Optional<Latency> latency, Function<Latency, @Nullable Double> statistic) {
+    static String millis(Optional<Latency> latency, Function<Latency, @Nullable Double> statistic) {
         return figure(latency, statistic)
                 .map(value -> Text.amount(value, Unit.MILLISECONDS))
                 .orElse("not measured");
     }
 
-    private static Entry entry(Optional<Latency> latency, Function<Latency, @Nullable Double> statistic) {
+    static Entry entry(Optional<Latency> latency, Function<Latency, @Nullable Double> statistic) {
         return Entry.ofNumber(figure(latency, statistic).map(Text::number).orElse(Text.ABSENT));
     }
 
@@ -208,14 +214,14 @@ final class ConditionsReport {
         return latency.map(some -> requireNonNullElse(statistic.apply(some), Double.POSITIVE_INFINITY));
     }
 
-    private static List<Hardship> hardships(List<RunResult> repeats) {
+    static List<Hardship> hardships(List<RunResult> repeats) {
         return repeats.stream()
                 .map(RunResult::hardship)
                 .filter(Objects::nonNull)
                 .toList();
     }
 
-    private static Optional<Distance> distance(List<RunResult> repeats) {
+    static Optional<Distance> distance(List<RunResult> repeats) {
         return hardships(repeats).stream().findFirst().map(Hardship::distance);
     }
 
@@ -252,7 +258,7 @@ final class ConditionsReport {
         return merge(repeats, source).map(seen -> Latency.of(seen.decode(), seen.missing() + unseen));
     }
 
-    private static <T> Optional<Latency> merge(List<T> holders, Function<T, @Nullable Latency> source) {
+    static <T> Optional<Latency> merge(List<T> holders, Function<T, @Nullable Latency> source) {
         List<Latency> parts =
                 holders.stream().map(source).filter(Objects::nonNull).toList();
         Histogram micros = new Histogram(3);

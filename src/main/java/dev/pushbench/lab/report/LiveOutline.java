@@ -4,10 +4,12 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.result.Fault;
 import dev.pushbench.lab.result.Snapshot;
+import dev.pushbench.lab.result.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ public final class LiveOutline {
                                 : " · about " + Text.time(Duration.ofSeconds(standing.secondsLeft())) + " left"),
                 List.of(
                         new Document.Section("Now", now(standing)),
+                        new Document.Section("Groups", groups(standing.run())),
                         new Document.Section(
                                 "Charts", history.isEmpty() ? List.of() : new LiveOutline(history).charts()),
                         new Document.Section(
@@ -53,6 +56,34 @@ public final class LiveOutline {
                         !ProgressLine.troubles(run).isEmpty()),
                 new Block.Paragraph(
                         "The p99 and the faults are those of the run so far. Its audit has the last word."));
+    }
+
+    private static List<Block> groups(@Nullable Snapshot run) {
+        if (run == null || run.groups().isEmpty()) {
+            return List.of();
+        }
+        return List.of(Block.Table.of(
+                "",
+                List.of("Group", "p50 (ms)", "p99 (ms)", "Faults"),
+                run.groups().stream().map(LiveOutline::row).toList()));
+    }
+
+    private static Block.Row row(Snapshot.Group group) {
+        String faults = Stream.of(Fault.values())
+                .filter(fault -> group.faults().getOrDefault(fault, 0L) > 0)
+                .map(fault -> Text.count(group.faults().getOrDefault(fault, 0L)) + " " + Snapshot.label(fault))
+                .collect(Collectors.joining(", "));
+        return new Block.Row(
+                faults.isEmpty() ? "" : Verdict.FAIL.label(),
+                List.of(
+                        Block.Entry.ofText(group.name()),
+                        millis(group.p50Ms()),
+                        millis(group.p99Ms()),
+                        Block.Entry.ofText(faults.isEmpty() ? "none yet" : faults)));
+    }
+
+    private static Block.Entry millis(@Nullable Double time) {
+        return Block.Entry.ofNumber(time == null ? Text.ABSENT : Text.number(time));
     }
 
     private List<Block> charts() {

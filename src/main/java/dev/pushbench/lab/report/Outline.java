@@ -56,7 +56,9 @@ public final class Outline {
                         new Section("Close-ups", outline.closeUps()),
                         new Section(
                                 "Distance and bad clients", ConditionsReport.tables(analysis.cells(), outline.names)),
+                        new Section("Packet loss", LossReport.blocks(analysis, outline.names)),
                         new Section("Server vitals", VitalsReport.blocks(analysis, outline.names)),
+                        new Section("Workers", WorkerReport.blocks(result.runs())),
                         new Section("Delivery audit", outline.audit()),
                         new Section("Published study", Provenance.study(result.plan())),
                         new Section("Setup", Provenance.setup(result))));

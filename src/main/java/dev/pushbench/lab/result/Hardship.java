@@ -8,8 +8,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stormMs from the moment at which all clients were cut off until each healthy one had caught up; those that never
  *     did are its missing
+ * @param path absent unless the run had a {@code packet-loss}
  */
 public record Hardship(
         @Nullable Distance distance,
         List<BadClients> badClients,
-        @Nullable Latency stormMs) {}
+        @Nullable Latency stormMs,
+        @Nullable MeasuredPath path) {
+
+    public Hardship(@Nullable Distance distance, List<BadClients> badClients, @Nullable Latency stormMs) {
+        this(distance, badClients, stormMs, null);
+    }
+}

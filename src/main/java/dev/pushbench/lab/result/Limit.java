@@ -22,10 +22,14 @@ public record Limit(String figure, double value, String unit, boolean atLeast) {
         return atLeast ? measured >= value : measured <= value;
     }
 
-    /** Whether the generator's own delay explains a time that missed it; {@code net} is the time without that delay. */
+    /**
+     * Whether the generator's own delay explains a time that missed it; {@code net} is the time without that delay. A
+     * generator that is far behind cannot time all of its own delay, so the server gets the benefit of a margin.
+     */
     @API(status = INTERNAL)
     public boolean excuses(double measured, double net) {
-        return !isMetBy(measured) && isMetBy(net) && measured - net >= LARGE_SHARE * value;
+        double own = measured - net;
+        return !isMetBy(measured) && isMetBy(net - Math.min(LARGE_SHARE * own, value)) && own >= LARGE_SHARE * value;
     }
 
     /** Such as "0.5 cores". */

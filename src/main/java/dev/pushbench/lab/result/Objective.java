@@ -56,7 +56,7 @@ public record Objective(
         return new Objective(statistic, limitMs, loss, duplicates, reordering);
     }
 
-    /** What a data channel does not promise is a figure, and no fault. */
+    /** What a transport does not promise is a figure, and no fault. */
     public Objective over(Reliability channel) {
         return new Objective(
                 statistic,

@@ -55,10 +55,10 @@ public record Result(
                 error);
     }
 
-    /** Why a plan stopped last time must not be taken for the cause of a later stop. */
+    /** Without why it stopped last time, and without a run that lost a worker, which is made again. */
     @API(status = INTERNAL)
     public Result withoutError() {
-        return with(runs, capacities, false, null);
+        return with(runs.stream().filter(run -> !run.lostAWorker()).toList(), capacities, false, null);
     }
 
     public Result completed() {

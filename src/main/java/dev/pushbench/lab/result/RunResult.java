@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstTokenMs for streamed replies, from a request's scheduled time until its first token
  * @param tokenGapMs from one token of a reply to the next
  * @param groups those of a mix, or else the transports of a transport mix; absent for other runs
+ * @param workers absent if one process made the load
  */
 public record RunResult(
         String id,
@@ -70,89 +71,11 @@ public record RunResult(
         @Nullable Latency firstTokenMs,
         @Nullable Latency tokenGapMs,
         @Nullable Streams streams,
-        @Nullable List<GroupResult> groups) {
+        @Nullable List<GroupResult> groups,
+        @Nullable List<WorkerResult> workers) {
 
-    /** A run that has no groups. */
-    public RunResult(
-            String id,
-            String scenario,
-            String transport,
-            String target,
-            @Nullable String engine,
-            int clients,
-            String variant,
-            int repeat,
-            Map<String, String> settings,
-            Verdict verdict,
-            List<String> reasons,
-            @Nullable String error,
-            @Nullable Boolean stressed,
-            @Nullable Delivery delivery,
-            @Nullable Publishes publishes,
-            @Nullable Double deliveriesPerSecond,
-            @Nullable Latency latencyMs,
-            @Nullable Latency answerMs,
-            @Nullable Latency connectMs,
-            @Nullable Handshakes handshakes,
-            @Nullable Latency idlePingMs,
-            @Nullable Latency loadPingMs,
-            @Nullable Wire wire,
-            @Nullable Recovery recovery,
-            @Nullable Hardship hardship,
-            @Nullable ServerCost server,
-            @Nullable GeneratorLoad generator,
-            List<PhaseSpan> phases,
-            List<Sample> series,
-            @Nullable List<Vitals> vitals,
-            @Nullable List<Doubt> doubts,
-            @Nullable Faults faults,
-            @Nullable Latency spreadMs,
-            @Nullable FeedSummary feed,
-            @Nullable List<StepTime> before,
-            @Nullable Latency firstTokenMs,
-            @Nullable Latency tokenGapMs,
-            @Nullable Streams streams) {
-        this(
-                id,
-                scenario,
-                transport,
-                target,
-                engine,
-                clients,
-                variant,
-                repeat,
-                settings,
-                verdict,
-                reasons,
-                error,
-                stressed,
-                delivery,
-                publishes,
-                deliveriesPerSecond,
-                latencyMs,
-                answerMs,
-                connectMs,
-                handshakes,
-                idlePingMs,
-                loadPingMs,
-                wire,
-                recovery,
-                hardship,
-                server,
-                generator,
-                phases,
-                series,
-                vitals,
-                doubts,
-                faults,
-                spreadMs,
-                feed,
-                before,
-                firstTokenMs,
-                tokenGapMs,
-                streams,
-                null);
-    }
+    /** The scenario of a user's own Gatling simulation. */
+    public static final String SIMULATION = "simulation";
 
     /** A run with none of the fields that follow {@code vitals}. */
     public RunResult(
@@ -224,6 +147,8 @@ public record RunResult(
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
     }
 
@@ -269,13 +194,23 @@ public record RunResult(
                 firstTokenMs,
                 tokenGapMs,
                 streams,
-                groups);
+                groups,
+                workers);
     }
 
     /** Whether its latencies are only upper bounds of the server's. */
     @JsonIgnore
     public boolean isDoubted() {
         return verdict == Verdict.INVALID || (doubts != null && !doubts.isEmpty());
+    }
+
+    public boolean has(Doubt doubt) {
+        return doubts != null && doubts.contains(doubt);
+    }
+
+    /** Whether a worker left in the middle of it, so that a resumed plan makes it again. */
+    public boolean lostAWorker() {
+        return workers != null && workers.stream().anyMatch(worker -> worker.lost() != null);
     }
 
     /** Those that {@code delivery} and {@code latencyMs} leave out. */

@@ -2,6 +2,7 @@ package dev.pushbench.lab.result;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.util.List;
 import java.util.Map;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param p99Ms of all arrivals so far
  * @param faults where a message is lost if a later one has come without it
  * @param brokenConnections those that have yet to come back
+ * @param groups empty unless the run reports any
  */
 @API(status = INTERNAL)
 public record Snapshot(
@@ -31,7 +33,11 @@ public record Snapshot(
         Map<Fault, Long> faults,
         long failedConnects,
         long failedPublishes,
-        long brokenConnections) {
+        long brokenConnections,
+        List<Group> groups) {
+    /** One group on one transport, from the start of the run. */
+    public record Group(
+            String name, @Nullable Double p50Ms, @Nullable Double p99Ms, Map<Fault, Long> faults) {}
 
     /** A figure is absent if nothing arrived, or if the server's process is not known. */
     public record Recent(

@@ -1,6 +1,5 @@
 package dev.pushbench.lab.run;
 
-import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.target.Server;
 import java.time.Duration;
 
@@ -53,6 +52,7 @@ final class Drain {
                 && !limit.isOver()) {
             Waits.pause(CHECK);
         }
+        shards.freshProgress();
         noteArrivals();
         timeline.record(Phase.DRAIN, from);
         if (!costRead) {
@@ -70,9 +70,9 @@ final class Drain {
             if (silence.isOver() || limit.isOver()) {
                 // It is the server's silence only if the loops have read what there is, and the first call may just
                 // wake them.
-                shards.each(Shard::catchUp);
+                shards.tell(ShardStep.CATCH_UP);
                 Waits.pause(CHECK);
-                shards.each(Shard::catchUp);
+                shards.tell(ShardStep.CATCH_UP);
                 return noteArrivals();
             }
             if (!costRead && lull.isOver()) {

@@ -9,9 +9,7 @@ import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.Publishes;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.shard.GroupAudit;
-import dev.pushbench.lab.workload.Group;
-import dev.pushbench.lab.workload.Participant;
-import dev.pushbench.lab.workload.Topology;
+import dev.pushbench.lab.workload.TopologySummary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,15 +19,22 @@ import java.util.stream.Stream;
 /** Holds each group of a run to its objective, on each of its transports. */
 final class GroupResults {
     private final RunSpec run;
-    private final Topology topology;
+    private final TopologySummary topology;
     private final VerdictEvaluator.Evidence whole;
+    private final PathWatch path;
     private final List<GroupResult> results = new ArrayList<>();
     private final List<VerdictEvaluator.Ruling> rulings = new ArrayList<>();
 
-    GroupResults(RunSpec run, Topology topology, List<GroupAudit> audits, VerdictEvaluator.Evidence whole) {
+    GroupResults(
+            RunSpec run,
+            TopologySummary topology,
+            List<GroupAudit> audits,
+            VerdictEvaluator.Evidence whole,
+            PathWatch path) {
         this.run = run;
         this.topology = topology;
         this.whole = whole;
+        this.path = path;
         List<GroupSpec> groups = run.groups();
         for (int part = 0; part < groups.size(); part++) {
             add(part, groups.get(part), audits);
@@ -49,17 +54,15 @@ final class GroupResults {
                 audits.stream().filter(audit -> audit.part() == part).toList();
         // A backend's transport need not be one of the clients'.
         Publishes publishes = own.stream().map(GroupAudit::publishes).reduce(Publishes.NONE, Publishes::plus);
-        List<String> transports =
-                group.spec().perTransport().stream().map(RunSpec::transportName).toList();
+        List<RunSpec> transports = group.spec().perTransport();
         List<GroupResult> judged = new ArrayList<>();
-        for (String transport : transports) {
-            String name = !run.isMix()
-                    ? transport
-                    : transports.size() == 1 ? group.name() : group.name() + " on " + transport;
+        for (RunSpec onOne : transports) {
+            String transport = onOne.transportName();
+            String name = name(run, part, transport);
             own.stream()
                     .filter(audit -> audit.transport().equals(transport)
-                            && clients(part, transport).findAny().isPresent())
-                    .forEach(audit -> judged.add(judge(name, group.spec(), audit, publishes)));
+                            && topology.clients(part, transport).all() > 0)
+                    .forEach(audit -> judged.add(judge(name, onOne, audit, publishes)));
         }
         if (!run.isMix() || transports.size() == 1) {
             results.addAll(judged);
@@ -68,11 +71,13 @@ final class GroupResults {
         }
     }
 
-    private Stream<Participant> clients(int part, String transport) {
-        return topology.groups().stream()
-                .filter(group -> group.part() == part && group.role() == Group.Role.CLIENT)
-                .flatMap(group -> group.participants().stream())
-                .filter(client -> client.transport().name().equals(transport));
+    /** Of those of a group that are on one transport. */
+    static String name(RunSpec run, int part, String transport) {
+        if (!run.isMix()) {
+            return transport;
+        }
+        GroupSpec group = run.groups().get(part);
+        return group.spec().perTransport().size() == 1 ? group.name() : group.name() + " on " + transport;
     }
 
     /** Of the plan's limits a group takes only the one that ranks. The others are for the run as a whole. */
@@ -92,9 +97,10 @@ final class GroupResults {
                 whole.serverEnded(),
                 whole.endedInSilence(),
                 audit.latency().micros(),
-                audit.netLatency().micros(),
+                path.netLatency(audit.netLatency()).micros(),
                 List.of(),
-                whole.pollWait());
+                whole.pollWait(),
+                whole.clockErrorMs());
         List<VerdictEvaluator.Ruling> byLimit = objective.eachLatency().stream()
                 .map(one -> VerdictEvaluator.rule(one, evidence))
                 .toList();
@@ -118,17 +124,13 @@ final class GroupResults {
                     Locale.ROOT, "%,d publishes were not accepted", publishes.scheduled() - publishes.accepted()));
             verdict = verdict == Verdict.PASS ? Verdict.FAIL : verdict;
         }
-        int all = (int) clients(audit.part(), audit.transport()).count();
-        int joined = (int) clients(audit.part(), audit.transport())
-                .filter(client ->
-                        client.presence().takesTurns() && client.presence().joinAt() != null)
-                .count();
+        TopologySummary.Clients clients = topology.clients(audit.part(), audit.transport());
         return new GroupResult(
                 name,
                 group.scenarioName(),
                 audit.transport(),
-                all - joined,
-                joined,
+                clients.all() - clients.joined(),
+                clients.joined(),
                 objective,
                 verdict,
                 List.copyOf(reasons),
@@ -139,6 +141,11 @@ final class GroupResults {
     }
 
     private GroupResult together(GroupSpec group, GroupAudit audit, List<GroupResult> transports) {
+        List<Doubt> doubts = transports.stream()
+                .flatMap(one -> Stream.ofNullable(one.doubts()))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
         return new GroupResult(
                 group.name(),
                 group.spec().scenarioName(),
@@ -152,7 +159,7 @@ final class GroupResults {
                         .toList(),
                 audit.delivery(),
                 audit.latency().latency(),
-                transports.stream().anyMatch(GroupResult::isDoubted) ? List.of(Doubt.GENERATOR) : null,
+                doubts.isEmpty() ? null : doubts,
                 transports);
     }
 }

@@ -43,15 +43,15 @@ public final class Observer {
 
     /** Events of one kind. */
     public static final class Kind {
-        private final int oneIn;
+        private final int highestKept;
         private Deque<Event> events = new ArrayDeque<>();
 
         private Kind(long oneIn) {
-            this.oneIn = (int) Math.max(1, Math.min(Integer.MAX_VALUE, oneIn));
+            this.highestKept = (int) (Integer.MAX_VALUE / Math.max(1, oneIn));
         }
 
         private void offer(long nanos, @Nullable String failure) {
-            if (ThreadLocalRandom.current().nextDouble() * oneIn < 1) {
+            if ((ThreadLocalRandom.current().nextInt() >>> 1) <= highestKept) {
                 keep(new Event(System.nanoTime(), nanos, failure));
             }
         }
@@ -65,7 +65,7 @@ public final class Observer {
 
         /** False if every event was kept. */
         public boolean isSample() {
-            return oneIn > 1;
+            return highestKept < Integer.MAX_VALUE;
         }
 
         /** Hands the events over and forgets them. */

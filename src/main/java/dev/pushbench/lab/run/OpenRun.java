@@ -1,6 +1,7 @@
 package dev.pushbench.lab.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.ClientOptions;
@@ -18,6 +19,7 @@ import dev.pushbench.lab.shard.OpenUser;
 import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.workload.Topology;
+import dev.pushbench.lab.workload.TopologySummary;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 @API(status = INTERNAL)
 public final class OpenRun implements AutoCloseable {
-    private static final String SCENARIO = "simulation";
     private static final Duration CHECK = Duration.ofMillis(20);
 
     /** They describe the traffic and the phases of a plan, and would be untrue of this run. */
@@ -48,12 +49,11 @@ public final class OpenRun implements AutoCloseable {
             Setting.GC_EVERY);
 
     private final RunSpec spec;
-    private final Topology sample;
+    private final TopologySummary sample;
     private final ShardGroup shards;
     private final OpenShard users;
     private final Timeline timeline;
     private final ServerWatch watch;
-    private final int threads;
     private volatile Timeline.@Nullable Reading start;
 
     /**
@@ -65,12 +65,12 @@ public final class OpenRun implements AutoCloseable {
     public OpenRun(RunSpec spec, Server server, Loops loops, Map<String, String> headers, Duration joining) {
         Site site =
                 new Site(server.target().forSessions(headers), server.variables(), ClientOptions.of(spec.settings()));
-        Payloads payloads = Run.payloads(spec, Payloads.newKey());
+        Payloads payloads = RunKeys.fresh(spec).parts(spec).get(0).payloads();
         Topology empty = new Topology(Duration.ZERO, true, List.of(), List.of(), List.of());
         Shard shard = new Shard(empty, site, payloads, null, loops, Observer.NONE.listener);
         this.spec = spec;
-        this.sample = Topology.of(spec);
-        this.shards = new ShardGroup(List.of(shard));
+        this.sample = Topology.of(spec).summary();
+        this.shards = new LocalShards(List.of(empty), List.of(shard), loops, true);
         Timing timing = Timing.of(spec, sample);
         this.users = new OpenShard(
                 shard,
@@ -80,8 +80,7 @@ public final class OpenRun implements AutoCloseable {
                 new OpenShard.Patience(
                         joining, timing.drain(), timing.pollWait(), timing.reconnects() && !timing.polls()));
         this.timeline = new Timeline(shards, server, Duration.ZERO);
-        this.watch = new ServerWatch(server, new VitalsWatch(null, empty, shards, server));
-        this.threads = loops.all().size();
+        this.watch = new ServerWatch(server, new VitalsWatch(null, shards.topology(), shards, server));
         watch.beforeLoad();
     }
 
@@ -103,11 +102,11 @@ public final class OpenRun implements AutoCloseable {
         watch.afterLoad();
         drain();
         watch.afterDrain();
-        shards.each(Shard::seal);
+        shards.tell(ShardStep.SEAL);
         timeline.close();
         users.settle();
-        return new Results(asRun(), sample, timeline, watch, null)
-                .measured(shards.audit(), threads, OwnProcess.collectGarbage(), Faults.MOST_LISTED);
+        return new Results(asRun(), sample, timeline, watch, new PathWatch(), null)
+                .measured(shards.audit(), Faults.MOST_LISTED);
     }
 
     /** Why the first action that could not be made was refused. */
@@ -131,7 +130,7 @@ public final class OpenRun implements AutoCloseable {
     private RunSpec asRun() {
         Map<Setting, String> values = new HashMap<>(spec.settings().values());
         values.keySet().removeAll(UNUSED);
-        values.put(Setting.SCENARIO, SCENARIO);
+        values.put(Setting.SCENARIO, RunResult.SIMULATION);
         values.put(Setting.CLIENTS, String.valueOf(users.mostClients()));
         return new RunSpec(new Settings(values), "", 1, 1);
     }
@@ -139,7 +138,7 @@ public final class OpenRun implements AutoCloseable {
     @Override
     public void close() {
         shards.endDrain();
-        shards.each(Shard::end);
+        shards.end();
         timeline.close();
     }
 }

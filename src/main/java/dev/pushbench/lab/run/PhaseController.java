@@ -2,10 +2,9 @@ package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.shard.Progress;
-import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.workload.Route;
-import dev.pushbench.lab.workload.Topology;
+import dev.pushbench.lab.workload.TopologySummary;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -21,7 +20,7 @@ final class PhaseController {
     private static final long READING_LEAD_NANOS = 3_000_000;
 
     private final Timing timing;
-    private final Topology topology;
+    private final TopologySummary topology;
     private final ShardGroup shards;
     private final Server server;
     private final Timeline timeline;
@@ -30,7 +29,7 @@ final class PhaseController {
 
     PhaseController(
             Timing timing,
-            Topology topology,
+            TopologySummary topology,
             ShardGroup shards,
             Server server,
             Timeline timeline,
@@ -49,8 +48,11 @@ final class PhaseController {
     void prepare(Phase phase) {
         if (measured && phase == Phase.IDLE) {
             // Collected now, the new clients' objects cause no long pause under load.
-            OwnProcess.collectGarbage();
+            shards.collectGarbage();
             watch.beforeIdle();
+        }
+        if (phase == Phase.LOAD) {
+            shards.beforeLoad();
         }
     }
 
@@ -62,10 +64,7 @@ final class PhaseController {
             case LOAD -> load();
             case DRAIN ->
                 new Drain(timing, shards, server, timeline, this::readCost)
-                        .perform(
-                                topology.hasRoute(Route.Replies.class) || topology.turnsOver()
-                                        ? 0
-                                        : topology.deliveries());
+                        .perform(topology.has(Route.Replies.class) || topology.turnsOver() ? 0 : topology.deliveries());
             case AFTER -> timed(phase, () -> Waits.pause(timing.after()));
         }
     }
@@ -75,7 +74,7 @@ final class PhaseController {
         if (measured) {
             switch (phase) {
                 case IDLE -> {
-                    shards.each(Shard::readOverheadBeforeLoad);
+                    shards.tell(ShardStep.READ_OVERHEAD_BEFORE_LOAD);
                     watch.beforeLoad();
                 }
                 case LOAD -> watch.afterLoad();
@@ -88,7 +87,7 @@ final class PhaseController {
     private void readCost() {
         if (measured) {
             watch.afterDrain();
-            shards.each(Shard::readOverheadAfterDrain);
+            shards.tell(ShardStep.READ_OVERHEAD_AFTER_DRAIN);
         }
     }
 
@@ -99,6 +98,7 @@ final class PhaseController {
     }
 
     private void awaitConnections() {
+        shards.letUsersIn();
         long members = topology.presentAtStart();
         Waits.until(
                 () -> {
@@ -115,17 +115,21 @@ final class PhaseController {
     }
 
     private void probe() {
-        if (topology.hasRoute(Route.Feed.class)) {
+        if (topology.has(Route.Feed.class)) {
             Waits.pause(SUBSCRIBING.plus(timing.pollWait()));
             return;
         }
+        // Probes that came faster than a narrow path carries them would still be queued there when the load starts.
+        Duration every = PROBE_EVERY.plus(timing.probeTransfer());
         long deadline = System.nanoTime()
-                + PROBE_PATIENCE.plus(timing.pollWait().multipliedBy(2)).toNanos();
+                + PROBE_PATIENCE
+                        .plus(timing.pollWait().multipliedBy(2))
+                        .plus(timing.probeTransfer())
+                        .toNanos();
         do {
             Progress progress = shards.progress();
-            boolean hopeless =
-                    progress.publishFailures().count() >= 3L * topology.topics().size()
-                            || (!timing.polls() && progress.disconnects().count() > 0);
+            boolean hopeless = progress.publishFailures().count() >= 3L * topology.topics()
+                    || (!timing.polls() && progress.disconnects().count() > 0);
             if (System.nanoTime() - deadline > 0 || (hopeless && shards.awaitingProbe() > 0)) {
                 Optional<String> cause = progress.publishFailures()
                         .cause()
@@ -135,14 +139,13 @@ final class PhaseController {
                         + cause.map(text -> ": " + text).orElse(""));
             }
             shards.probeWhereNeeded();
-        } while (!Waits.until(() -> shards.awaitingProbe() == 0, PROBE_EVERY));
+        } while (!Waits.until(() -> shards.awaitingProbe() == 0, every));
     }
 
     private void load() {
         // Every publisher must have set its timer by the time the first message is due.
-        long leadIn = topology.startsEmpty()
-                ? 0
-                : 20_000_000 + 20_000L * topology.publisherNumbers().size();
+        long leadIn = shards.reachTime().toNanos()
+                + (topology.startsEmpty() ? 0 : 20_000_000 + 20_000L * topology.mostPublishersInASlice());
         Timeline.Reading early = timeline.read();
         long start = System.nanoTime() + leadIn;
         long end = start + topology.load().toNanos();
@@ -154,6 +157,7 @@ final class PhaseController {
         long gcNanos = timing.gcEvery().toNanos();
         long nextGc = gcNanos > 0 ? start + gcNanos : end;
         for (long now = System.nanoTime(); end - now > 0 && server.exit() == null; now = System.nanoTime()) {
+            shards.requireWhole();
             if (now - steadyFrom >= 0) {
                 timeline.markSteady();
                 steadyFrom = end;

@@ -13,7 +13,7 @@ import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.result.Distance;
 import dev.pushbench.lab.result.Latency;
-import dev.pushbench.lab.workload.Topology;
+import dev.pushbench.lab.workload.TopologySummary;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -60,7 +60,7 @@ public final class Pinger {
     Pinger(
             Site site,
             EventLoop loop,
-            Topology topology,
+            TopologySummary topology,
             TransportTraits transport,
             Distance distance,
             BooleanSupplier drained) {
@@ -71,9 +71,9 @@ public final class Pinger {
         this.schedule = Schedule.steady(1000 / intervalMillis, 0, Duration.ofDays(7));
         Echoes echoes = new Echoes();
         NetworkLink link = distance.equals(Distance.NONE) ? null : new NetworkLink(distance, false);
-        int number = (int) topology.participants().count() + 1;
+        int number = (int) topology.participants() + 1;
         this.sender = new Clients(site, number, loop, new Traffic(), RecoveryListener.IGNORED, link)
-                .echo(transport, site.topic(topology.topics().size()), echoes, echoes);
+                .echo(transport, site.topic(topology.topics()), echoes, echoes);
     }
 
     /** Pings until the run ends. A server with no echo route just gives no figures. */
@@ -110,6 +110,11 @@ public final class Pinger {
 
     void seal() {
         sealed = true;
+    }
+
+    /** Returns once its loop has run the tasks given to it so far. */
+    void catchUp() {
+        loop.submit(() -> {}).syncUninterruptibly();
     }
 
     void end() {

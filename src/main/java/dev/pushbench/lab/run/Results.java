@@ -2,6 +2,7 @@ package dev.pushbench.lab.run;
 
 import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.plan.Network;
+import dev.pushbench.lab.plan.PacketLoss;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.result.BadClients;
@@ -17,6 +18,7 @@ import dev.pushbench.lab.result.ServerCost;
 import dev.pushbench.lab.result.StepTime;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.result.Wire;
+import dev.pushbench.lab.result.WorkerResult;
 import dev.pushbench.lab.shard.Audit;
 import dev.pushbench.lab.shard.Breaks;
 import dev.pushbench.lab.shard.Failures;
@@ -25,9 +27,8 @@ import dev.pushbench.lab.shard.Progress;
 import dev.pushbench.lab.shard.ShardResult;
 import dev.pushbench.lab.shard.StreamResult;
 import dev.pushbench.lab.shard.Times;
-import dev.pushbench.lab.workload.ClientConditions;
 import dev.pushbench.lab.workload.Route;
-import dev.pushbench.lab.workload.Topology;
+import dev.pushbench.lab.workload.TopologySummary;
 import dev.pushbench.rtc.Packets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,21 +48,39 @@ public final class Results {
     private static final Duration CLEAR_SILENCE = Duration.ofSeconds(1);
 
     private final RunSpec spec;
-    private final Topology topology;
+    private final TopologySummary topology;
     private final Timeline timeline;
     private final ServerWatch watch;
+    private final PathWatch path;
     private final @Nullable Pinger pinger;
 
-    Results(RunSpec spec, Topology topology, Timeline timeline, ServerWatch watch, @Nullable Pinger pinger) {
+    Results(
+            RunSpec spec,
+            TopologySummary topology,
+            Timeline timeline,
+            ServerWatch watch,
+            PathWatch path,
+            @Nullable Pinger pinger) {
         this.spec = spec;
         this.topology = topology;
         this.timeline = timeline;
         this.watch = watch;
+        this.path = path;
         this.pinger = pinger;
     }
 
     /** The result of a run that gave no figures. */
     public static RunResult unmeasured(RunSpec spec, String error) {
+        return withoutFigures(spec, Verdict.FAIL, error, null);
+    }
+
+    /** The result of a run that a worker spoiled, which says nothing of the server. */
+    static RunResult spoiled(RunSpec spec, String error, @Nullable List<WorkerResult> workers) {
+        return withoutFigures(spec, Verdict.INVALID, error, workers);
+    }
+
+    private static RunResult withoutFigures(
+            RunSpec spec, Verdict verdict, String error, @Nullable List<WorkerResult> workers) {
         return new RunResult(
                 spec.id(),
                 spec.scenarioName(),
@@ -72,7 +91,7 @@ public final class Results {
                 spec.variant(),
                 spec.repeat(),
                 spec.ownSettings(),
-                Verdict.FAIL,
+                verdict,
                 List.of(error),
                 error,
                 null,
@@ -92,10 +111,21 @@ public final class Results {
                 null,
                 List.of(),
                 List.of(),
-                null);
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                workers);
     }
 
-    RunResult measured(ShardResult measured, int threads, long generatorHeapBytes, int faultsListed) {
+    RunResult measured(ShardGroup.Outcome outcome, int faultsListed) {
+        ShardResult measured = outcome.merged();
         Audit messages = measured.messages();
         Audit answers = measured.answers();
         Delivery delivery = messages.delivery().plus(answers.delivery());
@@ -123,24 +153,28 @@ public final class Results {
         VerdictEvaluator.Evidence evidence = new VerdictEvaluator.Evidence(
                 delivery,
                 bad,
-                troubles(measured, delivery, cost),
+                troubles(measured, delivery, cost).stream().map(outcome.hide()).toList(),
                 cost.exit() != null,
                 streams != null
                         ? streams.unended() == 0
                         : measured.totals().disconnects().count() == 0
                                 && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
                 (feed == null || hasLatency ? latency : feed.spread()).micros(),
-                (feed == null || hasLatency ? generator.netLatency() : feed.netSpread()).micros(),
+                path.netLatency(feed == null || hasLatency ? generator.netLatency() : feed.netSpread())
+                        .micros(),
                 timeline.seriesUnderLoad(),
-                pollWait);
+                pollWait,
+                outcome.clockErrorMs());
         GroupResults groups =
-                spec.reportsGroups() ? new GroupResults(spec, topology, measured.groups(), evidence) : null;
+                spec.reportsGroups() ? new GroupResults(spec, topology, measured.groups(), evidence, path) : null;
         VerdictEvaluator.Ruling ruling =
                 groups == null ? VerdictEvaluator.rule(spec.settings().objective(), evidence) : groups.ruling();
         if (generator.memoryShortage() != null && cost.exit() == null) {
             ruling = ruling.invalid(
                     generator.memoryShortage() + "; give it more memory, or fewer clients or smaller messages");
         }
+        ruling = path.fault(received).map(ruling::invalid).orElse(ruling);
+        ruling = WorkerBlame.applied(ruling, outcome.workers());
         return new RunResult(
                 spec.id(),
                 spec.scenarioName(),
@@ -173,13 +207,14 @@ public final class Results {
                 hardship(bad, messages.catchUp()),
                 cost,
                 new GeneratorLoad(
-                        threads,
+                        outcome.threads(),
                         Figures.round(load.perSecond(Timeline.Reading::ownCpuNanos) / 1e9),
                         generator.lateness().latency(),
                         generator.loopLag().latency(),
-                        generatorHeapBytes,
-                        hasLatency ? generator.netLatency().latency() : null,
-                        generator.netConnect().latency()),
+                        outcome.heap().after(),
+                        hasLatency ? path.netLatency(generator.netLatency()).latency() : null,
+                        path.netConnect(generator.netConnect()).latency(),
+                        outcome.heap().perClient(spec.clients())),
                 timeline.phases(),
                 timeline.series(),
                 watch.vitals.series(),
@@ -191,7 +226,8 @@ public final class Results {
                 streams == null ? null : streams.firstToken().latency(),
                 streams == null ? null : streams.tokenGap().latency(),
                 streams == null ? null : streams.counts(),
-                groups == null ? null : groups.results());
+                groups == null ? null : groups.results(),
+                outcome.workers().isEmpty() ? null : outcome.workers());
     }
 
     private static List<BadClients> badClients(Map<Misbehaviour, Audit> audits) {
@@ -208,11 +244,12 @@ public final class Results {
 
     /** Null if the clients were spared. */
     private @Nullable Hardship hardship(List<BadClients> bad, Times afterStorm) {
-        Distance distance = Network.distance(spec.settings());
+        Distance distance =
+                PacketLoss.of(spec).map(PacketLoss::distance).orElseGet(() -> Network.distance(spec.settings()));
         boolean near = distance.equals(Distance.NONE);
-        return near && !topology.hasFault(ClientConditions.Fault.class)
+        return near && !topology.hasFaults()
                 ? null
-                : new Hardship(near ? null : distance, bad, afterStorm.latency());
+                : new Hardship(near ? null : distance, bad, afterStorm.latency(), path.measured(spec));
     }
 
     private static @Nullable List<StepTime> steps(ShardResult.Connecting connecting) {
@@ -243,7 +280,7 @@ public final class Results {
         long bytesIn = span.growth(reading -> reading.traffic().bytesIn()) + overhead.bytesIn();
         long bytesOut = span.growth(reading -> reading.traffic().bytesOut()) + overhead.bytesOut();
         // Where clients send straight to each other, what one sends is what another receives.
-        boolean direct = topology.hasRoute(Route.Direct.class);
+        boolean direct = topology.has(Route.Direct.class);
         return new Wire(
                 bytesIn,
                 bytesOut,
@@ -275,7 +312,10 @@ public final class Results {
         // A message that was lost is never answered, which is no fault of its own.
         long notTaken = publishes.scheduled()
                 - publishes.accepted()
-                - Math.min(answers.unsent(), measured.messages().latency().missing());
+                - Math.min(
+                        answers.unsent(),
+                        measured.messages().delivery().lost()
+                                + measured.messages().heldUp());
         StreamResult streams = measured.streams();
         if (streams != null) {
             troubles.addAll(streams.troubles());
@@ -287,7 +327,7 @@ public final class Results {
                 : totals.breaks().retries();
         add(troubles, new Failures(notTaken, why.firstCause()), "publishes were not accepted");
         add(troubles, totals.connectFailures(), "clients could not connect");
-        if (topology.hasRoute(Route.Direct.class) || topology.hasRoute(Route.Gateway.class)) {
+        if (topology.has(Route.Direct.class) || topology.has(Route.Gateway.class)) {
             add(troubles, totals.disconnects(), "data channels broke");
         } else {
             boolean missing = delivery.pending() > 0

@@ -1,36 +1,30 @@
 package dev.pushbench.lab.run;
 
-import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.ClientOptions;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.client.Site;
-import dev.pushbench.lab.measure.Payloads;
-import dev.pushbench.lab.plan.MessageTemplate;
+import dev.pushbench.lab.netns.PacketPath;
 import dev.pushbench.lab.plan.Network;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Scenario;
 import dev.pushbench.lab.plan.ScenarioRegistry;
 import dev.pushbench.lab.plan.Setting;
-import dev.pushbench.lab.plan.TokenPace;
 import dev.pushbench.lab.result.Faults;
-import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Snapshot;
-import dev.pushbench.lab.shard.Shard;
-import dev.pushbench.lab.source.TokenScript;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.Topology;
+import dev.pushbench.lab.workload.TopologySummary;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -41,58 +35,41 @@ import org.jspecify.annotations.Nullable;
 public final class Run {
     private final RunSpec spec;
     private final Server server;
-    private final Topology topology;
     private final ShardGroup shards;
-    private final Map<String, List<Member>> members = new HashMap<>();
     private final @Nullable Pinger pinger;
-    private final @Nullable TokenScript script;
     private final Timeline timeline;
     private final PhaseController controller;
     private final Results results;
     private final Snapshots snapshots;
-    private final int threads;
-    private final boolean measured;
+    private final PathWatch path = new PathWatch();
     private @Nullable String error;
     private int faultsListed = Faults.MOST_LISTED;
 
-    Run(
+    /** With a shard in this process for each slice. */
+    Run(RunSpec spec, List<Topology> slices, Server server, Loops loops, Observer observer, boolean measured) {
+        this(
+                spec,
+                server,
+                loops,
+                measured,
+                (site, keys) ->
+                        LocalShards.of(slices, site, keys.parts(spec), spec, server, loops, observer, measured));
+    }
+
+    /** The loops are for its pinger. An unmeasured run does not read Actuator. */
+    @API(status = INTERNAL)
+    public Run(
             RunSpec spec,
-            Topology topology,
-            int shardCount,
             Server server,
             Loops loops,
-            Observer observer,
-            boolean measured) {
+            boolean measured,
+            BiFunction<Site, RunKeys, ShardGroup> generator) {
+        RunKeys keys = RunKeys.fresh(spec);
         Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
-        // With one key, a message that strays into another group is found there.
-        long key = Payloads.newKey();
-        List<Shard.Part> groups = spec.groups().stream()
-                .map(group -> new Shard.Part(
-                        ClientOptions.of(group.spec().settings()), payloads(group.spec(), key), spec.reportsGroups()))
-                .toList();
-        TokenPace pace = TokenPace.of(spec.settings());
-        this.script = server.source() == null
-                ? null
-                : server.source().serve(groups.get(0).payloads(), pace.tokens(), pace.perSecond());
-        List<Shard> parts = new ArrayList<>();
-        for (Topology slice : topology.slices(shardCount)) {
-            parts.add(new Shard(
-                    slice, parts.isEmpty() ? site : site.forAnotherShard(), groups, script, loops, observer.listener));
-        }
         this.spec = spec;
         this.server = server;
-        this.topology = topology;
-        this.threads = loops.all().size();
-        this.measured = measured;
-        this.shards = new ShardGroup(parts);
-        Objective flawless = Objective.FLAWLESS.over(spec.settings().channel());
-        for (Group group : topology.groups()) {
-            members.put(
-                    group.name(),
-                    group.participants().stream()
-                            .map(participant -> new Member(shards.user(participant.number()), flawless))
-                            .toList());
-        }
+        this.shards = generator.apply(site, keys);
+        TopologySummary topology = shards.topology();
         this.pinger = spec.settings().flag(Setting.PING) && site.protocol().echoes(spec.transportTraits())
                 ? new Pinger(
                         site,
@@ -108,30 +85,18 @@ public final class Run {
         ServerWatch watch = new ServerWatch(server, new VitalsWatch(vitalsEvery, topology, shards, server));
         Timing timing = Timing.of(spec, topology);
         this.controller = new PhaseController(timing, topology, shards, server, timeline, watch, measured);
-        this.results = new Results(spec, topology, timeline, watch, pinger);
+        this.results = new Results(spec, topology, timeline, watch, path, pinger);
         this.snapshots = new Snapshots(spec, shards, timeline);
         timeline.start();
     }
 
-    static Payloads payloads(RunSpec group, long key) {
-        if (!group.sizes().isEmpty()) {
-            long seed = ((long) group.settings().count(Setting.SEED) << 16) + group.repeat();
-            return Payloads.mixed(key, group.sizes(), seed, group.sendsJson());
-        }
-        return group.template()
-                .map(template ->
-                        Payloads.between(key, template.before(), MessageTemplate.STAMP_BYTES, template.after()))
-                .orElseGet(() -> new Payloads(
-                        key, group.firstMessage(), group.growBy(), (int) group.largestMessage(), group.sendsJson()));
-    }
-
     public static Run measured(RunSpec spec, Server server, Loops loops, Observer observer) {
-        return new Run(spec, Topology.of(spec), 1, server, loops, observer, true);
+        return new Run(spec, List.of(Topology.of(spec)), server, loops, observer, true);
     }
 
-    /** A run that only makes traffic: it neither reads Actuator nor collects garbage. */
+    /** A run that only makes traffic: it does not read Actuator. */
     public static Run unmeasured(RunSpec spec, Server server, Loops loops) {
-        return new Run(spec, Topology.of(spec), 1, server, loops, Observer.NONE, false);
+        return new Run(spec, List.of(Topology.of(spec)), server, loops, Observer.NONE, false);
     }
 
     /** @deprecated Use {@link Phase#beforeClients}, which knows every registered scenario. */
@@ -162,6 +127,13 @@ public final class Run {
         return this;
     }
 
+    /** For a run whose clients' packets take this path. The run closes it. */
+    @API(status = INTERNAL)
+    public Run over(PacketPath open) {
+        path.watch(open);
+        return this;
+    }
+
     /** Lists at most so many faults, where runs that are made at once share a result. */
     @API(status = INTERNAL)
     public void listing(int mostFaults) {
@@ -179,11 +151,11 @@ public final class Run {
         return this;
     }
 
-    Topology topology() {
-        return topology;
+    TopologySummary topology() {
+        return shards.topology();
     }
 
-    /** Those that the plan counts. */
+    /** Those that the plan counts; none if workers drive them. */
     public List<Member> clients() {
         return members(true);
     }
@@ -194,16 +166,18 @@ public final class Run {
     }
 
     private List<Member> members(boolean clients) {
-        return topology.groups().stream()
-                .filter(group -> (group.role() == Group.Role.CLIENT) == clients)
-                .flatMap(group -> group(group.name()).stream())
-                .toList();
+        return shards.members(clients);
+    }
+
+    /** How the members of each group come, by its name. */
+    Map<String, Group.Arrivals> arrivals() {
+        return shards.arrivals();
     }
 
     /** The members of the topology's group with that name. */
     @API(status = INTERNAL)
     public List<Member> group(String name) {
-        return requireNonNull(members.get(name));
+        return shards.members(name);
     }
 
     public Optional<Pinger> pinger() {
@@ -226,7 +200,9 @@ public final class Run {
             tellPinger(Phase.WARM_UP);
             controller.prepare(phase);
             tellPinger(phase);
+            path.before(phase);
             controller.perform(phase);
+            path.after(phase);
             tellPinger(Phase.WARM_UP);
             controller.conclude(phase);
         } catch (LabException e) {
@@ -241,21 +217,31 @@ public final class Run {
 
     /** Settles the ledgers and lets the members go. */
     public RunResult finish() {
-        shards.endDrain();
-        pinger().ifPresent(Pinger::seal);
-        shards.each(Shard::seal);
-        timeline.close();
         try {
+            pinger().ifPresent(Pinger::seal);
+            shards.endDrain();
+            shards.tell(ShardStep.SEAL);
+            pinger().ifPresent(Pinger::catchUp);
+            path.end();
+            timeline.close();
+            Optional<String> stall = shards.stall().filter(unused -> server.exit() == null);
+            if (stall.isPresent()) {
+                return Results.spoiled(spec, stall.get(), shards.workers());
+            }
             if (error != null) {
                 String exit = server.exit();
-                return Results.unmeasured(spec, exit == null ? error : "the server " + exit);
+                return Results.unmeasured(spec, exit == null ? shards.hide(error) : "the server " + exit);
             }
-            long heapBytes = measured ? OwnProcess.collectGarbage() : 0;
-            return results.measured(shards.audit(), threads, heapBytes, faultsListed);
+            return results.measured(shards.audit(), faultsListed);
+        } catch (LabException e) {
+            if (!shards.hasLostAWorker()) {
+                throw e;
+            }
+            return Results.spoiled(spec, LabException.describe(e), shards.workers());
         } finally {
-            shards.each(Shard::end);
+            timeline.close();
+            shards.end();
             pinger().ifPresent(Pinger::end);
-            Optional.ofNullable(script).ifPresent(TokenScript::close);
         }
     }
 }

@@ -1,105 +1,162 @@
 package dev.pushbench.lab.run;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.pushbench.lab.result.WorkerResult;
 import dev.pushbench.lab.shard.Interim;
 import dev.pushbench.lab.shard.Progress;
-import dev.pushbench.lab.shard.Published;
-import dev.pushbench.lab.shard.Shard;
 import dev.pushbench.lab.shard.ShardResult;
-import dev.pushbench.lab.shard.VirtualUser;
+import dev.pushbench.lab.workload.Group;
+import dev.pushbench.lab.workload.TopologySummary;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 import org.HdrHistogram.Histogram;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
-/** The shards of a run, seen as one. */
-final class ShardGroup {
-    /** Gives the load's start on the {@link System#nanoTime} clock, if it comes. */
+/**
+ * The shards of a run, seen as one, in this process or on workers. Times are on this process's {@link System#nanoTime}
+ * clock. Once a worker is lost, every call that asks the workers fails with the cause.
+ */
+@API(status = INTERNAL)
+public abstract class ShardGroup {
+    /** Gives the load's start, if it comes. */
     final CompletableFuture<Long> loadStart = new CompletableFuture<>();
 
-    private final List<Shard> shards;
     private volatile boolean drained;
 
-    ShardGroup(List<Shard> shards) {
-        this.shards = shards;
+    /**
+     * What the shards measured.
+     *
+     * @param workers empty if the shards are in this process
+     * @param clockErrorMs by how much a latency may be off for the workers' clocks
+     * @param hide takes secrets that the shards did not know out of a text
+     */
+    public record Outcome(
+            ShardResult merged,
+            int threads,
+            Heap heap,
+            List<WorkerResult> workers,
+            double clockErrorMs,
+            UnaryOperator<String> hide) {}
+
+    /** The generator's live heap in bytes, before the run had clients and after its load; 0 if it was not measured. */
+    public record Heap(long before, long after) {
+        /** With fewer, what a run needs anyway outweighs them. */
+        public static final int FEWEST_CLIENTS = 1000;
+
+        public Heap plus(Heap other) {
+            return new Heap(before + other.before, after + other.after);
+        }
+
+        public @Nullable Long perClient(int clients) {
+            return before == 0 || after <= before || clients < FEWEST_CLIENTS ? null : (after - before) / clients;
+        }
     }
 
-    VirtualUser user(int number) {
-        return shards.stream()
-                .flatMap(shard -> shard.user(number).stream())
-                .findFirst()
-                .orElseThrow();
+    protected abstract TopologySummary topology();
+
+    /** Those of that group, if this process is to drive them. */
+    protected List<Member> members(String group) {
+        return List.of();
     }
 
-    Progress progress() {
-        return merged(Shard::progress, Progress::plus);
+    /** Likewise those that the plan counts, or the others. */
+    protected List<Member> members(boolean clients) {
+        return List.of();
     }
 
-    Interim interim() {
-        return merged(Shard::interim, Interim::plus);
+    /** How each of those groups comes, by its name. */
+    protected Map<String, Group.Arrivals> arrivals() {
+        return Map.of();
     }
 
-    long awaitingProbe() {
-        return shards.stream().flatMapToInt(Shard::awaitingProbe).count();
+    /** Has those connect whom no driver here lets in. */
+    protected void letUsersIn() {}
+
+    /** It may be a few milliseconds old. */
+    protected abstract Progress progress();
+
+    protected Progress freshProgress() {
+        return progress();
     }
 
-    void probeWhereNeeded() {
-        Set<Integer> topics =
-                shards.stream().flatMapToInt(Shard::awaitingProbe).boxed().collect(Collectors.toSet());
-        each(shard -> shard.probe(topics));
+    /** That of the generator's processes, as of the last progress. */
+    protected abstract long cpuNanos();
+
+    protected abstract void collectGarbage();
+
+    protected abstract Interim interim();
+
+    protected abstract long awaitingProbe();
+
+    protected abstract void probeWhereNeeded();
+
+    /** How long ahead all shards must be told of the load's start. */
+    protected Duration reachTime() {
+        return Duration.ZERO;
     }
 
-    void startLoad(long startNanos) {
-        each(shard -> shard.scheduleLoad(startNanos));
-        each(shard -> shard.startLoad(startNanos));
+    /** For what must not take from that time. */
+    protected void beforeLoad() {}
+
+    final void startLoad(long startNanos) {
+        beginLoad(startNanos);
         loadStart.complete(startNanos);
     }
 
+    protected abstract void beginLoad(long startNanos);
+
+    protected abstract long messagesDueBy(long nanoTime);
+
     /** The latencies since the last call, in microseconds. */
-    Histogram recentLatency() {
-        return merged(Shard::recentLatency, (sum, more) -> {
-            sum.add(more);
-            return sum;
-        });
-    }
+    protected abstract Histogram recentLatency();
 
-    Duration longestLatency() {
-        return merged(Shard::longestLatency, BinaryOperator.maxBy(Comparator.naturalOrder()));
-    }
+    protected abstract Duration longestLatency();
 
-    boolean awaitsUnscheduled() {
-        return shards.stream().anyMatch(Shard::awaitsUnscheduled);
-    }
+    protected abstract boolean awaitsUnscheduled();
 
-    boolean awaitsReplies() {
-        return shards.stream().anyMatch(Shard::awaitsReplies);
-    }
+    protected abstract boolean awaitsReplies();
 
-    void endDrain() {
+    protected abstract void tell(ShardStep step);
+
+    final void endDrain() {
         drained = true;
-        each(Shard::endDrain);
+        tell(ShardStep.END_DRAIN);
     }
 
-    boolean isDrained() {
+    final boolean isDrained() {
         return drained;
     }
 
     /** Only once the shards are sealed. */
-    ShardResult audit() {
-        Published all = merged(Shard::published, Published::plus);
-        return merged(shard -> shard.settle(all), ShardResult::plus);
+    protected abstract Outcome audit();
+
+    /** Fails if a worker is known to be lost. */
+    protected void requireWhole() {}
+
+    protected boolean hasLostAWorker() {
+        return false;
     }
 
-    void each(Consumer<Shard> step) {
-        shards.forEach(step);
+    /** With no figures. */
+    protected List<WorkerResult> workers() {
+        return List.of();
     }
 
-    private <T> T merged(Function<Shard, T> part, BinaryOperator<T> plus) {
-        return shards.stream().map(part).reduce(plus).orElseThrow();
+    /** Names a worker whose clients waited so long for it that the run says nothing of the server. Only once sealed. */
+    protected Optional<String> stall() {
+        return Optional.empty();
     }
+
+    protected String hide(String text) {
+        return text;
+    }
+
+    /** Lets the users go, whether or not the run came to its audit. */
+    protected abstract void end();
 }

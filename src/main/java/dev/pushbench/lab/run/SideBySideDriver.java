@@ -3,9 +3,8 @@ package dev.pushbench.lab.run;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.result.RunResult;
-import dev.pushbench.lab.workload.Group;
+import dev.pushbench.lab.workload.Slice;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -81,29 +80,17 @@ public final class SideBySideDriver {
     }
 
     private void admit(Run run) {
-        for (Group group : run.topology().groups()) {
-            List<Member> all = run.group(group.name());
+        run.arrivals().forEach((group, arrivals) -> {
+            List<Member> all = run.group(group);
             for (int index = 0; index < all.size(); index++) {
                 Member member = all.get(index);
                 door.schedule(
                         () -> members.add(PlainDriver.visit(member)),
-                        arrival(group.arrivals(), index, all.size()).toNanos(),
+                        arrivals.of(index, all.size(), Slice.WHOLE).toNanos(),
                         TimeUnit.NANOSECONDS);
             }
-        }
+        });
         run.pinger().map(Pinger::ping).ifPresent(members::add);
-    }
-
-    private static Duration arrival(Group.Arrivals arrivals, int index, int size) {
-        List<Integer> waves = arrivals.waves();
-        if (waves.isEmpty()) {
-            return arrivals.span().multipliedBy(index).dividedBy(size);
-        }
-        int wave = 0;
-        for (int admitted = waves.get(0); admitted <= index && wave < waves.size() - 1; admitted += waves.get(wave)) {
-            wave++;
-        }
-        return arrivals.span().multipliedBy(wave).dividedBy(Math.max(1, waves.size() - 1));
     }
 
     private void startEach(Consumer<Run> work) {

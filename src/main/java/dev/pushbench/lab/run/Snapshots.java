@@ -34,7 +34,8 @@ final class Snapshots {
         Timeline.Reading now = timeline.latest();
         Progress progress = shards.progress();
         Interim interim = shards.interim();
-        LatencyLog.Stretch soFar = LatencyLog.Stretch.of(interim.latency());
+        Histogram latency = interim.latency().micros();
+        LatencyLog.Stretch soFar = LatencyLog.Stretch.of(latency);
         return new Snapshot(
                 id,
                 spec.scenarioName(),
@@ -44,12 +45,22 @@ final class Snapshots {
                 timeline.secondsAt(now),
                 interim.clients(),
                 progress.received(),
-                sinceLast(now, interim.latency()),
+                sinceLast(now, latency),
                 soFar == null ? null : soFar.p99(),
                 interim.faults(),
                 progress.connectFailures().count(),
                 progress.publishFailures().count(),
-                Math.max(0, progress.breaks().stillAway()));
+                Math.max(0, progress.breaks().stillAway()),
+                interim.groups().stream().map(this::group).toList());
+    }
+
+    private Snapshot.Group group(Interim.Group group) {
+        LatencyLog.Stretch soFar = LatencyLog.Stretch.of(group.latency().micros());
+        return new Snapshot.Group(
+                GroupResults.name(spec, group.part(), group.transport()),
+                soFar == null ? null : soFar.p50(),
+                soFar == null ? null : soFar.p99(),
+                group.faults());
     }
 
     private Snapshot.Recent sinceLast(Timeline.Reading now, Histogram latency) {

@@ -100,8 +100,8 @@ final class Timeline implements AutoCloseable {
             mostResidentBytes = Math.max(mostResidentBytes, usage.residentBytes());
         }
         long now = System.nanoTime();
-        Progress progress = shards.progress();
-        return new Reading(now, progress.received(), progress.traffic(), usage, OwnProcess.cpuNanos());
+        Progress progress = shards.freshProgress();
+        return new Reading(now, progress.received(), progress.traffic(), usage, shards.cpuNanos());
     }
 
     /** Ends a phase now. */

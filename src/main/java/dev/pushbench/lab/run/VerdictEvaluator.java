@@ -34,6 +34,7 @@ final class VerdictEvaluator {
      * @param netLatency the latency less the generator's own delay
      * @param underLoad the time series of the load phase
      * @param pollWait how much latency swings from polling alone
+     * @param clockErrorMs by how much the clocks of two workers may have differed
      */
     record Evidence(
             Delivery delivery,
@@ -44,12 +45,18 @@ final class VerdictEvaluator {
             Histogram latency,
             Histogram netLatency,
             List<Sample> underLoad,
-            Duration pollWait) {}
+            Duration pollWait,
+            double clockErrorMs) {}
 
     record Ruling(Verdict verdict, List<String> reasons, boolean stressed, List<Doubt> doubts) {
         /** The generator dropped clients itself, so nothing that the run shows is known to be the server's doing. */
         Ruling invalid(String reason) {
             return new Ruling(Verdict.INVALID, List.of(reason), stressed, List.of(Doubt.GENERATOR));
+        }
+
+        Ruling plus(String reason) {
+            return new Ruling(
+                    verdict, Stream.concat(reasons.stream(), Stream.of(reason)).toList(), stressed, doubts);
         }
     }
 
@@ -81,10 +88,23 @@ final class VerdictEvaluator {
                     "the generator itself ran %,.1f ms late; give it more cores or fewer clients",
                     measured - net));
         }
+        double clockError = evidence.clockErrorMs;
+        boolean clocksDecide = clockError > 0 && Math.abs(measured - objective.limitMs()) <= clockError;
+        if (late && clocksDecide) {
+            reasons.add(String.format(Locale.ROOT, "the workers' clocks may differ by %,.1f ms", clockError));
+        }
         Verdict verdict = reasons.isEmpty()
                 ? Verdict.PASS
-                : excused && !hasServerFault(objective, evidence) ? Verdict.INVALID : Verdict.FAIL;
-        return new Ruling(verdict, reasons, stressed, doubted ? List.of(Doubt.GENERATOR) : List.of());
+                : (excused || (late && clocksDecide && troubles.isEmpty())) && !hasServerFault(objective, evidence)
+                        ? Verdict.INVALID
+                        : Verdict.FAIL;
+        List<Doubt> doubts = new ArrayList<>(doubted ? List.of(Doubt.GENERATOR) : List.of());
+        if (clocksDecide
+                || (clockError > 0
+                        && clockError >= Limit.LARGE_SHARE * evidence.latency.getValueAtPercentile(50) / 1e3)) {
+            doubts.add(Doubt.CLOCK);
+        }
+        return new Ruling(verdict, reasons, stressed, List.copyOf(doubts));
     }
 
     /** For a run whose groups have each been held to an objective of their own. Their reasons name them. */
@@ -98,7 +118,8 @@ final class VerdictEvaluator {
                 evidence.latency,
                 evidence.netLatency,
                 evidence.underLoad,
-                evidence.pollWait);
+                evidence.pollWait,
+                evidence.clockErrorMs);
         Ruling whole = rule(objective.withLatency(objective.statistic(), Double.MAX_VALUE), rest);
         List<Ruling> all = Stream.concat(groups.stream(), Stream.of(whole)).toList();
         Verdict worst = Verdict.worst(groups.stream().map(Ruling::verdict));
@@ -109,7 +130,11 @@ final class VerdictEvaluator {
                 reasons.isEmpty() ? Verdict.PASS : invalid ? Verdict.INVALID : Verdict.FAIL,
                 reasons,
                 all.stream().anyMatch(Ruling::stressed),
-                invalid ? List.of(Doubt.GENERATOR) : whole.doubts);
+                all.stream()
+                        .flatMap(ruling -> ruling.doubts.stream())
+                        .filter(doubt -> invalid || doubt == Doubt.CLOCK || whole.doubts.contains(doubt))
+                        .distinct()
+                        .toList());
     }
 
     /** Whether the generator's delay is a large part of any latency that the run reports. */

@@ -2,14 +2,14 @@ package dev.pushbench.lab.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.result.Vitals;
 import dev.pushbench.lab.target.Actuator;
 import dev.pushbench.lab.target.Meters;
 import dev.pushbench.lab.target.ProcessTree;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.workload.Route;
-import dev.pushbench.lab.workload.Topology;
+import dev.pushbench.lab.workload.TopologySummary;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -24,8 +24,7 @@ final class VitalsWatch {
     private static final String UPTIME = "process_uptime_seconds";
 
     private final @Nullable Duration interval;
-    private final Topology topology;
-    private final List<Schedule> schedules;
+    private final TopologySummary topology;
     private final ShardGroup shards;
     private final Server server;
     private final List<Vitals> series = new CopyOnWriteArrayList<>();
@@ -47,10 +46,9 @@ final class VitalsWatch {
     }
 
     /** With no interval it reads nothing. */
-    VitalsWatch(@Nullable Duration interval, Topology topology, ShardGroup shards, Server server) {
+    VitalsWatch(@Nullable Duration interval, TopologySummary topology, ShardGroup shards, Server server) {
         this.interval = interval;
         this.topology = topology;
-        this.schedules = interval == null ? List.of() : topology.schedules();
         this.shards = shards;
         this.server = server;
     }
@@ -63,7 +61,7 @@ final class VitalsWatch {
         first = scrape();
         last = first;
         bootNanos = first.answeredNanos;
-        Thread reader = new Thread(this::keepReading, "lab-vitals");
+        Thread reader = new Thread(this::readUntilDrained, "lab-vitals");
         reader.setDaemon(true);
         shards.loadStart.thenRun(reader::start);
     }
@@ -76,6 +74,14 @@ final class VitalsWatch {
     @Nullable
     List<Vitals> series() {
         return interval != null ? List.copyOf(series) : null;
+    }
+
+    private void readUntilDrained() {
+        try {
+            keepReading();
+        } catch (LabException workerLost) {
+            // The run's own thread hears of it too.
+        }
     }
 
     private void keepReading() {
@@ -122,12 +128,10 @@ final class VitalsWatch {
 
     private Vitals vitals(Scrape now, long start) {
         long takenAt = takenAt(now);
-        boolean logged = topology.hasRoute(Route.Topics.class);
+        boolean logged = topology.has(Route.Topics.class);
         Double published = logged ? growth(first, now, "pushbench_messages_published_total") : null;
         Double delivered = growth(first, now, "pushbench_messages_delivered_total");
-        double due = (double) schedules.stream()
-                .mapToLong(schedule -> schedule.dueBy(takenAt - start))
-                .sum();
+        double due = (double) shards.messagesDueBy(takenAt);
         // Where clients come and go, a message has no fixed audience.
         double audience = topology.turnsOver() ? 0 : (double) topology.deliveries() / (double) topology.messages();
         ProcessTree.Usage usage = server.usage();

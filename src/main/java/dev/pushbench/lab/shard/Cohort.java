@@ -9,9 +9,13 @@ import java.util.List;
 /** The subscribers and publishers of a shard whose figures are reported together. */
 final class Cohort {
     final LatencyLog latency = new LatencyLog();
+
+    /** In no figure. It only tells the drain how slow the server can be. */
+    final LatencyLog leadInLatency = new LatencyLog();
+
     final LatencyLog catchUp = new LatencyLog();
     final List<Receiver> subscribers = new ArrayList<>();
-    final List<Publisher> publishers = new ArrayList<>();
+    final List<PlannedPublisher> publishers = new ArrayList<>();
     final List<FaultInjector> injectors = new ArrayList<>();
 
     private Publishes others = Publishes.NONE;
@@ -25,13 +29,15 @@ final class Cohort {
     Audit audit(Published published) {
         Delivery delivery = Receiver.delivery(subscribers);
         long heldUp = subscribers.stream().mapToLong(Receiver::heldUp).sum();
+        long untimed = subscribers.stream().mapToLong(Receiver::missingInLeadIn).sum();
         return new Audit(
                 subscribers.size(),
                 delivery,
+                heldUp,
                 publishers.stream()
-                        .map(publisher -> published.of(publisher.id).summary(publisher.schedule.count()))
+                        .map(publisher -> published.of(publisher.id()).summary(publisher.schedule.count()))
                         .reduce(others, Publishes::plus),
-                Times.of(latency.total(), delivery.lost() + heldUp),
+                Times.of(latency.total(), delivery.lost() + heldUp - untimed),
                 Times.of(
                         catchUp.total(),
                         injectors.stream().filter(FaultInjector::neverCaughtUp).count()));

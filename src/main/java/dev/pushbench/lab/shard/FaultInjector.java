@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class FaultInjector implements Inbox {
     private static final int NOT_HEARD = -1;
 
-    private final Subscriber subscriber;
+    private final PlannedSubscriber subscriber;
     private final Schedule schedule;
     private final NetworkLink link;
     private final EventLoop loop;
@@ -29,7 +29,7 @@ final class FaultInjector implements Inbox {
     private long behindSince;
     private int wanted;
 
-    FaultInjector(Subscriber subscriber, NetworkLink link, EventLoop loop, LatencyLog catchUp, RunState state) {
+    FaultInjector(PlannedSubscriber subscriber, NetworkLink link, EventLoop loop, LatencyLog catchUp, RunState state) {
         this.subscriber = subscriber;
         this.schedule = subscriber.topic.schedules[0];
         this.link = link;

@@ -6,18 +6,16 @@ import dev.pushbench.lab.result.Faults;
 import dev.pushbench.lab.result.FaultyDelivery;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Counts a shard's faults, and keeps the earliest. Any thread may use it. */
 final class FaultLog {
-    private final Instant origin;
-    private final long originNanos;
     private final PriorityQueue<FaultyDelivery> earliest = new PriorityQueue<>(FaultTally.EARLIEST_FIRST.reversed());
-    private final Map<String, Ranges> lostForEveryone = new HashMap<>();
-    private final Map<String, Ranges> lostForSome = new HashMap<>();
+    private final LostMessages.Counter lostForEveryone = new LostMessages.Counter();
+    private final LostMessages.Counter lostForSome = new LostMessages.Counter();
+    private long originNanos = System.nanoTime();
+    private Instant origin = Instant.now();
     private long total;
     private long nearReconnect;
 
@@ -26,6 +24,11 @@ final class FaultLog {
         String topic();
 
         String publisher();
+
+        /** Whether another shard may lose the same messages. */
+        default boolean isShared() {
+            return false;
+        }
 
         /** Those that reached any subscriber. */
         Ranges seen();
@@ -40,9 +43,10 @@ final class FaultLog {
         String stamp(int number);
     }
 
-    FaultLog() {
-        this.originNanos = System.nanoTime();
-        this.origin = Instant.now();
+    /** Takes the time of day at a moment, for a machine whose own may be off. */
+    synchronized void setClock(Instant time, long nanoTime) {
+        origin = time;
+        originNanos = nanoTime;
     }
 
     /** Enters one client's faults of one kind, given which messages of the series were near its reconnects. */
@@ -50,9 +54,8 @@ final class FaultLog {
         total += messages.size();
         nearReconnect += messages.intersect(near).size();
         if (fault == Fault.LOST) {
-            String key = series.topic() + " " + series.publisher();
-            lostForEveryone.merge(key, messages.minus(series.seen()), Ranges::plus);
-            lostForSome.merge(key, messages.intersect(series.seen()), Ranges::plus);
+            lostForEveryone.add(series, messages.minus(series.seen()));
+            lostForSome.add(series, messages.intersect(series.seen()));
         }
         messages.forEachWhile(number -> keep(new FaultyDelivery(
                 fault.label(),
@@ -102,8 +105,8 @@ final class FaultLog {
         return new FaultTally(
                 total,
                 nearReconnect,
-                Map.copyOf(lostForEveryone),
-                Map.copyOf(lostForSome),
+                lostForEveryone.total(),
+                lostForSome.total(),
                 earliest.stream().sorted(FaultTally.EARLIEST_FIRST).toList());
     }
 }

@@ -1,26 +1,31 @@
 package dev.pushbench.lab.shard;
 
-import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.RunningFaults;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.HdrHistogram.Histogram;
 
 /** The healthy users of one group on one transport, who are also among the run's. */
 final class GroupLog {
     final Cohort messages = new Cohort();
 
-    private final int part;
+    final RunningFaults runningFaults;
+
+    final int part;
     private final String transport;
-    private final LatencyLog netLatency = new LatencyLog();
+    private final NetLog netLatency = new NetLog();
 
     /** Answers are audited with the rest, but their times are of another kind. */
     private final List<Receiver> ofAnswers = new ArrayList<>();
 
-    GroupLog(int part, String transport) {
+    GroupLog(int part, String transport, RunningFaults ofRun) {
+        this.runningFaults = new RunningFaults(ofRun);
         this.part = part;
         this.transport = transport;
     }
 
-    void add(Subscriber subscriber) {
+    void add(PlannedSubscriber subscriber) {
         if (subscriber.topic.definition.answers()) {
             ofAnswers.add(subscriber);
         } else {
@@ -29,7 +34,15 @@ final class GroupLog {
         }
     }
 
-    GroupAudit audit(Published published) {
+    /** Empty if it has only publishers. */
+    Optional<Interim.Group> interim() {
+        return messages.subscribers.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Interim.Group(
+                        part, transport, runningFaults.counts(), Times.of(messages.latency.total(), 0)));
+    }
+
+    GroupAudit audit(Published published, Histogram othersLateness) {
         Audit audit = messages.audit(published);
         return new GroupAudit(
                 part,
@@ -37,6 +50,6 @@ final class GroupLog {
                 audit.delivery().plus(Receiver.delivery(ofAnswers)),
                 audit.publishes(),
                 audit.latency(),
-                Times.of(netLatency.total(), 0));
+                Times.of(netLatency.total(othersLateness), 0));
     }
 }

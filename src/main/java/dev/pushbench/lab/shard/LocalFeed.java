@@ -159,7 +159,7 @@ final class LocalFeed {
             this.ledger = new FeedLedger(index, statistics.runningFaults);
             this.parser = parsers.computeIfAbsent(user.loop(), unused -> new EventParser(events));
             this.sinceFirst = new Timer(user, spread, netSpread);
-            this.sinceSent = new Timer(user, statistics.messages.latency, statistics.netLatency);
+            this.sinceSent = new Timer(user, statistics.messages.latency, statistics.netLatency.local);
         }
 
         @Override
@@ -195,7 +195,7 @@ final class LocalFeed {
                     return;
                 }
             }
-            user.statistics().received.increment();
+            user.statistics().received.of(user.loop()).add(1);
             if (entry.beforeLoad()) {
                 return;
             }

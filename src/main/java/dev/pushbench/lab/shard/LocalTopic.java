@@ -17,8 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A topic as one shard sees it: when all its messages are due, and those of its users that are here. */
 final class LocalTopic {
+    /** More than {@link Schedule#dueBy} and {@link Schedule#dueAt} can disagree by. */
+    private static final long ROUNDING_NANOS = 1000;
+
     final String name;
     final Topic definition;
+
+    /** Whether another shard uses it too. */
+    final boolean isShared;
+
     final Stamps stamps;
     final Schedule[] schedules;
 
@@ -26,36 +33,47 @@ final class LocalTopic {
     final LateSends[] lateSends;
 
     /** Null for one in another shard. */
-    final @Nullable Publisher[] publishers;
+    final @Nullable PlannedPublisher[] publishers;
 
-    final List<Subscriber> subscribers = new ArrayList<>(1);
+    final List<PlannedSubscriber> subscribers = new ArrayList<>(1);
 
-    LocalTopic(Topic definition, String name, Duration load, Stamps stamps) {
+    private final long leadInNanos;
+    private volatile long timedFromNanos;
+
+    LocalTopic(Topic definition, boolean isShared, String name, Duration load, Duration leadIn, Stamps stamps) {
+        this.leadInNanos = leadIn.toNanos();
+        this.isShared = isShared;
         this.stamps = stamps;
         this.name = name;
         this.definition = definition;
         this.schedules =
                 definition.paces().stream().map(pace -> pace.schedule(load)).toArray(Schedule[]::new);
         this.lateSends = Stream.generate(LateSends::new).limit(schedules.length).toArray(LateSends[]::new);
-        this.publishers = new Publisher[schedules.length];
+        this.publishers = new PlannedPublisher[schedules.length];
     }
 
     int number() {
         return definition.number();
     }
 
-    IntStream awaitingProbe() {
-        return subscribers.stream().filter(Subscriber::awaitsProbe).mapToInt(subscriber -> number());
+    long awaitingProbe() {
+        return subscribers.stream().filter(PlannedSubscriber::awaitsProbe).count();
     }
 
     void probe() {
-        Publisher first = publishers[0];
+        PlannedPublisher first = publishers[0];
         if (first != null) {
             first.probe();
         }
     }
 
+    /** It goes by the due time, since the time of arrival would sort messages by their latency. */
+    boolean isInLeadIn(long dueNanos) {
+        return dueNanos - timedFromNanos < 0;
+    }
+
     void scheduleFrom(long startNanos) {
+        timedFromNanos = startNanos + leadInNanos;
         for (Schedule schedule : schedules) {
             schedule.startAt(startNanos);
         }
@@ -65,9 +83,10 @@ final class LocalTopic {
         List<Ledger> ledgers =
                 subscribers.stream().map(subscriber -> subscriber.ledger).toList();
         for (int i = 0; i < publishers.length; i++) {
-            Publisher publisher = publishers[i];
-            PublishLog log = publisher == null ? new PublishLog() : publisher.log;
-            outcomes.put(definition.firstPublisher() + i, log.outcome(i, ledgers));
+            PlannedPublisher publisher = publishers[i];
+            outcomes.put(
+                    definition.firstPublisher() + i,
+                    publisher == null ? new PublishLog().outcome(i, ledgers) : publisher.outcome(i, ledgers));
         }
     }
 
@@ -79,20 +98,39 @@ final class LocalTopic {
         List<Ranges> heldUp = IntStream.range(0, schedules.length)
                 .mapToObj(i -> outcomes.get(i).heldUp(schedules[i].count()))
                 .toList();
-        for (Subscriber subscriber : subscribers) {
-            subscriber.ledger.excuseCopies(publisher -> outcomes.get(publisher).resent());
+        for (PlannedSubscriber subscriber : subscribers) {
             subscriber.settle(
                     accepted,
                     heldUp,
+                    publisher -> outcomes.get(publisher).resent(),
                     publisher ->
                             new Series(this, publisher, outcomes.get(publisher).seen()));
         }
+        for (int i = 0; leadInNanos > 0 && i < schedules.length; i++) {
+            Ranges leadIn = accepted.get(i).plus(heldUp.get(i)).intersect(Ranges.of(0, firstTimed(schedules[i])));
+            for (PlannedSubscriber subscriber : subscribers) {
+                subscriber.settleLeadIn(i, leadIn);
+            }
+        }
+    }
+
+    private int firstTimed(Schedule schedule) {
+        int first = schedule.dueBy(timedFromNanos + ROUNDING_NANOS);
+        while (first > 0 && !isInLeadIn(schedule.dueAt(first - 1))) {
+            first--;
+        }
+        return first;
     }
 
     private record Series(LocalTopic local, int index, Ranges seen) implements FaultLog.Series {
         @Override
         public String topic() {
             return local.name;
+        }
+
+        @Override
+        public boolean isShared() {
+            return local.isShared;
         }
 
         @Override

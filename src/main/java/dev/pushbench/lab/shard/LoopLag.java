@@ -3,10 +3,12 @@ package dev.pushbench.lab.shard;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Stalls;
 import io.netty.channel.EventLoop;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,11 @@ final class LoopLag {
     private final RunState state;
     private final Function<EventLoop, Stalls> stalls;
     private final Set<EventLoop> watched = ConcurrentHashMap.newKeySet();
+    private final LongAccumulator longestNanos = new LongAccumulator(Math::max, 0);
     private volatile @Nullable Long loggedFromNanos;
+
+    /** Set while the lab pauses its own process on purpose. */
+    volatile boolean excused;
 
     LoopLag(RunState state, Function<EventLoop, Stalls> stalls) {
         this.state = state;
@@ -43,6 +49,9 @@ final class LoopLag {
 
     private void beat(EventLoop loop, long dueNanos) {
         long now = System.nanoTime();
+        if (!excused) {
+            longestNanos.accumulate(now - dueNanos);
+        }
         long next = dueNanos;
         Long loggedFrom = loggedFromNanos;
         for (; now - next >= 0; next += BEAT_NANOS) {
@@ -55,6 +64,11 @@ final class LoopLag {
         if (!state.drained && !state.ended.isDone()) {
             loop.schedule(() -> beat(loop, due), due - now, TimeUnit.NANOSECONDS);
         }
+    }
+
+    /** From the first connection on. */
+    Duration longest() {
+        return Duration.ofNanos(longestNanos.get());
     }
 
     Histogram micros() {

@@ -1,10 +1,7 @@
 package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.LabException;
-import dev.pushbench.lab.client.Receipts;
-import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.measure.LateSends;
-import dev.pushbench.lab.measure.PublishLog;
 import dev.pushbench.lab.measure.PublishOutcome;
 import dev.pushbench.lab.measure.Ranges;
 import dev.pushbench.lab.measure.Schedule;
@@ -14,24 +11,17 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one user publishes on one topic, numbered through all the schedules that it is given. It runs on the user's loop,
  * and subscribers on other loops ask it which messages may still come.
  */
-final class OpenPublisher implements Receipts, FaultLog.Series {
+final class OpenPublisher extends Publisher implements FaultLog.Series {
     private static final int MOST_MESSAGES = 100_000_000;
 
     final OpenTopic topic;
-    final Timetable timetable = new Timetable();
-    final LateSends lateSends = new LateSends();
-
     private final OpenShard shard;
-    private final UserContext user;
-    private final PublishLog log = new PublishLog();
-    private final Dispatcher dispatcher;
     private final AtomicInteger reached = new AtomicInteger();
 
     /** Those of the present schedule that have no receipt yet. */
@@ -57,15 +47,9 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
     }
 
     OpenPublisher(OpenShard shard, OpenTopic topic, UserContext user) {
+        super(shard.payloads, new LateSends(), user);
         this.shard = shard;
         this.topic = topic;
-        this.user = user;
-        this.dispatcher = new Dispatcher(timetable, lateSends, user, this::sending);
-    }
-
-    /** Null once the user has left. */
-    void sendThrough(@Nullable Sender sender) {
-        dispatcher.sendThrough(sender);
     }
 
     /** Gives the longest wait for a receipt, once the span is over and all have come or the patience is used up. */
@@ -83,36 +67,13 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
         schedule.startAt(start);
         timetable.add(schedule);
         topic.begin(this);
-        takeUpDue(current, start, start + span.toNanos());
+        keepTimetable(start, start + span.toNanos(), current.ended::isDone, () -> {
+            current.over = true;
+            endIfSettled();
+        });
         Future<?> limit = user.loop()
                 .schedule(this::giveUp, span.plus(shard.patience.drain()).toNanos(), TimeUnit.NANOSECONDS);
         return current.ended.whenComplete((slowest, failure) -> limit.cancel(false));
-    }
-
-    private void takeUpDue(Turn current, long startNanos, long endNanos) {
-        if (current.ended.isDone()) {
-            return;
-        }
-        dispatcher.takeUpDue(startNanos);
-        long wait = (dispatcher.isThrough() ? endNanos : dispatcher.nextDueNanos()) - System.nanoTime();
-        if (dispatcher.isThrough() && wait <= 0) {
-            current.over = true;
-            endIfSettled();
-        } else {
-            user.loop().schedule(() -> takeUpDue(current, startNanos, endNanos), wait, TimeUnit.NANOSECONDS);
-        }
-    }
-
-    private byte[] sending(int sequence) {
-        synchronized (this) {
-            log.sent(sequence);
-        }
-        return shard.payloads.make(id, sequence);
-    }
-
-    @Override
-    public void senderReady() {
-        dispatcher.sendWaiting();
     }
 
     private void giveUp() {
@@ -120,7 +81,7 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
         if (current == null) {
             return;
         }
-        dispatcher.dropTheRest();
+        dropTheRest();
         current.over = true;
         if (!unsettled.isEmpty() && current.failure == null) {
             current.failure = "the server had not taken every message when the drain ended";
@@ -147,52 +108,23 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
     }
 
     @Override
-    public void acknowledged(int ticket) {
-        settle(ticket, log::acknowledged, null);
-    }
-
-    @Override
     public void carried(int ticket) {
         carriedUpTo = Math.max(carriedUpTo, ticket + 1);
-        settle(ticket, log::carried, null);
-    }
-
-    @Override
-    public void refused(int ticket, String cause) {
-        settle(ticket, log::refused, cause);
-    }
-
-    @Override
-    public void unanswered(int ticket, String cause) {
-        settle(ticket, unknown -> {}, cause);
-    }
-
-    @Override
-    public synchronized void resent(int ticket) {
-        log.resent(ticket);
+        super.carried(ticket);
     }
 
     @Override
     public void senderBroke(String cause) {
-        if (id >= 0 && !user.state().sealed) {
-            synchronized (this) {
-                log.connectionBroke();
-            }
+        if (id >= 0) {
+            super.senderBroke(cause);
             doubt(0, carriedUpTo);
-            user.statistics().publishFailures.add(cause);
         }
     }
 
-    private void settle(int ticket, IntConsumer entry, @Nullable String failure) {
-        if (user.state().sealed) {
-            return;
-        }
-        synchronized (this) {
-            entry.accept(ticket);
-        }
+    @Override
+    void settled(int ticket, @Nullable String failure) {
         if (failure != null) {
             doubt(ticket, ticket + 1);
-            user.statistics().publishFailures.add(failure);
         }
         Turn current = turn;
         if (current != null && unsettled.remove(ticket)) {
@@ -239,10 +171,11 @@ final class OpenPublisher implements Receipts, FaultLog.Series {
     }
 
     synchronized PublishOutcome outcome() {
-        PublishOutcome own = log.outcome(0, List.of());
+        PublishOutcome own = outcome(0, List.of());
         return new PublishOutcome(own.sent(), own.accepted().plus(seen), seen, own.refused(), own.resent());
     }
 
+    @Override
     int id() {
         return id;
     }

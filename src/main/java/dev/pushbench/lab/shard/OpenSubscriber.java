@@ -1,13 +1,7 @@
 package dev.pushbench.lab.shard;
 
-import dev.pushbench.lab.client.Inbox;
-import dev.pushbench.lab.measure.LatencyLog;
-import dev.pushbench.lab.measure.Ledger;
-import dev.pushbench.lab.measure.NetLatency;
-import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.PublishOutcome;
 import dev.pushbench.lab.measure.Ranges;
-import dev.pushbench.lab.result.Delivery;
 import io.netty.util.collection.IntObjectHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,18 +14,12 @@ import org.jspecify.annotations.Nullable;
  * One user's stay on one topic. It is owed what falls due from when its subscription has shown itself to work, or else has
  * had its time to start, until it begins to leave. For the user's loop, until the audit.
  */
-final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
+final class OpenSubscriber extends Subscriber {
     /** A message that later ones have overtaken gets this long. */
     private static final long HOLE_PATIENCE_NANOS = 3_000_000_000L;
 
     private final OpenShard shard;
     private final OpenTopic topic;
-    private final UserContext user;
-    private final Statistics statistics;
-    private final LatencyLog.Writer latency;
-    private final LatencyLog.Writer netLog;
-    private final NetLatency net;
-    private final Ledger ledger = new Ledger(1);
     private final IntObjectHashMap<Source> byId = new IntObjectHashMap<>(2);
 
     /** In the order of the ledger. */
@@ -45,10 +33,6 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
     private OptionalLong firstArrivalNanos = OptionalLong.empty();
     private long leavingNanos;
     private boolean closed;
-    private long arrivalNanos;
-    private int fresh;
-    private Delivery delivery = Delivery.NONE;
-    private long heldUp;
 
     /** A publisher as this subscriber knows it. */
     private static final class Source {
@@ -68,13 +52,9 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
     }
 
     OpenSubscriber(OpenShard shard, OpenTopic topic, UserContext user) {
+        super(shard.payloads, 1, user.statistics().messages, user);
         this.shard = shard;
         this.topic = topic;
-        this.user = user;
-        this.statistics = user.statistics();
-        this.latency = statistics.messages.latency.writer(user.loop());
-        this.netLog = statistics.netLatency.writer(user.loop());
-        this.net = new NetLatency(statistics.stalls(user.loop()));
         this.mark = topic.join(this);
     }
 
@@ -89,15 +69,8 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
     }
 
     @Override
-    public int receive(byte[] bytes, int from, int to) {
-        if (closed || user.state().sealed) {
-            return 0;
-        }
-        arrivalNanos = System.nanoTime();
-        fresh = 0;
-        int stamps = shard.payloads.scan(bytes, from, to, this);
-        statistics.received.add(fresh);
-        return stamps;
+    boolean isListening() {
+        return !closed && super.isListening();
     }
 
     @Override
@@ -110,18 +83,10 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
             return; // One stamp in 32,768 of an earlier JVM passes the check, and a topic's history may hold many.
         }
         if (publisher.topic != topic) {
-            ledger.countMisrouted();
-            statistics.faults.addMisrouted(
-                    user.number(),
-                    shard.site.secrets().hide(topic.name),
-                    publisher.publisher(),
-                    sequence,
-                    publisher.stamp(sequence),
-                    user.outages().isNear(arrivalNanos));
-        } else if (ledger.arrive((source == null ? sourceOf(publisher) : source).index, sequence, intact)) {
-            fresh++;
+            misrouted(shard.site.secrets().hide(topic.name), publisher.publisher(), publisherId, sequence);
+        } else if (enter((source == null ? sourceOf(publisher) : source).index, sequence, intact)) {
             publisher.arrived(sequence);
-            time(publisher, sequence);
+            timeUnlessHistory(publisher, sequence);
         }
     }
 
@@ -144,29 +109,21 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
     }
 
     /** What was due before it joined is history, whose age says nothing of the server. */
-    private void time(OpenPublisher publisher, int sequence) {
+    private void timeUnlessHistory(OpenPublisher publisher, int sequence) {
         long due = publisher.timetable.dueAt(sequence);
         if (joinedBefore(due)) {
             if (firstArrivalNanos.isEmpty()) {
                 firstArrivalNanos = OptionalLong.of(arrivalNanos);
             }
-            latency.record(arrivalNanos - due);
-            netLog.record(net.of(due, publisher.lateSends.takenUpAt(sequence, due), arrivalNanos));
+            time(due, publisher.lateSends.takenUpAt(sequence, due), false);
         }
     }
 
     @Override
     public void gap(long missed) {
-        if (!closed && !user.state().sealed) {
+        if (isListening()) {
             topic.publishersSince(mark).forEach(this::sourceOf);
-            ledger.announceGap(missed);
-        }
-    }
-
-    @Override
-    public void broke(String cause) {
-        if (!closed && !user.state().sealed) {
-            statistics.disconnects.add(cause);
+            super.gap(missed);
         }
     }
 
@@ -236,25 +193,16 @@ final class OpenSubscriber implements Inbox, Receiver, Payloads.Finder {
                             : outcome.accepted().minus(source.excused));
             neverSent.set(source.index, outcome.heldUp(source.publisher.timetable.count()));
         }
-        ledger.excuseCopies(
-                index -> outcomes.apply(sources.get(index).publisher).resent());
-        delivery = ledger.audit(expected);
-        heldUp = ledger.countOwed(neverSent);
-        ledger.visitFaults(expected, (fault, index, messages) -> {
-            OpenPublisher publisher = sources.get(index).publisher;
-            Timetable times = publisher.timetable;
-            statistics.faults.add(
-                    fault, user.number(), publisher, messages, user.outages().near(times::dueBy, times.count()));
-        });
+        settle(
+                expected,
+                neverSent,
+                index -> outcomes.apply(sources.get(index).publisher).resent(),
+                index -> sources.get(index).publisher);
     }
 
     @Override
-    public Delivery delivery() {
-        return delivery;
-    }
-
-    @Override
-    public long heldUp() {
-        return heldUp;
+    Ranges nearReconnects(int publisher) {
+        Timetable times = sources.get(publisher).publisher.timetable;
+        return user.outages().near(times::dueBy, times.count());
     }
 }

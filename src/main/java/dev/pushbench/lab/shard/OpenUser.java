@@ -218,7 +218,7 @@ public final class OpenUser {
                 }
             }
             seat.connections.forEach(Connection::close);
-            seat.publisher.sendThrough(null);
+            seat.publisher.disconnect();
         }
         if (seats.isEmpty()) {
             clients = null;

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 final class Prompter implements Sender, Receiver {
 
     private final ReplyClient client;
-    private final Publisher publisher;
+    private final PlannedPublisher publisher;
     private final UserContext user;
     private final Statistics statistics;
     private final StreamLog log;
@@ -39,7 +39,7 @@ final class Prompter implements Sender, Receiver {
     private final Set<Reply> open = new LinkedHashSet<>();
     private Delivery delivery = Delivery.NONE;
 
-    Prompter(ReplyClient client, Publisher publisher, UserContext user, StreamLog log) {
+    Prompter(ReplyClient client, PlannedPublisher publisher, UserContext user, StreamLog log) {
         EventLoop loop = user.loop();
         this.client = client;
         this.publisher = publisher;
@@ -49,7 +49,7 @@ final class Prompter implements Sender, Receiver {
         this.firstToken = log.firstToken.writer(loop);
         this.tokenGap = log.tokenGap.writer(loop);
         this.latency = statistics.messages.latency.writer(loop);
-        this.netLatency = statistics.netLatency.writer(loop);
+        this.netLatency = statistics.netLatency.local.writer(loop);
         this.net = new NetLatency(statistics.stalls(loop));
     }
 
@@ -216,7 +216,7 @@ final class Prompter implements Sender, Receiver {
         @Override
         Delivery audit(boolean finished, boolean unended) {
             if (finished) {
-                statistics.received.increment();
+                statistics.received.of(user.loop()).add(1);
                 return new Delivery(1, 1, 0, 0, 0, 0, 0, 0, 0, 0);
             }
             if (!began) {
@@ -253,7 +253,7 @@ final class Prompter implements Sender, Receiver {
 
         @Override
         public String stamp(int number) {
-            return promptStamp(publisher.id, number);
+            return promptStamp(publisher.id(), number);
         }
     }
 
@@ -267,7 +267,7 @@ final class Prompter implements Sender, Receiver {
         SourcedReply(int sequence, TokenScript script) {
             super(sequence);
             this.script = script;
-            this.trace = script.expect(publisher.id, sequence);
+            this.trace = script.expect(publisher.id(), sequence);
         }
 
         @Override
@@ -278,7 +278,7 @@ final class Prompter implements Sender, Receiver {
 
         @Override
         public void arrived(long sentNanos) {
-            statistics.received.increment();
+            statistics.received.of(user.loop()).add(1);
             time(sentNanos, sentNanos, arrivalNanos);
             count(arrivalNanos);
         }
@@ -315,7 +315,7 @@ final class Prompter implements Sender, Receiver {
 
         @Override
         public String publisher() {
-            return promptStamp(publisher.id, sequence);
+            return promptStamp(publisher.id(), sequence);
         }
 
         @Override
@@ -335,7 +335,7 @@ final class Prompter implements Sender, Receiver {
 
         @Override
         public String stamp(int number) {
-            return script.stampOf(publisher.id, sequence, number);
+            return script.stampOf(publisher.id(), sequence, number);
         }
     }
 }

@@ -8,13 +8,21 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apiguardian.api.API;
 
-/** What is known of each publisher's messages, by the publisher's number. */
+/**
+ * What is known of each publisher's messages, by the publisher's number.
+ *
+ * @param lateness how late those publishers took their messages up, by the index of their group in a mix
+ */
 @API(status = INTERNAL)
-public record Published(Map<Integer, PublishOutcome> outcomes) {
+public record Published(Map<Integer, PublishOutcome> outcomes, Map<Integer, Times> lateness) {
+    public static final Published NOTHING = new Published(Map.of(), Map.of());
+
     public Published plus(Published other) {
         Map<Integer, PublishOutcome> both = new HashMap<>(outcomes);
         other.outcomes.forEach((publisher, outcome) -> both.merge(publisher, outcome, PublishOutcome::plus));
-        return new Published(both);
+        Map<Integer, Times> late = new HashMap<>(lateness);
+        other.lateness.forEach((part, times) -> late.merge(part, times, Times::plus));
+        return new Published(both, late);
     }
 
     PublishOutcome of(int publisher) {

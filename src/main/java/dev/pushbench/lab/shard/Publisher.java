@@ -2,107 +2,136 @@ package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
+import dev.pushbench.lab.measure.LateSends;
+import dev.pushbench.lab.measure.LatencyLog;
+import dev.pushbench.lab.measure.Ledger;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.PublishLog;
-import dev.pushbench.lab.measure.Schedule;
-import io.netty.channel.EventLoop;
-import java.util.concurrent.CompletableFuture;
+import dev.pushbench.lab.measure.PublishOutcome;
+import dev.pushbench.lab.measure.Ranges;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a participant's stamped messages when they are due, and logs what becomes of them. */
-final class Publisher implements Receipts {
+/**
+ * Sends stamped messages as they fall due, notes how late it is with them, and logs what becomes of them. What the sender
+ * cannot take yet waits as numbers, not as bytes. For the user's loop, though any thread may ask for the outcome.
+ */
+abstract class Publisher implements Receipts {
     private static final int PROBE_TICKET = -1;
 
-    final int id;
-    final Schedule schedule;
-    final PublishLog log = new PublishLog();
-    final LocalTopic topic;
+    final Timetable timetable = new Timetable();
+    final LateSends lateSends;
+    final UserContext user;
 
     private final Payloads payloads;
-    private final RunState state;
-    private final Statistics statistics;
-    private final EventLoop loop;
-    private final Dispatcher dispatcher;
-    private final CompletableFuture<Void> scheduleEnded = new CompletableFuture<>();
+    private final LatencyLog.Writer lateness;
+    private final PublishLog log = new PublishLog();
+    private final Ranges waiting = new Ranges();
     private @Nullable Sender sender;
-    private int settled;
-    private long ableNanos;
+    private int nextDue;
 
-    /** It is the topic's publisher with that index. */
-    Publisher(LocalTopic topic, int index, UserContext user) {
-        this.topic = topic;
-        this.id = topic.definition.firstPublisher() + index;
-        this.schedule = topic.schedules[index];
-        this.loop = user.loop();
-        this.payloads = topic.stamps.payloads();
-        this.state = user.state();
-        this.statistics = user.statistics();
-        Timetable timetable = new Timetable();
-        timetable.add(schedule);
-        this.dispatcher = new Dispatcher(timetable, topic.lateSends[index], user, this::sending);
+    Publisher(Payloads payloads, LateSends lateSends, UserContext user) {
+        this.payloads = payloads;
+        this.lateSends = lateSends;
+        this.user = user;
+        this.lateness = user.statistics().lateness.writer(user.loop());
     }
 
-    Sender sendThrough(Sender sender) {
+    /** Its number in stamps. */
+    abstract int id();
+
+    /** It has heard what became of a message. */
+    abstract void settled(int ticket, @Nullable String failure);
+
+    final Sender sendThrough(Sender sender) {
         this.sender = sender;
-        dispatcher.sendThrough(sender);
         return sender;
     }
 
+    final void disconnect() {
+        sender = null;
+    }
+
     /**
-     * Any thread may call it. Completes when the last message has fallen due.
+     * Takes up each message when it is due, and then runs {@code done}, though not before the end unless it is given up.
      *
      * @param ableNanos when the server let the publisher begin; a wait before that is not the generator's lateness
      */
-    CompletableFuture<Void> followSchedule(long startNanos, long ableNanos) {
-        this.ableNanos = ableNanos;
-        schedule.startAt(startNanos);
-        loop.execute(this::takeUpDue);
-        return scheduleEnded;
-    }
-
-    private void takeUpDue() {
-        dispatcher.takeUpDue(ableNanos);
-        if (dispatcher.isThrough() || state.drained) {
-            scheduleEnded.complete(null);
+    final void keepTimetable(long ableNanos, long endNanos, BooleanSupplier givenUp, Runnable done) {
+        takeUpDue(ableNanos);
+        boolean through = nextDue == timetable.count();
+        long wait = (through ? endNanos : timetable.dueAt(nextDue)) - System.nanoTime();
+        if ((through && wait <= 0) || givenUp.getAsBoolean()) {
+            done.run();
         } else {
-            loop.schedule(this::takeUpDue, dispatcher.nextDueNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+            user.loop().schedule(() -> keepTimetable(ableNanos, endNanos, givenUp, done), wait, TimeUnit.NANOSECONDS);
         }
     }
 
-    private byte[] sending(int sequence) {
-        log.sent(sequence);
-        return payloads.make(id, sequence);
+    private void takeUpDue(long ableNanos) {
+        long now = System.nanoTime();
+        int first = nextDue;
+        for (; nextDue < timetable.count() && now - timetable.dueAt(nextDue) >= 0; nextDue++) {
+            tookUp(lateBy(nextDue, now, ableNanos));
+            waiting.add(nextDue);
+        }
+        if (nextDue > first) {
+            // As late as if it had been able from the start: the wait for its connection was the server's.
+            long late = lateBy(first, now, ableNanos);
+            lateSends.add(first, nextDue - 1, timetable.dueAt(first) + late, late);
+        }
+        senderReady();
     }
 
-    /** Whether it has heard what became of each of its messages. */
-    boolean hasFinished() {
-        return settled >= schedule.count();
+    /** It has taken up a message so long after that was due. */
+    void tookUp(long lateNanos) {
+        lateness.record(lateNanos);
     }
 
-    /** Sends one message outside the schedule. */
-    void answer(int sequence) {
-        dispatcher.send(sequence);
+    private long lateBy(int sequence, long now, long ableNanos) {
+        return Math.min(now - timetable.dueAt(sequence), now - ableNanos);
     }
 
-    /** Any thread may call it. */
-    void probe() {
-        loop.execute(() -> {
-            if (sender != null && sender.isReady()) {
-                sender.send(payloads.make(Payloads.PROBE, topic.number()), PROBE_TICKET);
-                sender.flush();
-            }
-        });
+    /** Sends one message outside the timetable. */
+    final void send(int sequence) {
+        waiting.add(sequence);
+        senderReady();
+    }
+
+    final void sendProbe(int topic) {
+        if (sender != null && sender.isReady()) {
+            sender.send(payloads.make(payloads.probe(), payloads.probeOf(topic)), PROBE_TICKET);
+            sender.flush();
+        }
+    }
+
+    /** What has not been sent by now never is. */
+    final void dropTheRest() {
+        nextDue = timetable.count();
+        while (!waiting.isEmpty()) {
+            waiting.removeFirst();
+        }
     }
 
     @Override
-    public void senderReady() {
-        dispatcher.sendWaiting();
+    public final void senderReady() {
+        Sender way = sender;
+        if (way == null || waiting.isEmpty() || user.state().drained) {
+            return;
+        }
+        while (!waiting.isEmpty() && way.isReady()) {
+            int sequence = waiting.removeFirst();
+            enter(log::sent, sequence);
+            way.send(payloads.make(id(), sequence), sequence);
+        }
+        way.flush();
     }
 
     @Override
-    public void acknowledged(int ticket) {
+    public final void acknowledged(int ticket) {
         settle(ticket, log::acknowledged, null);
     }
 
@@ -112,41 +141,51 @@ final class Publisher implements Receipts {
     }
 
     @Override
-    public void refused(int ticket, String cause) {
+    public final void refused(int ticket, String cause) {
         settle(ticket, log::refused, cause);
     }
 
     @Override
-    public void unanswered(int ticket, String cause) {
+    public final void unanswered(int ticket, String cause) {
         settle(ticket, unknown -> {}, cause);
     }
 
     @Override
-    public void resent(int ticket) {
-        if (!state.sealed) {
-            log.resent(ticket);
+    public final void resent(int ticket) {
+        if (!user.state().sealed) {
+            enter(log::resent, ticket);
         }
     }
 
     @Override
     public void senderBroke(String cause) {
-        if (!state.sealed) {
-            log.connectionBroke();
-            statistics.publishFailures.add(cause);
+        if (!user.state().sealed) {
+            synchronized (this) {
+                log.connectionBroke();
+            }
+            user.statistics().publishFailures.add(cause);
         }
     }
 
     private void settle(int ticket, IntConsumer entry, @Nullable String failure) {
-        if (state.sealed) {
+        if (user.state().sealed) {
             return;
         }
         if (failure != null) {
-            statistics.publishFailures.add(failure);
+            user.statistics().publishFailures.add(failure);
         }
         if (ticket != PROBE_TICKET) {
-            entry.accept(ticket);
-            settled++;
-            statistics.listener.published(System.nanoTime() - schedule.dueAt(ticket), failure);
+            enter(entry, ticket);
+            settled(ticket, failure);
         }
+    }
+
+    private synchronized void enter(IntConsumer entry, int sequence) {
+        entry.accept(sequence);
+    }
+
+    /** With all that reached anyone in the audience, which knows the publisher by that index. */
+    final synchronized PublishOutcome outcome(int index, List<Ledger> audience) {
+        return log.outcome(index, audience);
     }
 }

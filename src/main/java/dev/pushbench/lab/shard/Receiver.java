@@ -21,6 +21,11 @@ interface Receiver {
         return 0;
     }
 
+    /** Of those and the lost ones, the deliveries that would not have been timed. */
+    default long missingInLeadIn() {
+        return 0;
+    }
+
     /** Its user has begun to connect. */
     default void joining(long nanoTime) {}
 

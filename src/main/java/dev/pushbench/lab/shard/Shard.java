@@ -12,6 +12,7 @@ import dev.pushbench.lab.plan.Misbehaviour;
 import dev.pushbench.lab.source.TokenScript;
 import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -20,7 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +47,9 @@ public final class Shard {
      * What sets one group of a mix apart for its users. Any other run has one.
      *
      * @param reportedApart whether its clients are also audited by themselves, for each transport
+     * @param leadIn the first part of the load, whose messages are not timed
      */
-    public record Part(ClientOptions options, Payloads payloads, boolean reportedApart) {}
+    public record Part(ClientOptions options, Payloads payloads, boolean reportedApart, Duration leadIn) {}
 
     /** For a run with no groups. */
     public Shard(
@@ -56,7 +59,7 @@ public final class Shard {
             @Nullable TokenScript script,
             Loops loops,
             EventListener listener) {
-        this(slice, site, List.of(new Part(site.options(), payloads, false)), script, loops, listener);
+        this(slice, site, List.of(new Part(site.options(), payloads, false, Duration.ZERO)), script, loops, listener);
     }
 
     /**
@@ -96,17 +99,43 @@ public final class Shard {
         return new Interim(
                 statistics.clientsPresent.sum(),
                 statistics.runningFaults.counts(),
-                statistics.messages.latency.total());
+                Times.of(statistics.messages.latency.total(), 0),
+                statistics.groups.values().stream()
+                        .flatMap(group -> group.interim().stream())
+                        .toList());
     }
 
-    /** The topic of each subscriber that must see a probe before the load, and has not. */
-    public IntStream awaitingProbe() {
-        return topics.stream().flatMapToInt(LocalTopic::awaitingProbe);
+    /** The subscribers that must see a probe before the load, and have not. */
+    public long awaitingProbe() {
+        return topics.stream().mapToLong(LocalTopic::awaitingProbe).sum();
     }
 
-    /** Sends a probe on each of these topics whose first publisher is here. */
-    public void probe(Set<Integer> numbers) {
-        topics.stream().filter(topic -> numbers.contains(topic.number())).forEach(LocalTopic::probe);
+    /** Of their topics, those whose first publisher may be in another shard. */
+    public Set<Integer> sharedTopicsToProbe() {
+        return topics.stream()
+                .filter(topic -> topic.isShared && topic.awaitingProbe() > 0)
+                .map(LocalTopic::number)
+                .collect(Collectors.toSet());
+    }
+
+    /** Sends a probe on each topic whose first publisher is here, if it is among these or a subscriber here needs one. */
+    public void probe(Set<Integer> shared) {
+        topics.stream()
+                .filter(topic -> shared.contains(topic.number()) || topic.awaitingProbe() > 0)
+                .forEach(LocalTopic::probe);
+    }
+
+    /** Has its faults carry this time of day, which it is at that moment. */
+    public void setClock(Instant time, long nanoTime) {
+        statistics.faults.setClock(time, nanoTime);
+    }
+
+    /** How many of its publishers' messages have fallen due by that time. Only once the load is scheduled. */
+    public long messagesDueBy(long nanoTime) {
+        return Stream.of(statistics.messages, statistics.answers)
+                .flatMap(cohort -> cohort.publishers.stream())
+                .mapToLong(publisher -> publisher.schedule.dueBy(nanoTime))
+                .sum();
     }
 
     /** Blocks. */
@@ -138,7 +167,25 @@ public final class Shard {
     }
 
     public Duration longestLatency() {
-        return Duration.ofNanos(statistics.messages.latency.total().getMaxValue() * 1000);
+        long micros = Math.max(
+                statistics.messages.latency.total().getMaxValue(),
+                statistics.messages.leadInLatency.total().getMaxValue());
+        return Duration.ofNanos(micros * 1000);
+    }
+
+    /** The longest that its clients have waited for their event loop, since the first of them came. */
+    public Duration longestStall() {
+        return statistics.loopLag.longest();
+    }
+
+    /** For work that pauses the whole process on purpose, and so is no stall. */
+    public void pausedBy(Runnable work) {
+        statistics.loopLag.excused = true;
+        work.run();
+        // The first only wakes a loop, whose overdue timers come after it.
+        catchUp();
+        catchUp();
+        statistics.loopLag.excused = false;
     }
 
     /** Whether more is to come of which the topology could not say how much it would be. Only after the load. */
@@ -168,15 +215,32 @@ public final class Shard {
         catchUp();
     }
 
-    /** What its publishers know of their messages, and its subscribers of anyone's. Only once it is sealed. */
+    /** On the topics that it shares, what its publishers know of their messages and its subscribers of anyone's. Only once it is sealed. */
     public Published published() {
+        return published(true);
+    }
+
+    private Published published(boolean shared) {
         Map<Integer, PublishOutcome> outcomes = new HashMap<>();
-        topics.forEach(topic -> topic.report(outcomes));
-        return new Published(outcomes);
+        topics.stream().filter(topic -> topic.isShared == shared).forEach(topic -> topic.report(outcomes));
+        Map<Integer, Times> lateness = new HashMap<>();
+        if (shared) {
+            statistics.sharedLateness.forEach((part, log) -> lateness.put(part, Times.of(log.total(), 0)));
+        }
+        return new Published(outcomes, lateness);
+    }
+
+    /** Of that part's publishers in other shards. */
+    private Histogram othersLateness(Published shared, int part) {
+        Histogram micros =
+                shared.lateness().getOrDefault(part, new Times(null, 0)).micros();
+        Optional.ofNullable(statistics.sharedLateness.get(part)).ifPresent(own -> micros.subtract(own.total()));
+        return micros;
     }
 
     /** Takes the union of what all shards say was published. */
-    public ShardResult settle(Published all) {
+    public ShardResult settle(Published shared) {
+        Published all = published(false).plus(shared);
         users.values().forEach(VirtualUser::limitToPresence);
         topics.forEach(topic -> topic.settle(all));
         FeedResult heard = feed == null
@@ -186,6 +250,13 @@ public final class Shard {
         state.settled = true;
         Map<Misbehaviour, Audit> misbehaving = new EnumMap<>(Misbehaviour.class);
         statistics.misbehaving.forEach((kind, cohort) -> misbehaving.put(kind, cohort.audit(all)));
+        List<GroupAudit> groups = statistics.groups.values().stream()
+                .map(group -> group.audit(all, othersLateness(shared, group.part)))
+                .toList();
+        Times netLatency = groups.stream()
+                .map(GroupAudit::netLatency)
+                .reduce(Times::plus)
+                .orElseGet(() -> Times.of(statistics.netLatency.total(othersLateness(shared, 0)), 0));
         Progress totals = progress();
         Map<String, Times> steps = new LinkedHashMap<>();
         site.steps().entries().forEach(step -> steps.put(step.name(), Times.of(step.micros(), step.failed())));
@@ -206,15 +277,14 @@ public final class Shard {
                 new ShardResult.Generator(
                         Times.of(statistics.lateness.total(), 0),
                         Times.of(statistics.loopLag.micros(), 0),
-                        Times.of(statistics.netLatency.total(), 0),
+                        netLatency,
                         Times.of(statistics.netConnectTime.total(), 0),
                         site.memoryShortage().orElse(null)),
                 channelOverhead.total(),
                 heard,
                 streamed,
-                statistics.groups.values().stream()
-                        .map(group -> group.audit(all))
-                        .toList());
+                groups,
+                statistics.remote.total());
     }
 
     /** Lets the users go, whether or not the run came to its audit. */

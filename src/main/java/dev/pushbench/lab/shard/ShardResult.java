@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param feed from the one shard that listened to the server's own events, if any did
  * @param streams null unless replies were streamed
  * @param groups empty unless the run reports any
+ * @param remote those of {@code messages} that were sent in another shard than they came to
  */
 @API(status = INTERNAL)
 public record ShardResult(
@@ -34,7 +35,8 @@ public record ShardResult(
         Packets channelOverhead,
         @Nullable FeedResult feed,
         @Nullable StreamResult streams,
-        List<GroupAudit> groups) {
+        List<GroupAudit> groups,
+        RemoteArrivals remote) {
 
     /**
      * How long connections took, and what they negotiated.
@@ -95,6 +97,7 @@ public record ShardResult(
                 channelOverhead.plus(other.channelOverhead),
                 feed == null ? other.feed : feed,
                 streams == null ? other.streams : other.streams == null ? streams : streams.plus(other.streams),
-                GroupAudit.merged(groups, other.groups));
+                GroupAudit.merged(groups, other.groups),
+                remote.plus(other.remote));
     }
 }

@@ -1,18 +1,19 @@
 package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.ReadClock;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.workload.Topic;
 import java.util.List;
 
 /** Hands what comes on one connection to the subscribers of its several topics. The stamp says which one's it is. */
 final class SharedInbox implements Inbox, Payloads.Finder {
-    private final List<Subscriber> subscribers;
-    private final Subscriber first;
+    private final List<PlannedSubscriber> subscribers;
+    private final PlannedSubscriber first;
     private final RunState state;
     private long arrivalNanos;
 
-    SharedInbox(List<Subscriber> subscribers, RunState state) {
+    SharedInbox(List<PlannedSubscriber> subscribers, RunState state) {
         this.subscribers = subscribers;
         this.first = subscribers.get(0);
         this.state = state;
@@ -20,23 +21,23 @@ final class SharedInbox implements Inbox, Payloads.Finder {
 
     @Override
     public int receive(byte[] bytes, int from, int to) {
-        arrivalNanos = System.nanoTime();
-        return state.sealed ? 0 : first.topic.stamps.payloads().scan(bytes, from, to, this);
+        arrivalNanos = ReadClock.ofThisThread().arrivalNanos();
+        return state.sealed ? 0 : first.payloads.scan(bytes, from, to, this);
     }
 
     @Override
     public void found(int publisherId, int sequence, boolean intact) {
-        for (Subscriber subscriber : subscribers) {
+        for (PlannedSubscriber subscriber : subscribers) {
             Topic topic = subscriber.topic.definition;
             int publisher = publisherId - topic.firstPublisher();
-            if (publisherId == Payloads.PROBE
-                    ? sequence == topic.number()
+            if (publisherId == first.payloads.probe()
+                    ? sequence == first.payloads.probeOf(topic.number())
                     : publisher >= 0 && publisher < topic.paces().size()) {
                 subscriber.take(arrivalNanos, publisherId, sequence, intact);
                 return;
             }
         }
-        if (publisherId != Payloads.PROBE) {
+        if (publisherId != first.payloads.probe()) {
             // It counts there as misrouted.
             first.take(arrivalNanos, publisherId, sequence, intact);
         }

@@ -31,11 +31,16 @@ final class Statistics {
     /** Where clients come and go, the users that may still lack a message. */
     final LongAdder stillOwed = new LongAdder();
 
-    final LatencyLog netLatency = new LatencyLog();
+    final NetLog netLatency = new NetLog();
+    final RemoteArrivals.Log remote = new RemoteArrivals.Log();
     final LatencyLog connectTime = new LatencyLog();
     final LatencyLog netConnectTime = new LatencyLog();
     final LatencyLog lateness = new LatencyLog();
-    final LongAdder received = new LongAdder();
+
+    /** Of the publishers whose topics other shards use too, by part. */
+    final Map<Integer, LatencyLog> sharedLateness = new ConcurrentHashMap<>();
+
+    final LoopCounter received = new LoopCounter();
     final LongAdder connected = new LongAdder();
 
     /** Users that the plan counts as clients, from when they have connected until they leave. */
@@ -61,7 +66,7 @@ final class Statistics {
     }
 
     GroupLog group(int part, String transport) {
-        return groups.computeIfAbsent(List.of(part, transport), unused -> new GroupLog(part, transport));
+        return groups.computeIfAbsent(List.of(part, transport), unused -> new GroupLog(part, transport, runningFaults));
     }
 
     Stalls stalls(EventLoop loop) {

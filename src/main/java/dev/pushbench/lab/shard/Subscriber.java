@@ -1,220 +1,162 @@
 package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Inbox;
+import dev.pushbench.lab.client.ReadClock;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Ledger;
 import dev.pushbench.lab.measure.NetLatency;
 import dev.pushbench.lab.measure.Payloads;
 import dev.pushbench.lab.measure.Ranges;
-import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Fault;
-import io.netty.channel.EventLoop;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Enters each arrival in a ledger, and times it from when it was due to be sent. */
-final class Subscriber implements Inbox, Receiver, Payloads.Finder {
-    final LocalTopic topic;
+/**
+ * Enters each arrival in a ledger, and times it from when it was due to be sent. A subclass knows who the publishers are,
+ * and what is owed. For the user's loop, until the audit.
+ */
+abstract class Subscriber implements Inbox, Receiver, Payloads.Finder {
+    final Payloads payloads;
     final Ledger ledger;
-    private final UserContext user;
-    private final int firstPublisher;
-    private final Schedule[] schedules;
-    private final Payloads payloads;
-    private final RunState state;
+    final UserContext user;
+    final RunState state;
+
+    /** Of the message in hand. */
+    long arrivalNanos;
+
     private final Statistics statistics;
+    private final LoopCounter.Cell received;
     private final LatencyLog.Writer latency;
-    private final LatencyLog.@Nullable Writer netLog;
+    private final NetLog.@Nullable Writer netLog;
     private final NetLatency net;
-    private final @Nullable Publisher answerer;
     private LatencyLog.@Nullable Writer groupLatency;
-    private LatencyLog.@Nullable Writer groupNetLog;
-    private volatile boolean awaitsProbe = true;
-    private boolean late;
-    private long joinedNanos;
+    private NetLog.@Nullable Writer groupNetLog;
     private Delivery delivery = Delivery.NONE;
     private long heldUp;
-    private long arrivalNanos;
     private int fresh;
 
-    Subscriber(LocalTopic topic, Cohort cohort, @Nullable Publisher answerer, UserContext user) {
-        EventLoop loop = user.loop();
+    Subscriber(Payloads payloads, int publishers, Cohort cohort, UserContext user) {
+        this.payloads = payloads;
+        this.ledger = new Ledger(publishers);
         this.user = user;
-        this.topic = topic;
-        this.firstPublisher = topic.definition.firstPublisher();
-        this.schedules = topic.schedules;
-        this.payloads = topic.stamps.payloads();
         this.state = user.state();
         this.statistics = user.statistics();
-        this.latency = cohort.latency.writer(loop);
-        this.netLog = cohort == statistics.messages ? statistics.netLatency.writer(loop) : null;
-        this.net = new NetLatency(statistics.stalls(loop));
-        this.answerer = answerer;
-        this.ledger = new Ledger(schedules.length);
+        this.received = statistics.received.of(user.loop());
+        this.latency = cohort.latency.writer(user.loop());
+        this.netLog = cohort == statistics.messages ? statistics.netLatency.writer(user.loop()) : null;
+        this.net = new NetLatency(statistics.stalls(user.loop()));
+    }
+
+    /** Those of a publisher's messages that fell due during one of the user's outages, or close to one. */
+    abstract Ranges nearReconnects(int publisher);
+
+    boolean isListening() {
+        return !state.sealed;
     }
 
     /** Has its times entered in its group's logs too. */
-    void alsoTimeInto(LatencyLog whole, LatencyLog lessOwnDelay) {
+    final void alsoTimeInto(LatencyLog whole, NetLog lessOwnDelay) {
         groupLatency = whole.writer(user.loop());
         groupNetLog = lessOwnDelay.writer(user.loop());
     }
 
-    /** It is not there for the probes. */
-    void joinsLate() {
-        late = true;
-        awaitsProbe = false;
-    }
-
-    /** For one that joins late, what was due before is history, whose age says nothing of the server. */
     @Override
-    public void joining(long nanoTime) {
-        joinedNanos = nanoTime;
-    }
-
-    @Override
-    public int receive(byte[] bytes, int from, int to) {
-        if (state.sealed) {
+    public final int receive(byte[] bytes, int from, int to) {
+        if (!isListening()) {
             return 0;
         }
-        arrivalNanos = System.nanoTime();
+        arrivalNanos = ReadClock.ofThisThread().arrivalNanos();
         fresh = 0;
-        int stamps = payloads.scan(bytes, from, to, this);
-        statistics.received.add(fresh);
+        int stamps = ScanCache.ofThisThread().scan(payloads, bytes, from, to, this);
+        received.add(fresh);
         return stamps;
     }
 
     /** Takes a stamp that was found on a connection which it shares. */
-    void take(long nanoTime, int publisherId, int sequence, boolean intact) {
+    final void take(long nanoTime, int publisherId, int sequence, boolean intact) {
         arrivalNanos = nanoTime;
         fresh = 0;
         found(publisherId, sequence, intact);
-        statistics.received.add(fresh);
+        received.add(fresh);
     }
 
-    @Override
-    public void found(int publisherId, int sequence, boolean intact) {
-        int publisher = publisherId - firstPublisher;
-        if (publisherId == Payloads.PROBE) {
-            awaitsProbe = false;
-        } else if (publisher < 0 || publisher >= schedules.length || sequence >= schedules[publisher].count()) {
-            ledger.countMisrouted();
-            statistics.faults.addMisrouted(
-                    user.number(),
-                    topic.name,
-                    topic.stamps.nameOf(publisherId),
-                    sequence,
-                    payloads.stampOf(publisherId, sequence),
-                    user.outages().isNear(arrivalNanos));
-        } else if ((!state.drained || ledger.has(publisher, sequence)) && ledger.arrive(publisher, sequence, intact)) {
-            fresh++;
-            time(publisher, sequence);
-            if (answerer != null) {
-                answerer.answer(sequence);
-            }
-        }
+    /** Returns whether this is the message's first arrival. */
+    final boolean enter(int publisher, int sequence, boolean intact) {
+        boolean first = ledger.arrive(publisher, sequence, intact);
+        fresh += first ? 1 : 0;
+        return first;
     }
 
-    private void time(int publisher, int sequence) {
-        long due = schedules[publisher].dueAt(sequence);
-        if (late && due - joinedNanos < 0) {
-            return;
-        }
-        long nanos = arrivalNanos - due;
+    /** A remote message is one that a publisher in another shard sent. */
+    final void time(long dueNanos, long takenUpNanos, boolean remote) {
+        long nanos = arrivalNanos - dueNanos;
         latency.record(nanos);
         if (netLog != null) {
-            long netNanos = net.of(due, topic.lateSends[publisher].takenUpAt(sequence, due), arrivalNanos);
-            netLog.record(netNanos);
+            long netNanos = net.of(dueNanos, takenUpNanos, arrivalNanos);
+            netLog.record(netNanos, remote);
+            if (remote) {
+                statistics.remote.record(user.loop(), nanos);
+            }
             if (groupLatency != null && groupNetLog != null) {
                 groupLatency.record(nanos);
-                groupNetLog.record(netNanos);
+                groupNetLog.record(netNanos, remote);
             }
         }
         statistics.listener.delivered(nanos);
     }
 
+    final void misrouted(String topic, String publisher, int publisherId, int sequence) {
+        ledger.countMisrouted();
+        statistics.faults.addMisrouted(
+                user.number(),
+                topic,
+                publisher,
+                sequence,
+                payloads.stampOf(publisherId, sequence),
+                user.outages().isNear(arrivalNanos));
+    }
+
     @Override
     public void gap(long missed) {
-        // A gap before the first probe is about nothing that is measured.
-        if (!state.sealed && state.loadStart.isDone()) {
+        if (isListening()) {
             ledger.announceGap(missed);
         }
     }
 
     @Override
-    public void broke(String cause) {
-        if (!state.sealed) {
+    public final void broke(String cause) {
+        if (isListening()) {
             statistics.disconnects.add(cause);
         }
     }
 
-    boolean awaitsProbe() {
-        return awaitsProbe;
-    }
-
-    /** Takes, for each publisher, what the server accepted and what never got that far. */
-    void settle(List<Ranges> accepted, List<Ranges> heldUp, IntFunction<FaultLog.Series> series) {
-        this.delivery = ledger.audit(accepted);
-        this.heldUp = ledger.countOwed(heldUp);
+    /** Takes, for each publisher, what the server accepted, what never got that far, and what the lab sent twice. */
+    final void settle(
+            List<Ranges> accepted,
+            List<Ranges> neverSent,
+            IntFunction<Ranges> resent,
+            IntFunction<FaultLog.Series> series) {
+        ledger.excuseCopies(resent);
+        delivery = ledger.audit(accepted);
+        heldUp = ledger.countOwed(neverSent);
         if (Stream.of(Fault.values()).anyMatch(fault -> fault.count(delivery) > 0)) {
             ledger.visitFaults(
                     accepted,
                     (fault, publisher, messages) -> statistics.faults.add(
-                            fault,
-                            user.number(),
-                            series.apply(publisher),
-                            messages,
-                            user.outages().near(schedules[publisher])));
+                            fault, user.number(), series.apply(publisher), messages, nearReconnects(publisher)));
         }
     }
 
     @Override
-    public void oweOnly(OptionalLong fromNanos, OptionalLong toNanos) {
-        for (int i = 0; i < schedules.length; i++) {
-            ledger.oweOnly(i, firstOwed(i, fromNanos), endOfOwed(i, toNanos));
-        }
-    }
-
-    /** Once a message has come the subscription has begun, and no later one may be left out. */
-    private int firstOwed(int publisher, OptionalLong fromNanos) {
-        if (fromNanos.isEmpty()) {
-            return 0;
-        }
-        int due = schedules[publisher].dueBy(fromNanos.getAsLong());
-        return ledger.reached(publisher) == 0
-                ? due
-                : Math.min(due, ledger.seen(publisher).removeFirst());
-    }
-
-    private int endOfOwed(int publisher, OptionalLong toNanos) {
-        return toNanos.isEmpty() ? schedules[publisher].count() : schedules[publisher].dueBy(toNanos.getAsLong());
-    }
-
-    @Override
-    public Lack lack(OptionalLong fromNanos, OptionalLong toNanos) {
-        Lack lack = Lack.NOTHING;
-        for (int i = 0; i < schedules.length; i++) {
-            int first = firstOwed(i, fromNanos);
-            int end = endOfOwed(i, toNanos);
-            if (first < end && ledger.reached(i) < end) {
-                return Lack.LATEST;
-            }
-            if (first < end && !Ranges.of(first, end).minus(ledger.seen(i)).isEmpty()) {
-                lack = Lack.OVERTAKEN;
-            }
-        }
-        return lack;
-    }
-
-    @Override
-    public long heldUp() {
+    public final long heldUp() {
         return heldUp;
     }
 
     @Override
-    public Delivery delivery() {
+    public final Delivery delivery() {
         return delivery;
     }
 }

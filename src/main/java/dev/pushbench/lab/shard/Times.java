@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 @API(status = INTERNAL)
 public record Times(@Nullable Latency arrived, long missing) {
-    static Times of(Histogram micros, long missing) {
+    public static Times of(Histogram micros, long missing) {
         return new Times(Latency.of(micros, 0), missing);
     }
 
@@ -27,7 +27,7 @@ public record Times(@Nullable Latency arrived, long missing) {
         return Latency.of(micros(), missing);
     }
 
-    Times plus(Times other) {
+    public Times plus(Times other) {
         Histogram both = micros();
         both.add(other.micros());
         return of(both, missing + other.missing);

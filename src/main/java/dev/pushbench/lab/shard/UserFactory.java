@@ -35,6 +35,7 @@ final class UserFactory {
     private final Site site;
     private final List<Shard.Part> parts;
     private final List<Site> sites;
+    private final List<Stamps> stamps;
     private final RunState state;
     private final Statistics statistics;
     private final Map<Integer, LocalTopic> topics = new TreeMap<>();
@@ -55,6 +56,10 @@ final class UserFactory {
         this.site = site;
         this.parts = parts;
         this.sites = parts.stream().map(part -> site.with(part.options())).toList();
+        List<Integer> publishers = slice.publisherNumbers();
+        this.stamps = parts.stream()
+                .map(part -> new Stamps(part.payloads().forPublishers(publishers.size()), publishers))
+                .toList();
         this.state = state;
         this.statistics = statistics;
     }
@@ -98,9 +103,14 @@ final class UserFactory {
 
     private LocalTopic topic(int number) {
         return topics.computeIfAbsent(number, unused -> {
-            Topic topic = slice.topics().get(number);
-            Stamps stamps = new Stamps(parts.get(topic.part()).payloads(), slice.publisherNumbers());
-            return new LocalTopic(topic, site.topic(number), slice.load(), stamps);
+            Topic topic = slice.topic(number);
+            return new LocalTopic(
+                    topic,
+                    slice.sharedTopics().contains(number),
+                    site.topic(number),
+                    slice.load(),
+                    parts.get(topic.part()).leadIn(),
+                    stamps.get(topic.part()));
         });
     }
 
@@ -119,8 +129,8 @@ final class UserFactory {
         private final @Nullable NetworkLink link;
         private final Clients clients;
         private final @Nullable GroupLog group;
-        private final @Nullable Publisher publisher;
-        private final List<Subscriber> followed = new ArrayList<>(1);
+        private final @Nullable PlannedPublisher publisher;
+        private final List<PlannedSubscriber> followed = new ArrayList<>(1);
         private final Map<Integer, Inbox> inboxes = new HashMap<>();
 
         Parts(Participant participant, EventLoop loop, int part) {
@@ -140,7 +150,7 @@ final class UserFactory {
                     sites.get(part), participant.number(), loop, statistics.traffic, context.outages(), link);
             this.publisher = publication == null
                     ? null
-                    : new Publisher(topic(publication.topic()), publication.publisher(), context);
+                    : new PlannedPublisher(topic(publication.topic()), publication.publisher(), context);
         }
 
         VirtualUser user() {
@@ -189,7 +199,7 @@ final class UserFactory {
                     participant, context, clients::loggedInNanos, List.of(connection), null, List.of(listener));
         }
 
-        private VirtualUser prompter(Publisher prompts) {
+        private VirtualUser prompter(PlannedPublisher prompts) {
             Prompter prompter = new Prompter(clients.replies(prompts.topic.name), prompts, context, statistics.streams);
             statistics.streams.add(prompter, prompts.schedule.count());
             statistics.messages.subscribers.add(prompter);
@@ -208,7 +218,7 @@ final class UserFactory {
 
         private void subscribe(LocalTopic topic) {
             Cohort cohort = cohort(topic, participant.conditions().misbehaviour());
-            Subscriber subscriber = new Subscriber(topic, cohort, answers() ? publisher : null, context);
+            PlannedSubscriber subscriber = new PlannedSubscriber(topic, cohort, answers() ? publisher : null, context);
             if (group != null) {
                 group.add(subscriber);
             }
@@ -217,7 +227,7 @@ final class UserFactory {
                 subscriber.joinsLate();
             }
             if (participant.conditions().misbehaviour() == null) {
-                subscriber.ledger.countInto(statistics.runningFaults, late);
+                subscriber.ledger.countInto(group == null ? statistics.runningFaults : group.runningFaults, late);
             }
             topic.subscribers.add(subscriber);
             cohort.subscribers.add(subscriber);
@@ -238,7 +248,7 @@ final class UserFactory {
                 return oneForAllTopics().map(List::of).orElseGet(this::throughTopics);
             }
             if (participant.route() instanceof Route.Echo) {
-                Publisher sender = requireNonNull(publisher);
+                PlannedPublisher sender = requireNonNull(publisher);
                 Inbox inbox = requireNonNull(inboxes.get(sender.topic.number()));
                 return List.of(
                         sender.sendThrough(clients.echo(participant.transport(), sender.topic.name, inbox, sender)));

@@ -33,7 +33,7 @@ public final class VirtualUser {
     private final EventLoop loop;
     private final Supplier<OptionalLong> loggedInNanos;
     private final List<Connection> connections;
-    private final @Nullable Publisher publisher;
+    private final @Nullable PlannedPublisher publisher;
     private final List<Receiver> receivers;
     private final RunState state;
     private final Statistics statistics;
@@ -51,7 +51,7 @@ public final class VirtualUser {
             UserContext context,
             Supplier<OptionalLong> loggedInNanos,
             List<Connection> connections,
-            @Nullable Publisher publisher,
+            @Nullable PlannedPublisher publisher,
             List<Receiver> receivers) {
         this.participant = participant;
         this.loop = context.loop();
@@ -119,7 +119,7 @@ public final class VirtualUser {
 
     /** Publishes on schedule from the start of the load, or from its own arrival if it came under load. */
     public CompletableFuture<Void> publish() {
-        Publisher scheduled = publisher;
+        PlannedPublisher scheduled = publisher;
         if (scheduled == null || !connected) {
             return CompletableFuture.completedFuture(null);
         }

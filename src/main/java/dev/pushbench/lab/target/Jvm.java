@@ -1,11 +1,16 @@
 package dev.pushbench.lab.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.LabException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** What the lab's child JVMs have in common. */
@@ -28,6 +33,19 @@ public final class Jvm {
             command.add(KEEP_FILE_LIMIT);
         }
         return command;
+    }
+
+    /** The same with the flags of a JVM that makes load. */
+    @API(status = INTERNAL)
+    public static List<String> generatorCommand() throws IOException {
+        try (InputStream in = Jvm.class.getResourceAsStream("/gatling-jvm.args")) {
+            if (in == null) {
+                throw new LabException(
+                        "the simulations are not on the class path; use mvn gatling:test or bin/pushbench");
+            }
+            Stream<String> flags = new String(in.readAllBytes(), UTF_8).lines().filter(line -> line.startsWith("-"));
+            return Stream.concat(command().stream(), flags).toList();
+        }
     }
 
     /** For a small helper, which flags that are meant for the lab, such as a heap size or an agent, could keep from starting. */

@@ -22,6 +22,11 @@ public final class LabProcess {
                 .orElse(ProcessHandle.current());
     }
 
+    /** Ends the servers that this JVM still has, and lets it start no more. It is for a shutdown hook. */
+    public static void endServers() {
+        Watchdog.endAll();
+    }
+
     static Set<ProcessHandle> all() {
         ProcessHandle root = root();
         return Stream.concat(Stream.of(root), root.descendants()).collect(Collectors.toSet());

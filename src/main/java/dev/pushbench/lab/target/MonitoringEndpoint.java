@@ -3,7 +3,7 @@ package dev.pushbench.lab.target;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pushbench.lab.LabException;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -13,8 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -39,7 +37,6 @@ final class MonitoringEndpoint {
     private static final int PATIENCE_SECONDS = 10;
     private static final int MOST_MEGABYTES = 64;
     private static final CloseableHttpClient USUAL = client(null);
-    private static final ScheduledExecutorService DEADLINES = deadlines();
 
     private final URI url;
     private final Map<String, String> headers;
@@ -58,15 +55,6 @@ final class MonitoringEndpoint {
     /** It shares this one's connection, so that reading it costs the server no new handshake. */
     MonitoringEndpoint below(String name) {
         return new MonitoringEndpoint(http, url.resolve(name), headers);
-    }
-
-    /** The thread of the JDK's own timer would stay in a user's tests, while this one ends when it is idle. */
-    private static ScheduledExecutorService deadlines() {
-        var timer = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("lab-deadlines", true));
-        timer.setRemoveOnCancelPolicy(true);
-        timer.setKeepAliveTime(500, TimeUnit.MILLISECONDS);
-        timer.allowCoreThreadTimeOut(true);
-        return timer;
     }
 
     private static CloseableHttpClient client(@Nullable TrustManagerFactory trust) {
@@ -157,7 +145,9 @@ final class MonitoringEndpoint {
 
     private <T> T exchange(HttpUriRequestBase request, HttpClientResponseHandler<T> reader) {
         CompletableFuture<Boolean> inTime = new CompletableFuture<>();
-        var deadline = DEADLINES.schedule(() -> inTime.complete(false), PATIENCE_SECONDS, TimeUnit.SECONDS);
+        // The JDK's timer thread would stay in a user's tests. Netty's ends when it is idle, and a test waits for that.
+        var deadline =
+                GlobalEventExecutor.INSTANCE.schedule(() -> inTime.complete(false), PATIENCE_SECONDS, TimeUnit.SECONDS);
         // This closes the connection unless the body was read to its end, so that an endless one holds nothing up.
         inTime.thenRun(request::cancel);
         try {

@@ -2,6 +2,7 @@ package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -12,13 +13,22 @@ import java.util.Optional;
 final class Ports {
     private static final int REACH_TIMEOUT_MILLIS = 5000;
 
+    private static final int MOST_ATTEMPTS = 20;
+
     private Ports() {}
 
+    /** Free for TCP and for UDP, since a server with QUIC takes both. */
     static int free() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new LabException("cannot find a free port for the server: " + LabException.describe(e), e);
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        for (int attempt = 1; ; attempt++) {
+            try (ServerSocket tcp = new ServerSocket(0, 1, loopback);
+                    DatagramSocket udp = new DatagramSocket(tcp.getLocalPort(), loopback)) {
+                return udp.getLocalPort();
+            } catch (IOException e) {
+                if (attempt == MOST_ATTEMPTS) {
+                    throw new LabException("cannot find a free port for the server: " + LabException.describe(e), e);
+                }
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.target;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.plan.RunSpec;
@@ -24,6 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Starts pushbench's own server as a child process, on a free loopback port and on its own class path. */
 public final class ServerLauncher {
@@ -42,11 +44,13 @@ public final class ServerLauncher {
     private final boolean readsVitals;
     private final List<String> planFlags = new ArrayList<>();
     private final Set<Settings> compressingServers;
+    private final List<RunSpec> runs;
 
     /** The server is made to fit all the given runs, and logs to the folder. */
     public ServerLauncher(Cores cores, Path folder, List<RunSpec> runs) {
         this.cores = cores;
         this.folder = folder;
+        this.runs = List.copyOf(runs);
         this.readsVitals = runs.stream().anyMatch(run -> run.settings().has(Setting.VITALS_EVERY));
         planFlags.add("-Dpushbench.topic-expiry=" + topicExpiry(runs).toSeconds() + "s");
         // The serial collector would leave some garbage in place after a full collection, and count it as heap.
@@ -73,6 +77,16 @@ public final class ServerLauncher {
     }
 
     public Server start(Settings settings) {
+        return start(
+                settings,
+                runs.stream()
+                        .filter(run -> run.serverSettings().equals(settings))
+                        .toList());
+    }
+
+    /** A transport that is off by default is switched on only if one of the runs that will share this server has it. */
+    @API(status = INTERNAL)
+    public Server start(Settings settings, List<RunSpec> sharing) {
 
         Cores.Share share = cores.forServer(settings);
         List<String> terms = new ArrayList<>(planFlags);
@@ -84,6 +98,11 @@ public final class ServerLauncher {
         if (settings.flag(Setting.HTTP2)) {
             terms.add("-Dserver.http2.enabled=true");
         }
+        sharing.stream()
+                .flatMap(run -> run.perTransport().stream())
+                .flatMap(run -> run.transportTraits().serverFlags().stream())
+                .distinct()
+                .forEach(terms::add);
         settings.find(Setting.RETENTION).map(ServerLauncher::retentionFlag).ifPresent(terms::add);
         if (!share.pinned()) {
             terms.add("-XX:ActiveProcessorCount=" + share.count());

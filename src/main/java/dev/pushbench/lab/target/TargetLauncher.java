@@ -1,6 +1,7 @@
 package dev.pushbench.lab.target;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.source.TokenSource;
 import dev.pushbench.lab.targetfile.Addresses;
 import dev.pushbench.lab.targetfile.Deployment;
@@ -95,8 +96,7 @@ public final class TargetLauncher {
     }
 
     private Server start() {
-        InetSocketAddress front = Addresses.socketAddress(server.url());
-        Optional<String> obstacle = Ports.obstacle(front);
+        Optional<String> obstacle = obstacleAtFront();
         if (!target.deployment().starts() && obstacle.isPresent()) {
             throw failure(
                     "cannot reach " + server.url() + " (" + obstacle.get() + "); start that server, or correct url");
@@ -118,9 +118,15 @@ public final class TargetLauncher {
                 await(readiness(part, nodes.get(nodes.size() - 1)), "process " + part.name() + " was not ready");
             }
         }
-        await(() -> Ports.obstacle(front), "nothing listened at " + server.url());
+        await(this::obstacleAtFront, "nothing listened at " + server.url());
         nodes.forEach(Node::connect);
         return server;
+    }
+
+    private Optional<String> obstacleAtFront() {
+        InetSocketAddress front = Addresses.socketAddress(server.url());
+        return Ports.obstacle(front)
+                .filter(noTcp -> !(target.protocol().offersAny(Capability.QUIC) && QuicProbe.isAnswered(front)));
     }
 
     private ChildServer spawn(Deployment.Part part, Deployment.Command command) {

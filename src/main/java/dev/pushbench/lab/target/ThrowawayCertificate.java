@@ -1,6 +1,7 @@
 package dev.pushbench.lab.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
+import org.apiguardian.api.API;
 
 /** A self-signed P-256 certificate for loopback and its key, as PEM files in a folder that only this user can read. */
 public final class ThrowawayCertificate implements AutoCloseable {
@@ -19,6 +21,7 @@ public final class ThrowawayCertificate implements AutoCloseable {
     private static final String PASSWORD = "throwaway";
 
     private final Path folder;
+    private final KeyStore.PrivateKeyEntry entry;
 
     /** The JDK has no API for making a certificate, but every one has keytool. */
     public ThrowawayCertificate() {
@@ -31,11 +34,10 @@ public final class ThrowawayCertificate implements AutoCloseable {
             Path file = folder.resolve("store.p12");
             generate(file);
             KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
-            write(certificate(), "CERTIFICATE", store.getCertificate(ALIAS).getEncoded());
-            write(
-                    key(),
-                    "PRIVATE KEY",
-                    store.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded());
+            entry = (KeyStore.PrivateKeyEntry)
+                    store.getEntry(ALIAS, new KeyStore.PasswordProtection(PASSWORD.toCharArray()));
+            write(certificate(), "CERTIFICATE", entry.getCertificate().getEncoded());
+            write(key(), "PRIVATE KEY", entry.getPrivateKey().getEncoded());
         } catch (IOException | GeneralSecurityException e) {
             close();
             throw new LabException("cannot make a certificate with keytool: " + LabException.describe(e), e);
@@ -79,6 +81,12 @@ public final class ThrowawayCertificate implements AutoCloseable {
     private static void write(Path file, String kind, byte[] der) throws IOException {
         String base64 = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
         Files.writeString(file, "-----BEGIN " + kind + "-----\n" + base64 + "\n-----END " + kind + "-----\n");
+    }
+
+    /** The key with its certificate. */
+    @API(status = INTERNAL)
+    public KeyStore.PrivateKeyEntry entry() {
+        return entry;
     }
 
     public Path certificate() {

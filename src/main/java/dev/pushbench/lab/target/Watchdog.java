@@ -21,11 +21,16 @@ final class Watchdog {
 
     private static final Set<Process> GUARDED = new HashSet<>();
     private static @Nullable Process watchdog;
+    private static boolean exiting;
 
     private Watchdog() {}
 
     /** Until {@link #release}. If it cannot be guarded, the child is killed. */
     static synchronized void guard(Process child) {
+        if (exiting) {
+            child.destroyForcibly().onExit().join();
+            throw new LabException("the plan was interrupted");
+        }
         try {
             if (watchdog == null || !watchdog.isAlive()) {
                 watchdog = start();
@@ -50,6 +55,21 @@ final class Watchdog {
         if (GUARDED.isEmpty() && watchdog != null) {
             watchdog.destroyForcibly().onExit().join();
             watchdog = null;
+        }
+    }
+
+    /** For a JVM on its way out, in which another thread may be starting or ending a child. No more can be guarded. */
+    static synchronized void endAll() {
+        exiting = true;
+        Processes.end(GUARDED.stream().map(Process::toHandle).toList(), List.of());
+        if (watchdog != null) {
+            try {
+                // At the end of its input it deletes the folders.
+                watchdog.getOutputStream().close();
+            } catch (IOException ended) {
+                // See tell.
+            }
+            watchdog.onExit().join();
         }
     }
 

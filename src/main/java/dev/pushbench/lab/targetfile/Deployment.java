@@ -23,6 +23,10 @@ public record Deployment(
         List<Part> parts,
         Set<String> ports) {
 
+    static Deployment none(Path folder) {
+        return new Deployment(folder, null, null, List.of(), Set.of());
+    }
+
     /** Whether the lab starts anything. */
     public boolean starts() {
         return parts.stream().anyMatch(part -> part.command != null);

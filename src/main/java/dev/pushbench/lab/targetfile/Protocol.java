@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.plan.Transport;
+import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
+import dev.pushbench.rtc.Reliability;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -47,6 +50,11 @@ public record Protocol(
         return routes.containsKey(transport.name());
     }
 
+    @API(status = INTERNAL)
+    public boolean offersAny(Capability capability) {
+        return TransportRegistry.with(capability).stream().anyMatch(this::offers);
+    }
+
     /** Only for a transport that the server offers. */
     public <R> R route(TransportTraits transport, Class<R> type) {
         return type.cast(requireNonNull(routes.get(transport.name())));
@@ -60,6 +68,9 @@ public record Protocol(
 
     /** An echo goes by socket in the runs of a socket, in a framing's session where there is one, and else by HTTP. */
     public boolean echoes(TransportTraits transport) {
+        if (echo.own.containsKey(transport.name())) {
+            return true;
+        }
         return transport.can(Capability.SOCKET)
                 ? echo.socket != null
                 : echo.http != null
@@ -169,6 +180,7 @@ public record Protocol(
      * @param error marks a message with which the server gives up on the session
      * @param cursor where a subscriber resumes; null if it cannot
      * @param binary whether all that it sends goes in binary frames
+     * @param severalTopics whether the opening, from its first step with the topic, can be repeated for further topics
      */
     public record Socket(
             Route route,
@@ -179,7 +191,8 @@ public record Protocol(
             @Nullable KeepAlive keepAlive,
             @Nullable Pattern error,
             @Nullable Cursor cursor,
-            boolean binary) {
+            boolean binary,
+            boolean severalTopics) {
         /** @deprecated give the framings by name */
         @Deprecated
         public Socket(
@@ -200,6 +213,7 @@ public record Protocol(
                     keepAlive,
                     error,
                     cursor,
+                    false,
                     false);
         }
 
@@ -226,9 +240,26 @@ public record Protocol(
         }
 
         public long openingStepsWith(String variable) {
+            return opening.stream().filter(step -> sends(step, variable)).count();
+        }
+
+        /** The opening steps that each further topic repeats. */
+        @API(status = INTERNAL)
+        public List<Step> stepsForEachTopic() {
             return opening.stream()
-                    .filter(step -> step instanceof Step.Send send && send.text.uses(variable))
-                    .count();
+                    .dropWhile(step -> !severalTopics || !sends(step, Variables.TOPIC))
+                    .toList();
+        }
+
+        private static boolean sends(Step step, String variable) {
+            return step instanceof Step.Send send && send.text.uses(variable);
+        }
+
+        /** For a client that keeps its place by other means. */
+        @API(status = INTERNAL)
+        public Socket withoutCursor() {
+            return new Socket(
+                    route, framings, subprotocol, opening, replies, keepAlive, error, null, binary, severalTopics);
         }
 
         /** The same, with framings that do not subscribe. */
@@ -237,7 +268,7 @@ public record Protocol(
             List<Layer> layers = framings.stream()
                     .map(layer -> new Layer(layer.name(), layer.settings(), false))
                     .toList();
-            return new Socket(route, layers, subprotocol, opening, replies, keepAlive, error, null, binary);
+            return new Socket(route, layers, subprotocol, opening, replies, keepAlive, error, null, binary, false);
         }
     }
 
@@ -336,10 +367,35 @@ public record Protocol(
         record Header(String name) implements Source {}
     }
 
-    /** The ways to hand the server a message. */
+    /**
+     * The ways to hand the server a message.
+     *
+     * @param own those of the transports that send in their own way, by the transport's name
+     */
     public record Outlets(
-            @Nullable SocketOutlet socket, @Nullable HttpOutlet http) {
+            @Nullable SocketOutlet socket, @Nullable HttpOutlet http, Map<String, OwnOutlet> own) {
         static final Outlets NONE = new Outlets(null, null);
+
+        public Outlets(@Nullable SocketOutlet socket, @Nullable HttpOutlet http) {
+            this(socket, http, Map.of());
+        }
+
+        /** The transport whose way everyone must take who has none, because there is neither a socket nor HTTP. */
+        @API(status = INTERNAL)
+        public Optional<TransportTraits> lastResort() {
+            return TransportRegistry.all().stream()
+                    .filter(transport -> socket == null && http == null && own.containsKey(transport.name()))
+                    .min(Comparator.comparing(this::promise));
+        }
+
+        /** What a message is promised on its way to the server, if a client of that transport sends it. */
+        @API(status = INTERNAL)
+        public Reliability promise(TransportTraits transport) {
+            OwnOutlet outlet = own.get(transport.name());
+            return outlet != null
+                    ? outlet.promise()
+                    : lastResort().map(this::promise).orElse(Reliability.RELIABLE);
+        }
 
         /** Whether messages are sent by a framing that the route has. */
         @API(status = INTERNAL)
@@ -380,6 +436,14 @@ public record Protocol(
             return sharesSubscription && (framed == null || subscription.hasFraming(framed.framing()));
         }
     }
+
+    /**
+     * Sending in a transport's own way.
+     *
+     * @param settings what the transport has read from the file beside the usual keys
+     */
+    @API(status = INTERNAL)
+    public record OwnOutlet(SocketOutlet session, Reliability promise, Record settings) {}
 
     /**
      * Sending by HTTP.

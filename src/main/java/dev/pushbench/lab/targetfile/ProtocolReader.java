@@ -1,5 +1,7 @@
 package dev.pushbench.lab.targetfile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pushbench.lab.plan.Spelling;
 import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.plan.TransportTraits;
@@ -30,6 +32,8 @@ final class ProtocolReader {
     private final YamlFile yaml;
     private final BodyReader bodies;
     private final Template host;
+    private final Map<String, Record> routes = new HashMap<>();
+    private final Map<String, SocketReader> readers = new HashMap<>();
 
     ProtocolReader(TemplateReader templates, Template host) {
         this.templates = templates;
@@ -44,7 +48,6 @@ final class ProtocolReader {
     }
 
     Protocol read(Section top) {
-        Map<String, Record> routes = new HashMap<>();
         SocketReader senders = new SocketReader(templates, bodies, host);
         boolean hasSocket = false;
         Set<String> savedBefore = Set.copyOf(templates.saved);
@@ -55,6 +58,7 @@ final class ProtocolReader {
                 Section section = new Section(yaml, top.get(transport.name()), syntax.routeKeys());
                 SocketReader sockets = new SocketReader(templates, bodies, host);
                 routes.put(transport.name(), syntax.readRoute(new TargetSection(section, templates, bodies, sockets)));
+                readers.put(transport.name(), sockets);
                 // One transport's frames give no values to another.
                 savedFromFrames.addAll(templates.saved);
                 templates.saved.retainAll(savedBefore);
@@ -83,8 +87,15 @@ final class ProtocolReader {
     }
 
     private static List<String> outletKeys() {
-        return FramingRegistry.keysAndSessions(
-                "http", TransportRegistry.defaultSocket().name());
+        Stream<String> own = TransportRegistry.all().stream()
+                .filter(transport -> ((RouteSyntax) transport).outletSyntax().isPresent())
+                .map(TransportTraits::name);
+        return Stream.concat(
+                        FramingRegistry.keysAndSessions(
+                                "http", TransportRegistry.defaultSocket().name())
+                                .stream(),
+                        own)
+                .toList();
     }
 
     private Outlets outlets(Section top, String key, SocketReader sockets) {
@@ -107,7 +118,29 @@ final class ProtocolReader {
                         : sockets.framedOutlet(way, section.get(way)))
                 .map(outlet -> sockets.carried(outlet, top.get(key)))
                 .orElse(null);
-        return new Outlets(socket, section.read("http", this::httpOutlet));
+        return new Outlets(socket, section.read("http", this::httpOutlet), ownOutlets(section, key.equals("echo")));
+    }
+
+    private Map<String, Protocol.OwnOutlet> ownOutlets(Section section, boolean echo) {
+        Map<String, Protocol.OwnOutlet> outlets = new HashMap<>();
+        for (TransportTraits transport : TransportRegistry.all()) {
+            String name = transport.name();
+            ((RouteSyntax) transport)
+                    .outletSyntax()
+                    .filter(syntax -> section.has(name))
+                    .ifPresent(syntax -> {
+                        Record route = routes.get(name);
+                        if (route == null) {
+                            throw yaml.error(
+                                    section.get(name),
+                                    "sending by " + name + " needs '" + name + "' at the top of the file too");
+                        }
+                        outlets.put(
+                                name,
+                                requireNonNull(readers.get(name)).ownOutlet(section.get(name), syntax, route, echo));
+                    });
+        }
+        return Map.copyOf(outlets);
     }
 
     private HttpOutlet httpOutlet(Node node) {

@@ -32,6 +32,8 @@ final class SocketReader {
     private static final List<String> SESSION =
             List.of("url", "headers", "subprotocol", "open", "replies", "keep-alive", "error", "binary");
 
+    private static final String SEVERAL_TOPICS = "several-topics";
+
     private final TemplateReader templates;
     private final YamlFile yaml;
     private final BodyReader bodies;
@@ -52,7 +54,8 @@ final class SocketReader {
     }
 
     static List<String> subscriberKeys() {
-        return FramingRegistry.keysAndSessions(sessionAnd("cursor").toArray(String[]::new));
+        return FramingRegistry.keysAndSessions(
+                sessionAnd("cursor", SEVERAL_TOPICS).toArray(String[]::new));
     }
 
     private static List<String> sessionAnd(String... more) {
@@ -85,9 +88,16 @@ final class SocketReader {
                     socket.keepAlive(),
                     socket.error() == null ? framed.error() : socket.error(),
                     null,
-                    socket.binary());
+                    socket.binary(),
+                    false);
         }
         base = socket;
+        boolean severalTopics = section.find(SEVERAL_TOPICS).map(yaml::flag).orElse(false);
+        if (severalTopics) {
+            whyOneTopic(socket, cursor).ifPresent(why -> {
+                throw yaml.error(section.get(SEVERAL_TOPICS), why);
+            });
+        }
         return new Socket(
                 socket.route(),
                 concat(transportFramings, sessionLayer(true)),
@@ -97,7 +107,20 @@ final class SocketReader {
                 socket.keepAlive(),
                 socket.error(),
                 cursor,
-                socket.binary());
+                socket.binary(),
+                severalTopics);
+    }
+
+    private Optional<String> whyOneTopic(Socket socket, @Nullable Cursor cursor) {
+        if (sessionFraming != null) {
+            return Optional.of("leave it out, since " + sessionFraming.name() + " subscribes in its own way");
+        }
+        if (cursor != null) {
+            return Optional.of("it cannot go with 'cursor', which is the place in one topic");
+        }
+        return socket.openingStepsWith(Variables.TOPIC) == 0 || socket.usesOutsideOpening(Variables.TOPIC)
+                ? Optional.of("it needs ${topic} in what a step under 'open' sends, and nowhere else on the socket")
+                : Optional.empty();
     }
 
     private List<Protocol.Layer> sessionLayer(boolean subscribes) {
@@ -115,11 +138,19 @@ final class SocketReader {
     }
 
     SocketOutlet outlet(Node node) {
+        return outlet(node, sessionAnd("send", "success", "failure", "separate"));
+    }
+
+    Protocol.OwnOutlet ownOutlet(Node node, OutletSyntax syntax, Record route, boolean echo) {
+        return syntax.readOutlet(section(node, syntax.outletKeys()), outlet(node, syntax.outletKeys()), route, echo);
+    }
+
+    private SocketOutlet outlet(Node node, List<String> keys) {
         // A single value is a URL, unless it is plainly the text to send.
         if (!(node instanceof MappingNode) && base != null && yaml.text(node).contains("${message}")) {
             return new SocketOutlet(base, true, bodies.message(node), null, null);
         }
-        Section section = new Section(yaml, node, sessionAnd("send", "success", "failure", "separate"));
+        Section section = new Section(yaml, node, keys);
         if (section.has("failure") && !section.has("success")) {
             throw section.error("'failure' needs 'success' too, to tell which message each answer is about");
         }
@@ -160,6 +191,7 @@ final class SocketReader {
                         null,
                         null,
                         null,
+                        false,
                         false);
         Map<String, Template> headers = new LinkedHashMap<>(usual.route().headers());
         headers.putAll(templates.pairs(section, "headers", Place.CLIENT));
@@ -181,7 +213,8 @@ final class SocketReader {
                 section.has("keep-alive") ? keepAlive(section.get("keep-alive")) : usual.keepAlive(),
                 section.has("error") ? section.pattern("error") : usual.error(),
                 null,
-                section.find("binary").map(yaml::flag).orElse(usual.binary()));
+                section.find("binary").map(yaml::flag).orElse(usual.binary()),
+                false);
         Stream<Template> sent = Stream.of(
                         socket.opening().stream()
                                 .flatMap(step -> step instanceof Step.Send send

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param certificates the authorities to trust in place of the JVM's
  * @param redirectHosts other hosts than that of the url to which clients may be redirected, in lower case
  * @param before the requests that a client makes before it connects
+ * @param origin what it was read from; null if it was not read
  */
 public record Target(
         String name,
@@ -33,7 +34,26 @@ public record Target(
         Users users,
         Secrets secrets,
         Set<String> redirectHosts,
-        List<BeforeStep> before) {
+        List<BeforeStep> before,
+        @Nullable Origin origin) {
+
+    /**
+     * The text of a target file, and what else it was read with.
+     *
+     * @param clientEnvironment the variables that its clients need
+     * @param environment all that it names
+     */
+    @API(status = INTERNAL)
+    public record Origin(
+            String text,
+            Map<String, String> clientEnvironment,
+            Map<String, String> environment,
+            @Nullable Path users) {
+        @Override
+        public String toString() {
+            return "a target file's text";
+        }
+    }
 
     /** A target that names no hosts for redirects. */
     public Target(
@@ -61,7 +81,8 @@ public record Target(
                 users,
                 secrets,
                 Set.of(),
-                List.of());
+                List.of(),
+                null);
     }
 
     public boolean isEncrypted() {
@@ -82,7 +103,8 @@ public record Target(
                 users,
                 secrets,
                 redirectHosts,
-                before);
+                before,
+                origin);
     }
 
     /** For clients that bring secrets of their own. Each further header takes the session variable that it names. */
@@ -108,7 +130,8 @@ public record Target(
                 users,
                 secrets.growing(),
                 redirectHosts,
-                before);
+                before,
+                origin);
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -121,10 +122,44 @@ public final class TargetFile {
             Map<String, String> environment,
             @Nullable URI address) {
         YamlFile yaml = new YamlFile(origin, text);
+        return read(name, text, yaml, environment, address, new Surroundings() {
+            @Override
+            public Path file(Node node) {
+                return existing(yaml, node, folder);
+            }
+
+            @Override
+            public Users users(Path file) {
+                return Users.read(file);
+            }
+
+            @Override
+            public Deployment deployment(TemplateReader templates, Section top) {
+                Deployment deployment = new DeploymentReader(templates, folder).read(top);
+                return address != null && deployment.starts() ? Deployment.none(folder) : deployment;
+            }
+        });
+    }
+
+    /** What a target file refers to beyond its own text. */
+    interface Surroundings {
+        Path file(Node node);
+
+        Users users(Path file);
+
+        Deployment deployment(TemplateReader templates, Section top);
+    }
+
+    static Target read(
+            String name,
+            String text,
+            YamlFile yaml,
+            Map<String, String> environment,
+            @Nullable URI address,
+            Surroundings surroundings) {
         Section top = new Section(yaml, yaml.root(), KEYS);
-        Users users = top.find("users")
-                .map(node -> Users.read(existing(yaml, node, folder)))
-                .orElse(Users.NONE);
+        Path usersFile = top.read("users", surroundings::file);
+        Users users = usersFile == null ? Users.NONE : surroundings.users(usersFile);
         TemplateReader templates = new TemplateReader(yaml, environment, users);
         Template url = address == null
                 ? templates.template(top.get("url"), Place.ADDRESS, Style.PLAIN)
@@ -135,13 +170,18 @@ public final class TargetFile {
         Set<String> savedBefore = Set.copyOf(templates.saved);
         Protocol protocol =
                 top.has("protocol") ? namedProtocol(yaml, top) : new ProtocolReader(templates, host).read(top);
-        Deployment deployment = new DeploymentReader(templates, folder).read(top);
-        if (address != null && deployment.starts()) {
-            deployment = new Deployment(folder, null, null, List.of(), Set.of());
-        }
+        Map<String, String> ofClients = new TreeMap<>(templates.named);
+        templates.named.clear();
+        Deployment deployment = surroundings.deployment(templates, top);
+        Map<String, String> ofServer = Map.copyOf(templates.named);
+        templates.named.clear();
         // A socket's frames give no values to a request for a stream.
         templates.saved.retainAll(savedBefore);
         StreamRoute stream = new StreamReader(templates).read(top, deployment);
+        Set<String> redirectHosts = Set.copyOf(top.list("redirect-hosts", node -> hostName(templates, node)));
+        ofClients.putAll(templates.named);
+        Map<String, String> all = new TreeMap<>(ofServer);
+        all.putAll(ofClients);
         return new Target(
                 name,
                 Digest.of(text),
@@ -149,13 +189,14 @@ public final class TargetFile {
                 top.line("history"),
                 url,
                 opening.headers(),
-                top.read("certificates", node -> existing(yaml, node, folder)),
+                top.read("certificates", surroundings::file),
                 protocol.with(stream),
                 deployment,
                 users,
                 templates.allSecrets(),
-                Set.copyOf(top.list("redirect-hosts", node -> hostName(templates, node))),
-                opening.steps());
+                redirectHosts,
+                opening.steps(),
+                new Target.Origin(text, ofClients, all, usersFile));
     }
 
     private static String hostName(TemplateReader templates, Node node) {
@@ -192,6 +233,12 @@ public final class TargetFile {
     @API(status = INTERNAL)
     public static Protocol ownProtocol(boolean servlet) {
         return OWN_PROTOCOLS.computeIfAbsent(servlet, TargetFile::readOwnProtocol);
+    }
+
+    @API(status = INTERNAL)
+    public static boolean isOwn(Protocol protocol) {
+        return Stream.of(false, true)
+                .anyMatch(servlet -> ownProtocol(servlet).routes().equals(protocol.routes()));
     }
 
     private static Protocol readOwnProtocol(boolean servlet) {

@@ -43,7 +43,8 @@ public final class TargetLocator {
                 .toList();
     }
 
-    private static Path locate(String nameOrFile) {
+    /** The target's file. */
+    public static Path locate(String nameOrFile) {
         Path path = TargetNames.pathOf(nameOrFile);
         if (!TargetNames.isFile(nameOrFile)
                 || !(Files.exists(path) || nameOrFile.matches("(?i).*([/\\\\].*|\\.ya?ml|\\.json)"))) {

@@ -113,6 +113,12 @@ public final class Template {
         return render(pieces.stream(), variables.frozen());
     }
 
+    /** Whether any of those that are there has the variable. */
+    @API(status = INTERNAL)
+    public static boolean anyUses(String variable, @Nullable Template... templates) {
+        return Stream.of(templates).anyMatch(template -> template != null && template.uses(variable));
+    }
+
     /** Whether the variable stands anywhere in it. */
     public boolean uses(String variable) {
         return pieces.stream().anyMatch(piece -> piece.encoding != null && piece.text.equals(variable));

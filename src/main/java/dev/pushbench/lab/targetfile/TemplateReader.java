@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +31,9 @@ final class TemplateReader {
 
     /** The names of the values that a client may have saved by the time it comes to what is being read. */
     final Set<String> saved = new TreeSet<>();
+
+    /** The variables of the environment that the file has named so far, if they are set. */
+    final Map<String, String> named = new TreeMap<>();
 
     private final Map<String, String> environment;
     private final Users users;
@@ -167,7 +171,9 @@ final class TemplateReader {
         String[] nameAndDefault = reference.substring(ENV.length()).split(":-", 2);
         String name = nameAndDefault[0];
         String value = environment.getOrDefault(name, "").strip();
-        if (value.isEmpty()) {
+        if (!value.isEmpty()) {
+            named.put(name, value);
+        } else {
             if (nameAndDefault.length == 1) {
                 throw yaml.error(node, "the environment variable " + Spelling.quote(name) + " is not set");
             }

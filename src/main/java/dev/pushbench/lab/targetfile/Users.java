@@ -33,7 +33,15 @@ public final class Users {
     }
 
     static Users read(Path path) {
-        String text = TextFile.read(path, MOST_KILOBYTES);
+        return parse(path, text(path));
+    }
+
+    static String text(Path path) {
+        return TextFile.read(path, MOST_KILOBYTES);
+    }
+
+    /** The path is only for messages. */
+    static Users parse(Path path, String text) {
         if (text.startsWith("PK\3\4") || text.indexOf('\0') >= 0) {
             throw new LabException(path + ":1: this is not a text file; save it as CSV in UTF-8");
         }

@@ -7,13 +7,12 @@ import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PrimitiveIterator;
 import java.util.Random;
-import java.util.stream.IntStream;
 
 /** Draws the bad clients of a run by its seed, and gives each client its conditions. */
 final class ConditionsDraw {
@@ -23,26 +22,31 @@ final class ConditionsDraw {
     private final Settings settings;
     private final Duration load;
     private final Random random;
-    private final Map<Integer, Misbehaviour> byClient = new HashMap<>();
+    private final Map<Misbehaviour, BitSet> bad = new EnumMap<>(Misbehaviour.class);
+    private final BitSet anyBad = new BitSet();
 
     ConditionsDraw(RunSpec spec, long seed) {
         this.settings = spec.settings();
         this.load = spec.loadTime();
         this.spared = new ClientConditions(Network.distance(settings), null, List.of());
         this.random = new Random(seed);
-        PrimitiveIterator.OfInt drawn = IntStream.generate(() -> random.nextInt(spec.clients()))
-                .distinct()
-                .iterator();
         for (Misbehaviour kind : Misbehaviour.values()) {
-            for (int left = kind.clients(spec); left > 0; left--) {
-                byClient.put(drawn.nextInt(), kind);
+            BitSet clients = new BitSet();
+            for (int left = kind.clients(spec); left > 0; ) {
+                int drawn = random.nextInt(spec.clients());
+                if (!anyBad.get(drawn)) {
+                    anyBad.set(drawn);
+                    clients.set(drawn);
+                    left--;
+                }
             }
+            bad.put(kind, clients);
         }
     }
 
     /** For each client in turn, counted from 0. */
     ClientConditions next(int client) {
-        Misbehaviour kind = byClient.get(client);
+        Misbehaviour kind = anyBad.get(client) ? kindOf(client) : null;
         if (kind == null && !settings.has(Setting.STORM_AT)) {
             return spared;
         }
@@ -55,6 +59,14 @@ final class ConditionsDraw {
             faults.add(fault(kind, phase));
         }
         return new ClientConditions(spared.distance(), kind, List.copyOf(faults));
+    }
+
+    private Misbehaviour kindOf(int client) {
+        return bad.entrySet().stream()
+                .filter(kind -> kind.getValue().get(client))
+                .findFirst()
+                .orElseThrow()
+                .getKey();
     }
 
     private ClientConditions.Fault fault(Misbehaviour kind, double phase) {

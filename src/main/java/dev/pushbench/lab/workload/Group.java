@@ -4,7 +4,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apiguardian.api.API;
 
 /**
@@ -30,10 +29,18 @@ public record Group(String name, Role role, Arrivals arrivals, List<Participant>
      */
     public record Arrivals(List<Integer> waves, Duration span) {
         public static final Arrivals AT_ONCE = new Arrivals(List.of(), Duration.ZERO);
-    }
 
-    Group only(Predicate<Participant> wanted) {
-        return new Group(
-                name, role, arrivals, participants.stream().filter(wanted).toList(), part);
+        /** When the one at that place comes, of so many in a slice. The slices together keep the waves exact. */
+        public Duration of(int place, int size, Slice slice) {
+            if (waves.size() < 2) {
+                return waves.isEmpty() ? span.multipliedBy(place).dividedBy(size) : Duration.ZERO;
+            }
+            long before = (long) place * slice.count() + slice.index();
+            int wave = 0;
+            while (wave < waves.size() - 1 && (before -= waves.get(wave)) >= 0) {
+                wave++;
+            }
+            return span.multipliedBy(wave).dividedBy(waves.size() - 1);
+        }
     }
 }

@@ -6,20 +6,24 @@ import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.measure.Schedule;
 import dev.pushbench.lab.plan.GroupSpec;
 import dev.pushbench.lab.plan.RunSpec;
-import dev.pushbench.lab.plan.TransportTraits.Capability;
+import dev.pushbench.lab.plan.WorkerRules;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /**
- * The topics of a run and those who take part in it.
+ * The topics of a run and those who take part in it, or one slice of them.
  *
  * @param startsEmpty whether the load begins before anyone has connected
- * @param topics each at the index of its number
- * @param publisherNumbers the number of each publisher's participant, through all the topics in order
+ * @param topics in the order of their numbers; in a slice, only those that it uses
+ * @param sharedTopics the numbers of those that another slice uses too
+ * @param topicCount of the whole run
+ * @param publisherNumbers the number of each publisher's participant, through all the topics of the run in order
  * @param turnsOver whether any client, in any slice, leaves for another to take its place
  */
 @API(status = INTERNAL)
@@ -27,28 +31,41 @@ public record Topology(
         Duration load,
         boolean startsEmpty,
         List<Topic> topics,
+        Set<Integer> sharedTopics,
+        int topicCount,
         List<Integer> publisherNumbers,
         List<Group> groups,
         boolean turnsOver) {
+
+    /** The whole of a run in which nobody takes another's place. */
     public Topology(
             Duration load,
             boolean startsEmpty,
             List<Topic> topics,
             List<Integer> publisherNumbers,
             List<Group> groups) {
-        this(
-                load,
-                startsEmpty,
-                topics,
-                publisherNumbers,
-                groups,
-                groups.stream()
-                        .flatMap(group -> group.participants().stream())
-                        .anyMatch(one -> one.presence().takesTurns()));
+        this(load, startsEmpty, topics, Set.of(), topics.size(), publisherNumbers, groups, false);
     }
 
     public static Topology of(RunSpec spec) {
-        TopologyBuilder builder = new TopologyBuilder(spec);
+        return of(spec, Slice.WHOLE);
+    }
+
+    /** It takes memory only for the slice, though time for the whole run. */
+    public static Topology of(RunSpec spec, Slice slice) {
+        if (slice.count() > 1) {
+            WorkerRules.requireSplittable(spec);
+        }
+        return declare(
+                        spec,
+                        new TopologyBuilder(
+                                spec,
+                                slice,
+                                declare(spec, new TopologyBuilder(spec)).layout()))
+                .build();
+    }
+
+    private static TopologyBuilder declare(RunSpec spec, TopologyBuilder builder) {
         for (GroupSpec group : spec.groups()) {
             if (!(group.spec().scenarioTraits() instanceof ScenarioDefinition scenario)) {
                 throw new LabException(
@@ -57,67 +74,28 @@ public record Topology(
             builder.begin(group);
             scenario.build(group.spec(), builder);
         }
-        return builder.build();
+        return builder;
+    }
+
+    /** All the slices of a run. */
+    public static List<Topology> slices(RunSpec spec, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(index -> of(spec, new Slice(index, count)))
+                .toList();
+    }
+
+    /** Only one that it has. */
+    public Topic topic(int number) {
+        Topic key = new Topic(number, 0, List.of(), false, 0);
+        return topics.get(Collections.binarySearch(topics, key, Comparator.comparingInt(Topic::number)));
     }
 
     public Stream<Participant> participants() {
         return groups.stream().flatMap(group -> group.participants().stream());
     }
 
-    /** Deals the participants out in turn. Each slice knows all the topics. */
-    public List<Topology> slices(int count) {
-        if (count > 1 && hasRoute(Route.Direct.class)) {
-            throw new LabException("peers that call each other directly cannot be split among shards");
-        }
-        if (count > 1 && hasRoute(Route.Feed.class)) {
-            throw new LabException("listeners that are compared with each other cannot be split among shards");
-        }
-        return IntStream.range(0, count)
-                .mapToObj(slice -> new Topology(
-                        load,
-                        startsEmpty,
-                        topics,
-                        publisherNumbers,
-                        groups.stream()
-                                .map(group -> group.only(participant -> participant.number() % count == slice))
-                                .toList(),
-                        turnsOver))
-                .toList();
-    }
-
     public boolean hasRoute(Class<? extends Route> kind) {
         return participants().anyMatch(participant -> kind.isInstance(participant.route()));
-    }
-
-    public boolean hasFault(Class<? extends ClientConditions.Fault> kind) {
-        return participants()
-                .flatMap(participant -> participant.conditions().faults().stream())
-                .anyMatch(kind::isInstance);
-    }
-
-    public boolean polls() {
-        return participants().anyMatch(participant -> participant.transport().can(Capability.POLLING));
-    }
-
-    /** The longest that a message waits for a poll. */
-    public Duration pollWait() {
-        return participants()
-                .filter(participant -> participant.transport().can(Capability.POLL_INTERVAL))
-                .flatMap(participant -> participant.subscriptions().stream())
-                .map(Participant.Subscription::pollInterval)
-                .max(Comparator.naturalOrder())
-                .orElse(Duration.ZERO);
-    }
-
-    /** How many connect before the load. */
-    public long presentAtStart() {
-        return participants()
-                .filter(participant -> participant.presence().joinAt() == null)
-                .count();
-    }
-
-    public long messages() {
-        return topics.stream().mapToLong(topic -> topic.messages(load)).sum();
     }
 
     /** Of all publishers, with the load starting at zero. */
@@ -128,13 +106,7 @@ public record Topology(
                 .toList();
     }
 
-    /** Of every message to everyone who ever subscribes to its topic. */
-    public long deliveries() {
-        long[] messages =
-                topics.stream().mapToLong(topic -> topic.messages(load)).toArray();
-        return participants()
-                .flatMap(participant -> participant.subscriptions().stream())
-                .mapToLong(subscription -> messages[subscription.topic()])
-                .sum();
+    public TopologySummary summary() {
+        return TopologySummary.of(this);
     }
 }

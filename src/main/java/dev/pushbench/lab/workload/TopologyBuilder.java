@@ -1,5 +1,6 @@
 package dev.pushbench.lab.workload;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
@@ -7,20 +8,17 @@ import dev.pushbench.lab.plan.GroupSpec;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.plan.Setting;
 import dev.pushbench.lab.plan.Settings;
-import dev.pushbench.lab.plan.Share;
 import dev.pushbench.lab.plan.Spacing;
-import dev.pushbench.lab.plan.TransportRegistry;
 import dev.pushbench.lab.plan.TransportTraits;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
+import java.util.PrimitiveIterator;
+import java.util.SortedMap;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -28,17 +26,37 @@ import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what a scenario declares. It does the numbering, and adds what the run's settings say for every scenario. */
+/**
+ * Collects what a scenario declares. It does the numbering, and adds what the run's settings say for every scenario.
+ *
+ * <p>A scenario is declared twice. The first time gives the {@link Layout}, and the second keeps only one slice, so that no
+ * process holds millions of participants. Every draw is made for everyone, so the slices add up to the same run.
+ */
 @API(status = INTERNAL)
 public final class TopologyBuilder {
     private final RunSpec run;
+    private final Slice slice;
+
+    /** Null the first time. */
+    private final @Nullable Layout layout;
+
+    private final int[] publisherNumbers;
     private final List<Part> parts = new ArrayList<>();
-    private final List<Topic> topics = new ArrayList<>();
+    private final SortedMap<Integer, Topic> keptTopics = new TreeMap<>();
+    private final BitSet usedHere = new BitSet();
+    private final BitSet usedElsewhere = new BitSet();
 
     /** By topic, its paces where clients take each other's places. */
-    private final Map<Integer, List<Pace>> pacesInTurn = new HashMap<>();
+    private final SortedMap<Integer, List<Pace>> pacesInTurn = new TreeMap<>();
 
     private final List<GroupBuilder> groups = new ArrayList<>();
+
+    /** Of the topic that was last published to: its publishers, those of them still to come, and where the last one is. */
+    private int roomSize;
+
+    private int emptySeats;
+    private boolean roomIsHere;
+    private int topics;
     private int publishers;
 
     /** One group of the run's mix, or else the whole run. */
@@ -48,9 +66,14 @@ public final class TopologyBuilder {
         final RunSpec spec;
         final TransportTraits transport;
         final Duration pollInterval;
+        final boolean poisson;
+        final int burst;
         final long seed;
         final SplittableRandom pollPhases;
         final SplittableRandom chance;
+
+        /** Newcomers take after the clients of every slice, so then all of those are kept. */
+        final boolean turnsOver;
 
         Part(int index, GroupSpec group) {
             Settings settings = group.spec().settings();
@@ -60,14 +83,25 @@ public final class TopologyBuilder {
             this.transport = spec.transportTraits();
             this.pollInterval =
                     settings.has(Setting.POLL_INTERVAL) ? settings.time(Setting.POLL_INTERVAL) : Duration.ZERO;
+            this.poisson = Spacing.of(settings) == Spacing.POISSON;
+            this.burst = Spacing.burst(settings);
             this.seed = ((long) index << 48) + ((long) settings.count(Setting.SEED) << 16) + spec.repeat();
             this.pollPhases = new SplittableRandom(seed);
             this.chance = new SplittableRandom(seed).split();
+            this.turnsOver = settings.has(Setting.STAY);
         }
     }
 
+    /** For the first time. */
     TopologyBuilder(RunSpec run) {
+        this(run, Slice.WHOLE, null);
+    }
+
+    TopologyBuilder(RunSpec run, Slice slice, @Nullable Layout layout) {
         this.run = run;
+        this.slice = slice;
+        this.layout = layout;
+        this.publisherNumbers = new int[layout == null ? 0 : layout.publishers()];
     }
 
     /** What is declared from now on belongs to this group. */
@@ -86,9 +120,9 @@ public final class TopologyBuilder {
 
     /** The run's rate and {@code arrivals}, starting so far (0 to 1) into the first interval. */
     public Pace steady(double phase) {
-        Settings settings = current().spec.settings();
-        Long seed = Spacing.of(settings) == Spacing.POISSON ? random().nextLong() : null;
-        return new Pace(settings.number(Setting.RATE), phase, Spacing.burst(settings), seed, Duration.ZERO, null);
+        Part part = current();
+        Long seed = part.poisson ? random().nextLong() : null;
+        return new Pace(part.spec.settings().number(Setting.RATE), phase, part.burst, seed, Duration.ZERO, null);
     }
 
     /** A topic with a publisher for each pace. */
@@ -102,8 +136,8 @@ public final class TopologyBuilder {
     }
 
     private Topic add(List<Pace> paces, boolean answers) {
-        Topic topic = new Topic(topics.size(), publishers, List.copyOf(paces), answers, current().index);
-        topics.add(topic);
+        int first = publishers + (layout == null ? 0 : layout.newcomersBefore(topics));
+        Topic topic = new Topic(topics++, first, List.copyOf(paces), answers, current().index);
         publishers += paces.size();
         return topic;
     }
@@ -120,71 +154,82 @@ public final class TopologyBuilder {
         return group;
     }
 
+    /** Ends the first time. */
+    Layout layout() {
+        addSettings();
+        List<Integer> sizes = groups.stream().map(group -> group.size).toList();
+        SortedMap<Integer, Integer> newcomers = new TreeMap<>();
+        pacesInTurn.forEach((topic, paces) ->
+                newcomers.put(topic, paces.size() - keptTopic(topic).paces().size()));
+        return new Layout(sizes, groups.stream().map(group -> group.role).toList(), publishers, newcomers);
+    }
+
+    /** Ends the second time. */
     Topology build() {
+        addSettings();
+        BitSet shared = (BitSet) usedHere.clone();
+        shared.and(usedElsewhere);
+        return new Topology(
+                run.loadTime(),
+                run.scenarioTraits().arrivesUnderLoad(),
+                keptTopics.values().stream()
+                        .filter(topic -> usedHere.get(topic.number()))
+                        .map(this::withNewcomers)
+                        .toList(),
+                shared.stream().boxed().collect(Collectors.toSet()),
+                topics,
+                Layout.asList(publisherNumbers),
+                groups.stream()
+                        .filter(group -> group.size > 0 || !group.part.turnsOver)
+                        .map(GroupBuilder::build)
+                        .toList(),
+                parts.stream().anyMatch(part -> part.turnsOver && part.spec.clients() > 0));
+    }
+
+    private Topic keptTopic(int number) {
+        return requireNonNull(keptTopics.get(number));
+    }
+
+    private Topic withNewcomers(Topic topic) {
+        List<Pace> paces = pacesInTurn.get(topic.number());
+        return paces == null
+                ? topic
+                : new Topic(topic.number(), topic.firstPublisher(), List.copyOf(paces), topic.answers(), topic.part());
+    }
+
+    private void addSettings() {
         for (Part part : parts) {
+            if (layout == null && !part.turnsOver) {
+                continue;
+            }
             List<GroupBuilder> own =
                     groups.stream().filter(group -> group.part == part).toList();
             List<GroupBuilder> clients = own.stream()
                     .filter(group -> group.role == Group.Role.CLIENT)
                     .toList();
-            drawConditions(part, own);
+            drawConditions(part, own, clients);
             if (part.spec.settings().has(Setting.TRANSPORT_MIX)) {
-                dealTransports(part, clients);
+                TransportDraw draw = new TransportDraw(
+                        part.spec.settings().shares(Setting.TRANSPORT_MIX),
+                        clients.stream().mapToInt(group -> group.size).sum(),
+                        part.chance.nextLong());
+                clients.forEach(group -> group.deal(draw::next, ParticipantBuilder::over));
             }
-            if (part.spec.settings().has(Setting.STAY)) {
+            if (part.turnsOver) {
                 clients.forEach(this::addNewcomers);
             }
         }
-        List<Topic> all = numberedAnew();
-        int count = 0;
-        int[] publisherNumbers = new int[publishers];
-        for (GroupBuilder group : groups.stream()
-                .sorted(Comparator.comparing(each -> each.role != Group.Role.CLIENT))
-                .toList()) {
-            for (ParticipantBuilder member : group.members) {
-                member.number = ++count;
-                Participant.Publication publication = member.publication;
-                if (publication != null) {
-                    publisherNumbers[all.get(publication.topic()).firstPublisher() + publication.publisher()] = count;
-                }
-            }
-        }
-        return new Topology(
-                run.loadTime(),
-                run.scenarioTraits().arrivesUnderLoad(),
-                all,
-                IntStream.of(publisherNumbers).boxed().toList(),
-                groups.stream().map(GroupBuilder::build).toList());
     }
 
-    private static void drawConditions(Part part, List<GroupBuilder> own) {
+    private static void drawConditions(Part part, List<GroupBuilder> own, List<GroupBuilder> clients) {
         ConditionsDraw draw = new ConditionsDraw(part.spec, part.seed);
-        int client = 0;
-        for (GroupBuilder group : own) {
-            for (ParticipantBuilder member : group.members) {
-                member.conditions = switch (group.role) {
-                    case CLIENT -> draw.next(client++);
-                    case COUNTERPART -> draw.spared;
-                    case BACKEND -> ClientConditions.NONE;
-                };
-            }
-        }
-    }
-
-    /** The counts are exact, and who gets which is drawn, so that a room has members of each kind. */
-    private static void dealTransports(Part part, List<GroupBuilder> clients) {
-        List<ParticipantBuilder> members = clients.stream()
-                .flatMap(group -> group.members.stream())
-                .collect(Collectors.toCollection(ArrayList::new));
-        Collections.shuffle(members, new Random(part.chance.nextLong()));
-        List<Share> shares = part.spec.settings().shares(Setting.TRANSPORT_MIX);
-        int[] counts = Share.apportion(members.size(), shares);
-        Iterator<ParticipantBuilder> next = members.iterator();
-        for (int index = 0; index < counts.length; index++) {
-            TransportTraits transport =
-                    TransportRegistry.named(shares.get(index).value());
-            IntStream.range(0, counts[index]).forEach(unused -> next.next().over(transport));
-        }
+        PrimitiveIterator.OfInt numbers =
+                IntStream.iterate(0, client -> client + 1).iterator();
+        clients.forEach(
+                group -> group.deal(() -> draw.next(numbers.nextInt()), (member, drawn) -> member.conditions = drawn));
+        own.stream()
+                .filter(group -> group.role == Group.Role.COUNTERPART)
+                .forEach(group -> group.members.forEach(member -> member.conditions = draw.spared));
     }
 
     /**
@@ -196,6 +241,7 @@ public final class TopologyBuilder {
         // They wait for their time to join, so no driver needs to space them.
         GroupBuilder newcomers =
                 new GroupBuilder(first.part, first.name + " who join later", first.role, Group.Arrivals.AT_ONCE);
+        groups.add(newcomers);
         for (ParticipantBuilder member : first.members) {
             if (!member.presence.equals(Participant.Presence.THROUGHOUT)) {
                 throw new LabException("the scenario " + first.part.spec.scenarioName()
@@ -206,38 +252,23 @@ public final class TopologyBuilder {
                 ParticipantBuilder holder = turn.joinAt() == null ? member : newcomers.addLike(member);
                 holder.presence = turn;
                 if (place != null) {
-                    holder.publication = publishIn(turnover, turn, place);
+                    holder.publishes(keptTopic(place.topic()), publishIn(turnover, turn, place));
                 }
             }
         }
-        if (!newcomers.members.isEmpty()) {
-            groups.add(newcomers);
-        }
     }
 
-    private Participant.Publication publishIn(
-            Turnover turnover, Participant.Presence turn, Participant.Publication place) {
-        List<Pace> declared = topics.get(place.topic()).paces();
+    /** Gives the publisher's index in its topic. */
+    private int publishIn(Turnover turnover, Participant.Presence turn, Participant.Publication place) {
+        List<Pace> declared = keptTopic(place.topic()).paces();
         List<Pace> paces = pacesInTurn.computeIfAbsent(place.topic(), unused -> new ArrayList<>(declared));
         Pace pace = turnover.within(turn, declared.get(place.publisher()));
         if (turn.joinAt() == null) {
             paces.set(place.publisher(), pace);
-            return place;
+            return place.publisher();
         }
         paces.add(pace);
-        return new Participant.Publication(place.topic(), paces.size() - 1);
-    }
-
-    /** The topics with the publishers that join later. */
-    private List<Topic> numberedAnew() {
-        List<Topic> all = new ArrayList<>();
-        publishers = 0;
-        for (Topic topic : topics) {
-            List<Pace> paces = List.copyOf(pacesInTurn.getOrDefault(topic.number(), topic.paces()));
-            all.add(new Topic(topic.number(), publishers, paces, topic.answers(), topic.part()));
-            publishers += paces.size();
-        }
-        return List.copyOf(all);
+        return paces.size() - 1;
     }
 
     public final class GroupBuilder {
@@ -245,7 +276,12 @@ public final class TopologyBuilder {
         private final String name;
         private final Group.Role role;
         private final Group.Arrivals arrivals;
+        private final int ordinal = groups.size();
+
+        /** Those that are kept. */
         private final List<ParticipantBuilder> members = new ArrayList<>();
+
+        private int size;
 
         private GroupBuilder(Part part, String name, Group.Role role, Group.Arrivals arrivals) {
             this.part = part;
@@ -256,16 +292,43 @@ public final class TopologyBuilder {
 
         /** Adds one who is there throughout, and uses the server's topics on the run's transport. */
         public ParticipantBuilder add() {
-            ParticipantBuilder member = new ParticipantBuilder(part);
-            members.add(member);
+            if (layout == null) {
+                return add(false);
+            }
+            int all = layout.size(ordinal);
+            boolean sameRoom = emptySeats > 0 && slice.keepsTogether(roomSize, all);
+            return add(
+                    sameRoom
+                            ? roomIsHere
+                            : slice.has(size, all, !arrivals.waves().isEmpty()));
+        }
+
+        private ParticipantBuilder add(boolean here) {
+            int first = layout == null ? 1 : layout.firstNumber(ordinal);
+            ParticipantBuilder member = new ParticipantBuilder(part, size, first + size, here);
+            size++;
+            if (member.isKept()) {
+                members.add(member);
+            }
             return member;
         }
 
+        /** Draws a value for everyone, and gives theirs to those that are kept. */
+        private <T> void deal(Supplier<T> draw, BiConsumer<ParticipantBuilder, T> give) {
+            int next = 0;
+            for (int place = 0; place < size; place++) {
+                T drawn = draw.get();
+                if (next < members.size() && members.get(next).place == place) {
+                    give.accept(members.get(next++), drawn);
+                }
+            }
+        }
+
         private ParticipantBuilder addLike(ParticipantBuilder other) {
-            ParticipantBuilder member = add().over(other.transport);
+            ParticipantBuilder member = add(other.here).over(other.transport);
             member.route = other.route;
             member.conditions = other.conditions;
-            other.subscriptions.forEach(subscription -> member.subscribes(topics.get(subscription.topic())));
+            other.subscriptions.forEach(subscription -> member.subscribes(keptTopic(subscription.topic())));
             return member;
         }
 
@@ -274,7 +337,10 @@ public final class TopologyBuilder {
                     name,
                     role,
                     arrivals,
-                    members.stream().map(ParticipantBuilder::build).toList(),
+                    members.stream()
+                            .filter(member -> member.here)
+                            .map(ParticipantBuilder::build)
+                            .toList(),
                     part.index);
         }
     }
@@ -282,27 +348,51 @@ public final class TopologyBuilder {
     public final class ParticipantBuilder {
         private final List<Participant.Subscription> subscriptions = new ArrayList<>();
         private final Part part;
+        private final int place;
+        private final int number;
+        private final boolean here;
         private TransportTraits transport;
-        private Supplier<Route> route = () -> Route.TOPICS;
+        private Route route = Route.TOPICS;
         private Participant.@Nullable Publication publication;
         private Participant.Presence presence = Participant.Presence.THROUGHOUT;
         private ClientConditions conditions = ClientConditions.NONE;
-        private int number;
 
-        private ParticipantBuilder(Part part) {
+        private ParticipantBuilder(Part part, int place, int number, boolean here) {
+            this.place = place;
+            this.number = number;
+            this.here = here;
             this.part = part;
             this.transport = part.transport;
+        }
+
+        private boolean isKept() {
+            return here || part.turnsOver;
+        }
+
+        private void uses(Topic topic) {
+            (here ? usedHere : usedElsewhere).set(topic.number());
+            if (isKept()) {
+                keptTopics.putIfAbsent(topic.number(), topic);
+            }
         }
 
         /** As that publisher of the topic, counted from 0. */
         public ParticipantBuilder publishes(Topic topic, int publisher) {
             publication = new Participant.Publication(topic.number(), publisher);
+            if (layout != null) {
+                publisherNumbers[topic.firstPublisher() + publisher] = number;
+            }
+            roomSize = topic.paces().size();
+            emptySeats = roomSize - 1 - publisher;
+            roomIsHere = here;
+            uses(topic);
             return this;
         }
 
         public ParticipantBuilder subscribes(Topic topic) {
             subscriptions.add(
                     new Participant.Subscription(topic.number(), part.pollInterval, part.pollPhases.nextDouble()));
+            uses(topic);
             return this;
         }
 
@@ -312,15 +402,13 @@ public final class TopologyBuilder {
         }
 
         public ParticipantBuilder by(Route other) {
-            route = () -> other;
+            route = other;
             return this;
         }
 
         /** It has data channels to these peers, and to those that call it. */
         public ParticipantBuilder calls(List<ParticipantBuilder> peers) {
-            List<ParticipantBuilder> called = List.copyOf(peers);
-            route = () ->
-                    new Route.Direct(called.stream().map(peer -> peer.number).toList());
+            route = new Route.Direct(peers.stream().map(peer -> peer.number).toList());
             return this;
         }
 
@@ -331,7 +419,7 @@ public final class TopologyBuilder {
 
         private Participant build() {
             if (publication != null && !presence.takesTurns()) {
-                Pace pace = topics.get(publication.topic()).paces().get(publication.publisher());
+                Pace pace = keptTopic(publication.topic()).paces().get(publication.publisher());
                 if (!pace.equals(Pace.ON_ARRIVAL) && !presence.equals(Participant.Presence.THROUGHOUT)) {
                     throw new LabException(
                             "the scenario " + part.spec.scenarioName()
@@ -339,7 +427,7 @@ public final class TopologyBuilder {
                 }
             }
             return new Participant(
-                    number, transport, route.get(), publication, List.copyOf(subscriptions), presence, conditions);
+                    number, transport, route, publication, List.copyOf(subscriptions), presence, conditions);
         }
     }
 }

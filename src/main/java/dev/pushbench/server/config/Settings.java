@@ -36,6 +36,7 @@ import org.springframework.util.unit.DataSize;
  *     limit on direct memory, whichever is less.
  * @param streamShortcut Whether the cursor engine opens plain HTTP/1.1 WebSockets and event streams below WebFlux.
  * @param warmUp Whether the cursor engine runs a few hundred connections of its own before it opens its port.
+ * @param webtransport Whether and how WebTransport is served.
  */
 @ConfigurationProperties(prefix = "pushbench", ignoreUnknownFields = false)
 public record Settings(
@@ -60,7 +61,8 @@ public record Settings(
         @DefaultValue("false") boolean gcEndpoint,
         @Nullable DataSize memoryBudget,
         @DefaultValue("true") boolean streamShortcut,
-        @DefaultValue("true") boolean warmUp) {
+        @DefaultValue("true") boolean warmUp,
+        @DefaultValue @NestedConfigurationProperty WebTransportSettings webtransport) {
 
     /** Escaping can make a message six times as long, and that must still fit one array. */
     private static final DataSize LARGEST_MESSAGE = DataSize.ofMegabytes(256);
@@ -184,7 +186,7 @@ public record Settings(
         }
     }
 
-    /** With the default memory budget, and the stream shortcut and the warm-up on. */
+    /** With the default memory budget, the stream shortcut and the warm-up on, and WebTransport off. */
     public Settings(
             EngineName engine,
             @Nullable Integer eventLoops,
@@ -227,7 +229,8 @@ public record Settings(
                 gcEndpoint,
                 null,
                 true,
-                true);
+                true,
+                new WebTransportSettings(false, null, WebTransportSettings.CongestionControl.CUBIC));
     }
 
     public int maxMessageBytes() {

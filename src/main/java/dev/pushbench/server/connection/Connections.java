@@ -8,6 +8,7 @@ import dev.pushbench.server.metrics.Meters;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.handler.codec.quic.QuicChannel;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -58,11 +59,21 @@ public final class Connections implements NettyServerCustomizer, SmartLifecycle 
         if (channel instanceof EpollSocketChannel socket) {
             socket.config().setTcpNotSentLowAt(UNSENT_KERNEL_BYTES);
         }
-        EventLoopMonitor monitor = monitors.computeIfAbsent(
-                channel.eventLoop(), loop -> new EventLoopMonitor(loop, limits, meters, budget));
-        SocketLink link = new SocketLink(channel, meters, budget, monitor);
+        SocketLink link = new SocketLink(channel, meters, budget, monitorOf(channel));
         link.attach();
         RequestGate.install(link);
+    }
+
+    @API(status = INTERNAL)
+    public QuicLink attachQuic(QuicChannel connection) {
+        QuicLink link = new QuicLink(connection, meters, budget, monitorOf(connection));
+        link.attach();
+        return link;
+    }
+
+    private EventLoopMonitor monitorOf(Channel channel) {
+        return monitors.computeIfAbsent(
+                channel.eventLoop(), loop -> new EventLoopMonitor(loop, limits, meters, budget));
     }
 
     @Override

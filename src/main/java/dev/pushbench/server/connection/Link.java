@@ -29,7 +29,7 @@ import reactor.netty.channel.AbortedException;
  * The first handler of a connection, or of one HTTP/2 stream. It knows who occupies it and why it ended, and notices
  * when it is idle or stalled. Confined to the channel's event loop.
  */
-public abstract sealed class Link extends ChannelDuplexHandler permits SocketLink, StreamLink {
+public abstract sealed class Link extends ChannelDuplexHandler permits SocketLink, StreamLink, QuicLink {
     static final String NAME = "pushbench.link";
     public static final Duration LINGER = Duration.ofSeconds(2);
 
@@ -234,7 +234,7 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
     }
 
     @Override
-    public final void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
         fail(cause);
     }
 
@@ -265,7 +265,7 @@ public abstract sealed class Link extends ChannelDuplexHandler permits SocketLin
         }
     }
 
-    private void abort() {
+    final void abort() {
         ChannelHandlerContext ctx = channel.pipeline().context(this);
         if (ctx != null) {
             drop(ctx);

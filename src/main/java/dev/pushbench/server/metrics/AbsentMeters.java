@@ -12,9 +12,11 @@ import org.springframework.stereotype.Component;
 @Component
 final class AbsentMeters implements MeterFilter {
     private final boolean servlet;
+    private final boolean webTransport;
 
     AbsentMeters(Settings settings) {
         servlet = settings.engine() == Settings.EngineName.SERVLET;
+        webTransport = settings.webtransport().enabled() && !servlet;
     }
 
     @Override
@@ -23,6 +25,8 @@ final class AbsentMeters implements MeterFilter {
         boolean absent = servlet
                 ? id.getName().equals("pushbench.eventloop.lag") || transport.equals("webrtc")
                 : transport.equals("stomp") || transport.equals("sockjs");
-        return absent ? MeterFilterReply.DENY : MeterFilterReply.NEUTRAL;
+        return absent || (transport.equals("webtransport") && !webTransport)
+                ? MeterFilterReply.DENY
+                : MeterFilterReply.NEUTRAL;
     }
 }

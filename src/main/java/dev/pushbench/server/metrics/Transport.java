@@ -8,5 +8,6 @@ public enum Transport {
     SSE,
     LONG_POLL,
     POLL,
-    WEBRTC
+    WEBRTC,
+    WEBTRANSPORT
 }

@@ -22,7 +22,8 @@ public enum Route {
     STOMP_SOCKJS(null),
     SOCKJS(null),
     ECHO(HttpMethod.POST),
-    ECHO_WS(HttpMethod.GET);
+    ECHO_WS(HttpMethod.GET),
+    WEBTRANSPORT(HttpMethod.GET);
 
     public static final String STOMP_PATH = "/stomp";
 
@@ -55,7 +56,7 @@ public enum Route {
             case WEBRTC, WEBRTC_SESSION -> meters.of(Transport.WEBRTC).bytes();
             case STOMP, STOMP_SOCKJS -> meters.of(Transport.STOMP).bytes();
             case SOCKJS -> meters.of(Transport.SOCKJS).bytes();
-            case ECHO, ECHO_WS -> null;
+            case ECHO, ECHO_WS, WEBTRANSPORT -> null;
         };
     }
 
@@ -78,6 +79,7 @@ public enum Route {
         return switch (path) {
             case "/echo" -> ECHO;
             case "/echo/ws" -> ECHO_WS;
+            case "/webtransport" -> WEBTRANSPORT;
             case STOMP_PATH -> STOMP;
             default -> SOCKJS_PATH.matcher(path).matches() ? STOMP_SOCKJS : null;
         };

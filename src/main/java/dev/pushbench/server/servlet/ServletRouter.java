@@ -109,7 +109,7 @@ final class ServletRouter extends HttpFilter {
                 call.requireHandshake();
                 chain.doFilter(call.request(), call.response());
             }
-            case WEBRTC, WEBRTC_SESSION -> throw Refusal.needsEngine("cursor");
+            case WEBRTC, WEBRTC_SESSION, WEBTRANSPORT -> throw Refusal.needsEngine("cursor");
         }
     }
 

@@ -1,10 +1,15 @@
 package dev.pushbench.server.transport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.request.AccessPolicy;
 import dev.pushbench.server.request.Refusal;
 import dev.pushbench.server.request.Route;
+import dev.pushbench.server.webtransport.WebTransportServer;
+import io.netty.buffer.Unpooled;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -24,6 +29,7 @@ final class Router implements WebFilter {
     private final SseRoute sse;
     private final PollRoutes polls;
     private final WebRtcRoutes webRtc;
+    private final WebTransportServer webTransport;
     private final EchoRoutes echo;
 
     Router(
@@ -34,6 +40,7 @@ final class Router implements WebFilter {
             SseRoute sse,
             PollRoutes polls,
             WebRtcRoutes webRtc,
+            WebTransportServer webTransport,
             EchoRoutes echo) {
         this.access = access;
         this.meters = meters;
@@ -42,6 +49,7 @@ final class Router implements WebFilter {
         this.sse = sse;
         this.polls = polls;
         this.webRtc = webRtc;
+        this.webTransport = webTransport;
         this.echo = echo;
     }
 
@@ -68,8 +76,15 @@ final class Router implements WebFilter {
             case WEBRTC -> webRtc.offer(call);
             case WEBRTC_SESSION -> webRtc.end(call);
             case STOMP, STOMP_SOCKJS, SOCKJS -> throw Refusal.needsEngine("servlet");
+            case WEBTRANSPORT -> describeWebTransport(call);
             case ECHO -> echo.post(call);
             case ECHO_WS -> echo.webSocket(call);
         };
+    }
+
+    private Mono<Void> describeWebTransport(Call call) {
+        call.answerUncached();
+        String json = webTransport.describe(call.request().getURI().getHost());
+        return call.reply(MediaType.APPLICATION_JSON_VALUE, Unpooled.wrappedBuffer(json.getBytes(UTF_8)));
     }
 }

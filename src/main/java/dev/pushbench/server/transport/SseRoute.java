@@ -2,6 +2,7 @@ package dev.pushbench.server.transport;
 
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.connection.Occupant;
+import dev.pushbench.server.engine.CatchUp;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.cursor.CursorEngine;
 import dev.pushbench.server.metrics.Transport;

@@ -3,6 +3,7 @@ package dev.pushbench.server.transport;
 import dev.pushbench.server.budget.MemoryBudget;
 import dev.pushbench.server.config.Settings;
 import dev.pushbench.server.connection.Connections;
+import dev.pushbench.server.engine.CatchUp;
 import dev.pushbench.server.engine.cursor.CursorEngine;
 import dev.pushbench.server.metrics.Meters;
 import dev.pushbench.server.request.AccessPolicy;

@@ -2,6 +2,7 @@ package dev.pushbench.server.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pushbench.server.engine.CatchUp;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.Refusal;

@@ -1,5 +1,6 @@
 package dev.pushbench.server.transport;
 
+import dev.pushbench.server.engine.CatchUp;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Transport;
 import dev.pushbench.server.request.Admission;

@@ -8,6 +8,7 @@ import dev.pushbench.server.budget.Account;
 import dev.pushbench.server.metrics.Disconnect;
 import dev.pushbench.server.request.Admission;
 import dev.pushbench.server.request.MessageRules;
+import dev.pushbench.server.request.OrderedPublisher;
 import dev.pushbench.server.request.Publisher;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import java.time.Duration;
@@ -30,7 +31,7 @@ final class Session implements Peer.Listener {
     private final Admission.Seat seat;
     private final Buffers buffers;
     private final Peer peer;
-    private final ChannelPublisher publisher;
+    private final OrderedPublisher publisher;
     private final Future<?> expiry;
     private @Nullable ChannelSubscriber subscriber;
     private boolean left;
@@ -41,7 +42,7 @@ final class Session implements Peer.Listener {
         this.seat = client.seat();
         this.buffers = new Buffers(shared.budget());
         this.peer = new Peer(shared.stack(), shared.settings().ice(), shared.thread(), this);
-        this.publisher = new ChannelPublisher(
+        this.publisher = new OrderedPublisher(
                 shared.store(),
                 seat.topic(),
                 shared.thread(),

@@ -27,7 +27,9 @@ public enum WireFormat {
     /** Server-sent events inside one HTTP/1.1 chunk. */
     CHUNKED_EVENTS,
     /** The body of a poll's reply. */
-    POLL;
+    POLL,
+    /** One message or notice a line. */
+    LINES;
 
     private static final int STREAM_BATCH_BYTES = 64 * 1024;
     private static final int POLL_REPLY_BYTES = 1024 * 1024;
@@ -90,6 +92,7 @@ public enum WireFormat {
             case DEFLATED_WEBSOCKET -> writeDeflatedFrames(out, notices, messages);
             case EVENTS -> writeEvents(out, notices, messages);
             case CHUNKED_EVENTS -> writeChunk(out, notices, messages);
+            case LINES -> writeLines(out, notices, messages);
             case POLL -> writeReply(out, slice.cursor(), notices, messages);
         }
         long arrivalNanos = messages.isEmpty() ? 0 : messages.get(0).arrivalNanos();
@@ -158,6 +161,15 @@ public enum WireFormat {
             out.writeByte(127).writeLong(payload.length);
         }
         out.writeBytes(payload);
+    }
+
+    private static void writeLines(ByteBuf out, List<Notice> notices, List<Message> messages) {
+        for (Notice notice : notices) {
+            out.writeCharSequence(notice.json() + "\n", US_ASCII);
+        }
+        for (Message message : messages) {
+            out.writeBytes(message.json()).writeByte('\n');
+        }
     }
 
     private static void writeEvents(ByteBuf out, List<Notice> notices, List<Message> messages) {

@@ -3,8 +3,9 @@ info:
   title: pushbench
   version: "1"
   description: >-
-    Publish text to a topic, and receive it over WebSocket, server-sent events, long polling, short polling or a WebRTC
-    data channel. After its cursor a subscriber gets each message once and in order, or a gap notice in its place.
+    Publish text to a topic, and receive it over WebSocket, server-sent events, long polling, short polling, a WebRTC
+    data channel or WebTransport. After its cursor a subscriber gets each message once and in order, or a gap notice in
+    its place, unless it chooses a way of delivery that promises less.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers:
   - url: .
@@ -164,6 +165,33 @@ paths:
         "403": {$ref: "#/components/responses/WrongOrigin"}
         "404": {$ref: "#/components/responses/Gone"}
         "501": {$ref: "#/components/responses/Unavailable"}
+
+  /webtransport:
+    get:
+      operationId: findWebTransport
+      summary: Learn where WebTransport listens, and its certificate
+      description: >-
+        Sessions are opened over HTTP/3 with CONNECT, which OpenAPI cannot describe. Add `/topics/{topic}/webtransport` or
+        `/echo/webtransport` to the URL. A topic takes `after`, `ack` and `receive` as its WebSocket does, and `delivery`,
+        which is `stream`, `streams` or `datagrams`.
+      responses:
+        "200":
+          description: Ask again before each connection, since a self-signed certificate is renewed.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [url, port, certificateHash, selfSigned, congestionControl]
+                properties:
+                  url: {type: string, examples: ["https://127.0.0.1:8080"]}
+                  port: {type: integer, description: The UDP port.}
+                  certificateHash: {type: string, pattern: "^[0-9a-f]{64}$", description: The certificate's SHA-256.}
+                  selfSigned: {type: boolean, description: Whether a browser must be given the hash.}
+                  congestionControl: {type: string, enum: [cubic, reno, bbr]}
+        "401": {$ref: "#/components/responses/WrongToken"}
+        "403": {$ref: "#/components/responses/WrongOrigin"}
+        "501": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Busy"}
 
   /topics/{topic}/sockjs/info:
     get:

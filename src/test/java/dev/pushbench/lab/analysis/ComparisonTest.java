@@ -2,6 +2,7 @@ package dev.pushbench.lab.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.analysis.Change.Outcome;
@@ -9,6 +10,8 @@ import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.Verdict;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,6 +23,29 @@ class ComparisonTest {
     void passesNoiseAndCatchesFiveMilliseconds() {
         assertThat(outcome(BASE, result(2.2, 1.9, 2.0))).isEqualTo(Outcome.WITHIN);
         assertThat(outcome(BASE, result(7.2, 6.9, 7.0))).isEqualTo(Outcome.WORSE);
+    }
+
+    @Test
+    void aSmallGroupThatSlowsDownIsFoundThoughTheWholeIsLevel() {
+        Comparison comparison = new Comparison(MadeResult.mix(0, 2), MadeResult.mix(1, 40), new Tolerances(List.of()));
+
+        assertThat(comparison.changes())
+                .filteredOn(change -> change.outcome() == Outcome.WORSE)
+                .extracting(change -> ((Change.Figure) change).label())
+                .containsExactly("support: p50", "support: p99");
+    }
+
+    @Test
+    void aTrendFollowsEachGroup() {
+        List<Digest> days = IntStream.range(0, 6)
+                .mapToObj(day -> Digest.of("day " + day, new Analysis(MadeResult.mix(day, day < 3 ? 2 : 40))))
+                .toList();
+
+        assertThat(History.of(days, new Tolerances(List.of())).courses())
+                .filteredOn(course -> !course.shifts().isEmpty())
+                .extracting(
+                        History.Course::label, course -> course.shifts().get(0).result())
+                .containsExactly(tuple("support: p50", 3), tuple("support: p99", 3));
     }
 
     @Test
@@ -136,6 +162,34 @@ class ComparisonTest {
         assertThatThrownBy(() -> outcome(BASE, other))
                 .isInstanceOf(LabException.class)
                 .hasMessageContaining("nothing to compare");
+    }
+
+    @Test
+    void lossThatTheTransportExcusesIsAFigureLikeAnyOther() {
+        Result none = datagrams(0, 0, 0, 0);
+        Result stray = datagrams(1, 0, 1, 0);
+
+        assertThat(outcome(none, stray)).isLessThan(Outcome.WORSE);
+        assertThat(outcome(none, datagrams(1, 50, 51, 52))).isEqualTo(Outcome.WORSE);
+        assertThat(History.of(
+                                List.of(Digest.of("a", new Analysis(none)), Digest.of("b", new Analysis(stray))),
+                                new Tolerances(List.of()))
+                        .courses())
+                .anyMatch(course -> course.label().equals("lost messages"))
+                .allMatch(course -> course.shifts().isEmpty());
+    }
+
+    private static Result datagrams(int day, long... lostInEachRepeat) {
+        MadeResult result = new MadeResult().onDay(day);
+        for (int repeat = 0; repeat < lostInEachRepeat.length; repeat++) {
+            result.with(MadeRun.of("webtransport-datagrams", 10)
+                    .losing(lostInEachRepeat[repeat])
+                    .with("verdict", Verdict.PASS)
+                    .with("reasons", List.of())
+                    .with("settings", Map.of("channel", "unreliable"))
+                    .with("repeat", repeat + 1));
+        }
+        return result.build();
     }
 
     private static Result search(int clients, Capacity.Limit limit, long lostInOverload) {

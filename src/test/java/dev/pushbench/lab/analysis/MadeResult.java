@@ -1,6 +1,9 @@
 package dev.pushbench.lab.analysis;
 
 import dev.pushbench.lab.result.Capacity;
+import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.GroupResult;
+import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.Machine;
 import dev.pushbench.lab.result.Objective;
 import dev.pushbench.lab.result.PlanInfo;
@@ -8,6 +11,7 @@ import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Study;
 import dev.pushbench.lab.result.TargetInfo;
+import dev.pushbench.lab.result.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -84,6 +88,32 @@ public final class MadeResult {
     public MadeResult judgedBy(Objective objective) {
         this.objective = objective;
         return this;
+    }
+
+    /** Three repeats of a mix, in which only the group "support" takes so long. */
+    public static Result mix(int day, double supportMillis) {
+        return new MadeResult()
+                .onDay(day)
+                .with(MadeRun.of("ws", 10)
+                        .with("groups", List.of(group("prices", 2), group("support", supportMillis)))
+                        .repeats(2, 2.1, 1.9))
+                .build();
+    }
+
+    private static GroupResult group(String name, double millis) {
+        return new GroupResult(
+                name,
+                "broadcast",
+                "ws",
+                5,
+                0,
+                new Objective("p99", 1000, 0, 0, 0),
+                Verdict.PASS,
+                List.of(),
+                new Delivery(500, 500, 0, 0, 0, 0, 0, 0, 0, 0),
+                Latency.of(MadeRun.histogram(500, millis), 0),
+                null,
+                null);
     }
 
     public Result build() {

@@ -28,6 +28,15 @@ class SizingTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"webtransport", "webrtc"})
+    void aPacketOnUdpHasShorterHeaders(String transport) {
+        Sizing sizing = sizing(
+                new MadeResult().audience(1000).with(MadeRun.of(transport, 1000).cpu(0.7, 4)));
+
+        assertThat(sizing.megabits()).isCloseTo((10e6 + 4.2e6) * 8 / 10 / 1e6, within(1e-9));
+    }
+
+    @ParameterizedTest
     @CsvSource({"broadcast, 10", "rooms, 10", "iot, 10", "chat, 50"})
     void scalesTheCoresOfTheCapacityByTheWork(String scenario, double cores) {
         Sizing sizing = sizing(new MadeResult()

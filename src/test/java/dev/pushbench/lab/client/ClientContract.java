@@ -9,6 +9,7 @@ import dev.pushbench.lab.plan.TransportTraits;
 import dev.pushbench.lab.plan.TransportTraits.Capability;
 import dev.pushbench.lab.result.Distance;
 import dev.pushbench.lab.target.Server;
+import dev.pushbench.rtc.Reliability;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +49,9 @@ final class ClientContract {
 
     static Stream<DynamicTest> tests(Supplier<Server> server, TransportTraits transport, EventLoop loop) {
         Map<String, Consumer<ClientContract>> rules = new LinkedHashMap<>();
-        rules.put("delivers each message whole, once, in order and only on its topic", ClientContract::delivers);
+        rules.put(
+                "delivers each message whole, once, in any promised order and only on its topic",
+                ClientContract::delivers);
         rules.put("is silent once it is closed", ClientContract::isSilentOnceClosed);
         if (transport.can(Capability.SHAPING)) {
             rules.put("reports a cut, and reconnects", ClientContract::reconnects);
@@ -70,8 +73,10 @@ final class ClientContract {
         Client other = subscriber(2);
         Client publisher = publisherTo(1, subscriber);
         Client otherPublisher = publisherTo(2, other);
+        Reliability promise = transport.promise(Reliability.RELIABLE);
         List<String> messages = Stream.concat(
-                        Stream.of("m-" + "x".repeat(100_000), "m-größe-€-😀"),
+                        Stream.of(
+                                "m-" + "x".repeat(promise == Reliability.UNRELIABLE ? 1000 : 100_000), "m-größe-€-😀"),
                         IntStream.range(0, 20).mapToObj(n -> "m-" + n))
                 .toList();
 
@@ -80,7 +85,10 @@ final class ClientContract {
 
         until(() -> subscriber.messages.size() >= messages.size() && !other.messages.isEmpty());
         until(() -> publisher.receipts.get() >= publisher.sent.get());
-        assertThat(subscriber.messages).isEqualTo(messages);
+        assertThat(subscriber.messages).containsExactlyInAnyOrderElementsOf(messages);
+        if (promise == Reliability.RELIABLE) {
+            assertThat(subscriber.messages).isEqualTo(messages);
+        }
         assertThat(other.messages).containsExactly("m-other");
         assertThat(publisher.receipts).as("one receipt for each").hasValue(publisher.sent.get());
         assertThat(List.of(subscriber.troubles, publisher.troubles)).allMatch(List::isEmpty);

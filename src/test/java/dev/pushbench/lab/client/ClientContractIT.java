@@ -59,10 +59,12 @@ class ClientContractIT {
         if (transport.can(Capability.PEER_TO_PEER)) {
             Isolation.assume();
         }
-        RunSpec spec = Specs.run("transports=" + transport.name());
-        return SERVERS.computeIfAbsent(
-                spec.serverSettings().byKey().toString(),
-                settings -> new ServerLauncher(Cores.unpinned(), folder, List.of(spec)).start(spec.serverSettings()));
+        return SERVERS.computeIfAbsent("pushbench", name -> {
+            List<RunSpec> runs = Specs.plan("transports=" + String.join(",", TransportRegistry.names()))
+                    .cells();
+            return new ServerLauncher(Cores.unpinned(), folder, runs)
+                    .start(runs.get(0).serverSettings());
+        });
     }
 
     @TestFactory

@@ -10,6 +10,8 @@ import dev.pushbench.lab.result.BadClients;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
 import dev.pushbench.lab.result.Hardship;
+import dev.pushbench.lab.result.Latency;
+import dev.pushbench.lab.result.Recovery;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Streams;
@@ -49,6 +51,31 @@ class FailurePolicyTest {
 
         assertThat(FailurePolicy.of(Specs.plan("scenario=stream"))
                         .objection(run)
+                        .isPresent())
+                .isEqualTo(fails);
+    }
+
+    @Test
+    void aNewcomerThatWasTurnedAwayFailsThoughNoMessageWasLost() {
+        RunResult run = MadeRun.of("ws", 10)
+                .verdict(Verdict.FAIL)
+                .with("connectMs", Latency.of(MadeRun.histogram(9, 1), 1))
+                .build();
+
+        assertThat(FailurePolicy.of(Specs.plan("scenario=broadcast stay=1s")).objection(run))
+                .isPresent();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, false", "1, true"})
+    void aClientThatNeverReturnsFailsAnEmbeddedRunThoughNoPublishWasRefused(int reconnects, boolean fails) {
+        RunResult run = MadeRun.of("ws", 10)
+                .verdict(Verdict.FAIL)
+                .with("recovery", new Recovery(2, reconnects, 0, null))
+                .build();
+
+        assertThat(FailurePolicy.of(Specs.plan("scenario=broadcast"))
+                        .objectionBesidesRefusals(run)
                         .isPresent())
                 .isEqualTo(fails);
     }

@@ -212,6 +212,49 @@ class OpenExperimentTest {
     }
 
     @Test
+    void aDamagedMessageFromBeforeAUserJoinedIsNoFault() {
+        ScriptedServer.Script replays = (n, feed) -> {
+            if (n == 4) {
+                feed.deliverCorrupted(0);
+            }
+            feed.deliver(n);
+        };
+        try (ScriptedServer server = new ScriptedServer(replays);
+                OpenExperiment experiment = open(server, "sse", "30s")) {
+            OpenUser backend = experiment.run().newUser(true);
+            publish(backend, NEWS, 3).join();
+            subscriber(experiment, NEWS);
+            publish(backend, NEWS, 3).join();
+
+            assertThat(experiment.finish(Optional.empty()).delivery())
+                    .isEqualTo(new Delivery(3, 3, 0, 0, 0, 0, 0, 0, 0, 0));
+        }
+    }
+
+    @Test
+    void aSecretInATopicsNameIsHiddenInTheListOfFaults() {
+        ScriptedServer.Script losesOne = (n, feed) -> {
+            if (n != 1) {
+                feed.deliver(n);
+            }
+        };
+        OpenUser.Credentials member = new OpenUser.Credentials(name -> "hush-token", List.of());
+        try (ScriptedServer server = new ScriptedServer(losesOne);
+                OpenExperiment experiment = open(
+                        Map.of(Setting.URL, server.url().toString(), Setting.DRAIN, "500ms"), Map.of("X-Who", "who"))) {
+            OpenUser user = experiment.run().newUser(false);
+            Duration span = Duration.ofMillis(30);
+            user.subscribe("inbox-hush-token", member).join();
+            user.publish("inbox-hush-token", Schedule.steady(100, 0, span), span, member)
+                    .join();
+
+            assertThat(experiment.finish(Optional.empty()).faults().first())
+                    .extracting(FaultyDelivery::topic)
+                    .containsExactly("inbox-***");
+        }
+    }
+
+    @Test
     void messagesCanBeTheUsersOwn() throws IOException {
         Path line = Files.writeString(folder.resolve("line.txt"), "hello ${stamp} there");
         List<String> sent = new CopyOnWriteArrayList<>();

@@ -8,13 +8,19 @@ import static org.awaitility.Awaitility.await;
 import dev.pushbench.lab.GuardedServer;
 import dev.pushbench.lab.ScriptedServer;
 import dev.pushbench.lab.Specs;
+import dev.pushbench.lab.netns.Namespaces;
 import dev.pushbench.lab.plan.Options;
 import dev.pushbench.lab.result.Capacity;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.MeasuredPath;
 import dev.pushbench.lab.result.PhaseSpan;
 import dev.pushbench.lab.result.Result;
 import dev.pushbench.lab.result.ResultFile;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Verdict;
+import dev.pushbench.lab.result.WorkerResult;
+import dev.pushbench.rtc.Isolation;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -26,6 +32,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -34,6 +43,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +120,35 @@ class SimulationIT {
     }
 
     @Test
+    void aPlanThatLosesAWorkerStopsAndResumesWithThatRun() throws Exception {
+        AtomicReference<Process> victimsParent = new AtomicReference<>();
+        ScriptedServer.Script killsAWorker = (n, feed) -> {
+            Optional.ofNullable(victimsParent.getAndSet(null))
+                    .flatMap(parent -> parent.children().findFirst())
+                    .ifPresent(ProcessHandle::destroyForcibly);
+            feed.deliver(n);
+        };
+        try (ScriptedServer server = new ScriptedServer(killsAWorker)) {
+            String plan = BRIEF + " workers=2 rate=10 url=" + server.url();
+            Process first = start(plan);
+            victimsParent.set(first);
+
+            assertThat(first.waitFor()).as(console()).isOne();
+            assertThat(console()).containsPattern("worker [12] was lost").contains("To resume it");
+            assertThat(ResultFile.read(out()).runs())
+                    .extracting(RunResult::verdict)
+                    .containsExactly(Verdict.INVALID);
+
+            runToExit(0, plan);
+            assertThat(ResultFile.read(out()).runs()).singleElement().satisfies(run -> {
+                assertThat(run.delivery().received()).isEqualTo(30);
+                assertThat(run.workers()).extracting(WorkerResult::clients).containsExactly(2, 1);
+            });
+            assertThat(out().resolve("report.html")).content().contains("Clock error");
+        }
+    }
+
+    @Test
     void aMixRunsFromItsPlanToItsReport() throws Exception {
         Files.writeString(folder.resolve("line.json"), "{\n  \"text\": \"é \\\"${stamp}\\\"\"\n}\n");
         Path plan = Files.writeString(folder.resolve("shop.yaml"), """
@@ -160,6 +199,34 @@ class SimulationIT {
                     .until(() -> children.stream()
                             .allMatch(child -> child.info().command().isEmpty()));
         }
+    }
+
+    @Test
+    void everyProtocolRecoversFromLostPacketsInItsOwnWay() throws Exception {
+        Namespaces.assume();
+        List<String> transports = Stream.of("ws", "webtransport-streams", "webrtc")
+                .filter(name -> !name.equals("webrtc") || Isolation.allowsWebRtc())
+                .toList();
+
+        runToExit(
+                0,
+                BRIEF,
+                "transports=" + String.join(",", transports),
+                "clients=10 rate=100 packet-loss=5% round-trip=40ms tcp-congestion=reno");
+
+        assertThat(ResultFile.read(out()).runs()).hasSameSizeAs(transports).allSatisfy(run -> {
+            MeasuredPath path = run.hardship().path();
+            assertThat(run.delivery().received()).isEqualTo(1000);
+            assertThat(path.dropped()).isPositive().isLessThan(path.packets() / 5);
+            assertThat(path.congestionControl())
+                    .isEqualTo(Map.of("ws", "reno", "webrtc", "sctp").getOrDefault(run.transport(), "cubic"));
+            assertThat(run.latencyMs().decode().getMinValue())
+                    .as("half a round trip")
+                    .isGreaterThan(19_900);
+            assertThat(run.latencyMs().max()).as("a packet that was sent again").isGreaterThan(59);
+        });
+        assertThat(console()).contains("5% packet loss", " dropped ").containsOnlyOnce("Saving to");
+        assertThat(out().resolve("report.html")).content().contains("Congestion control", "Late or lost");
     }
 
     @Test
@@ -240,6 +307,53 @@ class SimulationIT {
                 .extracting(RunResult::transport)
                 .containsExactly("ws", "sse", "long-poll");
         assertThat(resumed.complete()).isTrue();
+    }
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Process.destroy runs no shutdown hook there")
+    void aPlanThatIsInterruptedWhileItsServerStartsLeavesNoProcess() throws Exception {
+        Process plan = start(BRIEF);
+        List<ProcessHandle> serverAndWatchdog =
+                await().atMost(PATIENCE).until(() -> plan.children().toList(), children -> children.size() == 2);
+
+        plan.destroy();
+        plan.waitFor();
+
+        assertThat(serverAndWatchdog).noneMatch(ProcessHandle::isAlive);
+        assertThat(ResultFile.read(out()).error()).isEqualTo("it was interrupted");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theOptimizingCompilerYieldsToTheClients() throws Exception {
+        try (ScriptedServer server = new ScriptedServer((n, feed) -> feed.deliver(n))) {
+            Process plan = start(
+                    Specs.options(BRIEF, "duration=5m url=" + server.url()),
+                    List.of("-XX:TieredStopAtLevel=4"),
+                    "console.txt");
+
+            await().atMost(PATIENCE).untilAsserted(() -> {
+                assertThat(nicenessOf("C2 Compiler", plan)).anyMatch(nice -> nice >= 10);
+                assertThat(nicenessOf("lab-client", plan))
+                        .containsOnly(nicenessOf("java", plan).get(0));
+            });
+        }
+    }
+
+    private static List<Integer> nicenessOf(String threadName, Process process) {
+        List<Integer> found = new ArrayList<>();
+        for (File thread : new File("/proc/" + process.pid() + "/task").listFiles()) {
+            try {
+                String[] nameAndFields =
+                        Files.readString(thread.toPath().resolve("stat")).split("\\) ", 2);
+                if (nameAndFields[0].contains("(" + threadName)) {
+                    found.add(Integer.valueOf(nameAndFields[1].split(" ", -1)[16]));
+                }
+            } catch (IOException ended) {
+                // Threads come and go.
+            }
+        }
+        return found;
     }
 
     @Test

@@ -44,7 +44,7 @@ class LiveTest {
             server.show(MadeStanding.of(NAME, MadeStanding.run(NAME, 2, 3)));
 
             assertThat(ask(server.url(), "GET /", "localhost"))
-                    .contains("&lt;img src", "3 missing", "Faults so far", "Server CPU")
+                    .contains("&lt;img src", "3 missing", "Faults so far", "Server CPU", "prices on ws")
                     .doesNotContain("<img");
             String quoted = "\"a\\\"} 1 \\\\</script><img src=x>\"";
             String labels =
@@ -54,6 +54,7 @@ class LiveTest {
                             "pushbench_lab_runs_done{plan=" + quoted + "} 1",
                             "pushbench_lab_faults" + labels + ",kind=\"missing\"} 3",
                             "pushbench_lab_latency_p99_seconds" + labels + "} 0.004",
+                            "pushbench_lab_group_faults" + labels + ",group=\"prices on ws\"} 3",
                             "# TYPE pushbench_lab_deliveries_total counter");
         }
     }

@@ -11,10 +11,11 @@ class ByteSearchTest {
     @Property(seed = "3", tries = 2000)
     void findsWhatAPlainLoopFinds(@ForAll long seed) {
         Random random = new Random(seed);
-        byte[] bytes = new byte[40];
+        byte[] bytes = new byte[80];
+        int range = random.nextBoolean() ? 24 : 128;
         for (int i = 0; i < bytes.length; i++) {
             // Neighbours of the wanted bytes, and the same with the high bit set, are what could be mistaken.
-            bytes[i] = (byte) (random.nextInt(24) + (random.nextBoolean() ? 0x80 : 0));
+            bytes[i] = (byte) (random.nextInt(range) + (random.nextBoolean() ? 0x80 : 0));
         }
         int to = random.nextInt(bytes.length + 1);
         int from = random.nextInt(to + 1);
@@ -24,5 +25,6 @@ class ByteSearchTest {
                 .orElse(to);
 
         assertThat(ByteSearch.either(bytes, from, to, '\n', '\r')).isEqualTo(first);
+        assertThat(ByteSearch.lineEnd(bytes, from, to)).isEqualTo(first);
     }
 }

@@ -36,6 +36,22 @@ class PayloadsTest {
     }
 
     @Test
+    void stampsCanNumberMillionsOfPublishers() {
+        Payloads payloads = new Payloads(7, 31, 0, 31).forPublishers(10_000_000);
+        byte[] message = payloads.make(9_999_999, 1_999_999);
+        List<Object> found = new ArrayList<>();
+
+        payloads.scan(
+                message,
+                0,
+                message.length,
+                (publisher, sequence, intact) -> found.addAll(List.of(publisher, sequence, intact)));
+
+        assertThat(found).containsExactly(9_999_999, 1_999_999, true);
+        assertThat(payloads.probe()).isGreaterThan(16_000_000);
+    }
+
+    @Test
     void noStampOfOneRunIsFoundByTheNext() {
         Payloads first = new Payloads(Payloads.newKey(), 16, 0, 16);
         Payloads next = new Payloads(Payloads.newKey(), 16, 0, 16);

@@ -125,6 +125,8 @@ class MixPlanTest {
             transport-mix: {ws: 50%, websocket: 50%} | 'ws' has two shares
             size-mix: {1B: 100%} | outside the range 16B to 16MB
             room-sizes: 5 | write it as in {2: 70%, 20: 30%}
+            {duration: 5s, lead-in: 5s} | the lead-in would leave a publisher no message to time
+            {duration: 5s, lead-in: 4s, mix: [{name: a, rate: 10}, {name: b, rate: 30/1m}]} | lower lead-in, or raise duration
             {topics: 2, follow: 3} | follow cannot be more than topics
             {clients: 10000, stay: 1s, duration: 1m} | 610,000 clients in all, and the limit is 200,000
             {scenario: broadcast, stay: 5s, storm-at: 1s} | cannot go with stay

@@ -119,7 +119,7 @@ class PlanFileTest {
             cases: [{search: 5..9}, {rate: 2}]  | some search and others do not
             cases: [{search: 5..9, clients: 2}] | a search picks the clients itself
             clients: &a [*a]                    | expected a single value
-            scenario: echo\\ntransports: sse    | my.yaml:2: transports: the echo scenario runs on ws only
+            scenario: echo\\ntransports: sse    | my.yaml:2: transports: the echo scenario runs on ws, webtransport, webtransport-streams and webtransport-datagrams only
             clients: 5\\nsearch: true           | my.yaml:2: search: a search picks the clients itself
             clients: 1..300:1                   | the limit is 2,000
             url: http://a:b@localhost           | leave out the user
@@ -138,6 +138,13 @@ class PlanFileTest {
 
         assertThat(plan.name()).isEqualTo("Café");
         assertThat(values(plan, "clients")).isEqualTo("7");
+    }
+
+    @Test
+    void itsExtensionInCapitalsIsNoPartOfItsName() throws IOException {
+        Path file = Files.writeString(folder.resolve("Ticker.YAML"), "clients: 3");
+
+        assertThat(Specs.plan("plan=" + file).name()).isEqualTo("Ticker");
     }
 
     @Test

@@ -83,6 +83,9 @@ class PlanSchemaTest {
         if (!setting.isFlag()) {
             one.add(setting.syntax instanceof Syntax.Choice choice ? Map.of("enum", choice.names()) : SCALAR);
         }
+        if (setting.is(SettingTrait.LIST_AS_ONE)) {
+            one.add(listOf(SCALAR));
+        }
         boolean swept = setting.isSwept();
         if (setting == Setting.SEARCH || (swept && setting.syntax instanceof Syntax.Quantity)) {
             one.add(reference("range"));

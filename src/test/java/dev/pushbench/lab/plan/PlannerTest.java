@@ -103,7 +103,12 @@ class PlannerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ssl, -Dtls?", "rtt, -Dround-trip?", "gzip, -Dcompression?", "loss, not simulated", "soak, -Dplan=soak?"
+    @CsvSource({
+        "ssl, -Dtls?",
+        "rtt, -Dround-trip?",
+        "gzip, -Dcompression?",
+        "loss, -Dpacket-loss drops packets",
+        "soak, -Dplan=soak?"
     })
     void aGuessedSystemPropertyIsRefused(String name, String advice) {
         Properties properties = new Properties();

@@ -115,10 +115,13 @@ class GateTest {
         MadeRun slowed = run().latency(50)
                 .with(
                         "generator",
-                        new GeneratorLoad(1, 1.0, null, null, 0, Latency.of(MadeRun.histogram(1000, 5), 0), null));
+                        new GeneratorLoad(
+                                1, 1.0, null, null, 0, Latency.of(MadeRun.histogram(1000, 5), 0), null, null));
 
         assertThat(judged("p99=1s,p50=10ms", slowed).verdict()).isEqualTo(Verdict.INVALID);
-        assertThat(judged("p99=1s,p50=4ms", slowed).verdict()).isEqualTo(Verdict.FAIL);
+        // The net 5 ms miss this limit by less than the margin for the generator's 45.
+        assertThat(judged("p99=1s,p50=4ms", slowed).verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(judged("p99=1s,p50=2ms", slowed).verdict()).isEqualTo(Verdict.FAIL);
         assertThat(judged("p99=1s,p50=10ms,cpu=0.1", slowed).verdict()).isEqualTo(Verdict.FAIL);
     }
 

@@ -24,7 +24,8 @@ public final class MadeStanding {
                 Map.of(Fault.LOST, missing),
                 0,
                 0,
-                0);
+                0,
+                List.of(new Snapshot.Group("prices on ws", 1.5, 3.21, Map.of(Fault.LOST, missing))));
     }
 
     public static Standing of(String plan, Snapshot run) {

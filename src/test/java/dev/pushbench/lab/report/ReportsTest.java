@@ -34,6 +34,16 @@ class ReportsTest {
     Path folder;
 
     @Test
+    void eachGroupOfEachRunIsExported(@TempDir Path out) throws IOException {
+        ReportFiles.write(MadeResult.mix(0, 2), out);
+
+        assertThat(Files.readAllLines(out.resolve("export/groups.csv")))
+                .hasSize(1 + 3 * 2)
+                .last()
+                .isEqualTo("broadcast,,pushbench,cursor,ws,10,3,support,ws,5,0,pass,500,500,0,0,0,0,0,2,2,2,2,,");
+    }
+
+    @Test
     void theLargestStudyStaysSmallAndShowsEveryKindOfRun() throws Exception {
         String page = markup(ReportFiles.write(study(), folder));
 

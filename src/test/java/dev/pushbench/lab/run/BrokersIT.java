@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,9 +98,11 @@ class BrokersIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"mosquitto, mqtt: '${topic}'", "nats, nats: '${topic}'"})
+    @CsvSource({"mosquitto, mqtt", "nats, nats", "centrifugo, centrifugo"})
     void aLossIsFoundAmongSeveralTopicsOnOneConnection(String target, String framing) throws IOException {
-        Outcome outcome = measure(target, false, framing, framing, "topics=3 follow=3 drain=1s");
+        String publish = framing + ": '${topic}'";
+        String subscribe = target.equals("centrifugo") ? "centrifugo: {" + CENTRIFUGO + "}" : publish;
+        Outcome outcome = measure(target, false, subscribe, publish, "topics=3 follow=3 drain=1s");
 
         assertThat(outcome.run.wire().connections())
                 .as("the clients and the publishers")
@@ -110,10 +111,11 @@ class BrokersIT {
         assertThat(outcome.run.reasons()).containsExactly(outcome.dropped + " lost");
     }
 
-    @Test
-    void centrifugoRecoversWhatAClientMissesWhileItReconnects() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"rate=40", "rate=20 topics=2 follow=2"})
+    void centrifugoRecoversWhatAClientMissesWhileItReconnects(String options) throws IOException {
         RunResult run =
-                measure("centrifugo", true, "centrifugo: {" + CENTRIFUGO + "}", "centrifugo: '${topic}'", "").run;
+                measure("centrifugo", true, "centrifugo: {" + CENTRIFUGO + "}", "centrifugo: '${topic}'", options).run;
 
         assertThat(run.recovery().reconnects()).isOne();
         assertThat(run.delivery()).isEqualTo(new Delivery(40, 40, 0, 0, 0, 0, 0, 0, 0, 0));

@@ -45,7 +45,7 @@ class FaultListTest {
 
     private static Run run(Server server, int shards, String options) {
         RunSpec spec = Specs.run(BROADCAST, options);
-        return new Run(spec, Topology.of(spec), shards, server, LOOPS, Observer.NONE, false);
+        return new Run(spec, Topology.slices(spec, shards), server, LOOPS, Observer.NONE, false);
     }
 
     @ParameterizedTest

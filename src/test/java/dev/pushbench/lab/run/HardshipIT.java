@@ -94,6 +94,15 @@ class HardshipIT {
     }
 
     @Test
+    void probesLeaveNoQueueOnANarrowLine() {
+        RunResult run = measureEach("transports=ws clients=1 size=200KB rate=1/2s bandwidth=1Mbit/s")
+                .get(0);
+
+        assertThat(run.delivery()).isEqualTo(whole(1));
+        assertThat(run.wire().bytesToClients()).as("the one message alone").isLessThan(300 * 1024);
+    }
+
+    @Test
     void badClientsAreKeptApartAndCatchUp() {
         List<RunResult> runs = measureEach(
                 "size=2KB slow-clients=10% stalled-clients=20% dropping-clients=30% drop-every=1s reconnect-delay=100ms");

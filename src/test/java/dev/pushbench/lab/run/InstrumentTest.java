@@ -14,6 +14,7 @@ import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -44,7 +45,7 @@ class InstrumentTest {
         RunSpec spec = Specs.run(options);
         try (ScriptedServer server = new ScriptedServer(script)) {
             return Watched.drive(new Run(
-                    spec, Topology.of(spec), shards, Server.reach(server.url(), null), LOOPS, Observer.NONE, true));
+                    spec, Topology.slices(spec, shards), Server.reach(server.url(), null), LOOPS, Observer.NONE, true));
         }
     }
 
@@ -111,6 +112,57 @@ class InstrumentTest {
         assertThat(run.latencyMs().p50()).isBetween(800.0, 900.0);
         assertThat(run.generator().netLatencyMs().p50())
                 .isBetween(770.0, run.latencyMs().p50());
+    }
+
+    @ParameterizedTest
+    @MethodSource("transportsAndShards")
+    void auditsALeadInAndDoesNotTimeIt(Transport transport, int shards) {
+        Set<Integer> lost = Set.of(0, 7, 19, 20);
+        RunResult run = measure(
+                shards,
+                (n, feed) -> {
+                    if (!lost.contains(n)) {
+                        feed.deliver(n);
+                    }
+                },
+                BROADCAST,
+                "lead-in=400ms transports=" + transport.label());
+
+        assertThat(run.delivery()).isEqualTo(new Delivery(150, 138, 12, 0, 0, 0, 0, 12, 0, 0));
+        assertThat(run.verdict()).isEqualTo(Verdict.FAIL);
+        assertThat(run.latencyMs().count()).isEqualTo(3 * 29);
+        assertThat(run.latencyMs().missing()).isEqualTo(3);
+        assertThat(run.generator().netLatencyMs().count()).isEqualTo(3 * 29);
+    }
+
+    /** Its messages come last here, so only their due time can keep them out. */
+    @Test
+    void aSlowLeadInIsLeftOutHoweverLateItArrives() {
+        RunResult run = measure(
+                (n, feed) -> feed.deliverAfter(Duration.ofSeconds(n < 20 ? 2 : 0), n),
+                BROADCAST,
+                "lead-in=400ms transports=ws");
+
+        assertThat(run.delivery().received()).isEqualTo(150);
+        assertThat(run.latencyMs().count()).isEqualTo(90);
+        assertThat(run.latencyMs().p50()).isLessThan(1000);
+    }
+
+    @Test
+    void anAnswerThatALossInTheLeadInPreventsIsNoRefusedPublish() {
+        RunSpec spec = Specs.run(
+                "scenario=iot answers=true transports=ws clients=1 rate=10 duration=1s lead-in=500ms objective=p50=1m");
+        ScriptedServer.Script losesOne = (n, feed) -> {
+            if (n != 1) {
+                feed.deliver(n);
+            }
+        };
+        try (ScriptedServer server = new ScriptedServer(losesOne)) {
+            RunResult run = PlainDriver.drive(new Run(
+                    spec, Topology.slices(spec, 1), Server.reach(server.url(), null), LOOPS, Observer.NONE, true));
+
+            assertThat(run.reasons()).containsExactly("2 lost");
+        }
     }
 
     /** A POST publisher is held up by the freeze; timing from the actual send would show one slow message. */

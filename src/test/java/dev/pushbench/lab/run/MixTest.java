@@ -8,9 +8,11 @@ import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.client.Loops;
 import dev.pushbench.lab.plan.RunSpec;
 import dev.pushbench.lab.result.Delivery;
+import dev.pushbench.lab.result.Fault;
 import dev.pushbench.lab.result.FaultyDelivery;
 import dev.pushbench.lab.result.GroupResult;
 import dev.pushbench.lab.result.RunResult;
+import dev.pushbench.lab.result.Snapshot;
 import dev.pushbench.lab.result.Verdict;
 import dev.pushbench.lab.target.Server;
 import dev.pushbench.lab.workload.Participant;
@@ -44,7 +46,12 @@ class MixTest {
         RunSpec spec = Specs.run(COMMON, String.join(" ", options));
         try (ScriptedServer server = new ScriptedServer(script)) {
             return PlainDriver.drive(new Run(
-                    spec, Topology.of(spec), shards, Server.reach(server.url(), null), LOOPS, Observer.NONE, false));
+                    spec,
+                    Topology.slices(spec, shards),
+                    Server.reach(server.url(), null),
+                    LOOPS,
+                    Observer.NONE,
+                    false));
         }
     }
 
@@ -149,6 +156,27 @@ class MixTest {
                         reason -> assertThat(reason).startsWith("usual: p99 is "),
                         reason -> assertThat(reason).startsWith("strict: p50 is "));
         assertThat(run.weakestGroup()).contains("strict");
+    }
+
+    @Test
+    void thoseWhoWatchSeeAFaultInItsGroup() {
+        RunSpec spec = Specs.run(
+                COMMON,
+                "clients=2 rate=20 transports=ws drain=100ms mix=[{name: small, size: 50B}, {name: large, size: 1KB}]");
+        ScriptedServer.Script losesASmallOne = (n, feed) -> {
+            if (n != 2 || feed.text(n).length() != 50) {
+                feed.deliver(n);
+            }
+        };
+        try (ScriptedServer server = new ScriptedServer(losesASmallOne)) {
+            Run run = Run.unmeasured(spec, Server.reach(server.url(), null), LOOPS);
+            PlainDriver.drive(run);
+
+            assertThat(run.snapshot().groups())
+                    .extracting(Snapshot.Group::name, group -> group.faults().get(Fault.LOST))
+                    .containsExactly(tuple("small", 1L), tuple("large", 0L));
+            assertThat(run.snapshot().faults()).containsEntry(Fault.LOST, 1L);
+        }
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.pushbench.lab.workload.Group;
 import dev.pushbench.lab.workload.Participant;
 import dev.pushbench.lab.workload.Topology;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -70,7 +71,7 @@ class PresenceTest {
         try (ScriptedServer server = new ScriptedServer(losesAnEarlyAndALateOne);
                 Loops loops = new Loops(1)) {
             RunResult run = Watched.drive(
-                    new Run(spec, topology, 2, Server.reach(server.url(), null), loops, Observer.NONE, false));
+                    new Run(spec, List.of(topology), Server.reach(server.url(), null), loops, Observer.NONE, false));
 
             assertThat(run.reasons())
                     .as("two for the first client, and one for each other")

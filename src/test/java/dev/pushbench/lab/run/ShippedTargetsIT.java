@@ -62,6 +62,9 @@ class ShippedTargetsIT {
             // WebRTC would use every network interface, so its own tests run it, where there is none.
             TransportRegistry.with(Capability.TARGET_FILES).stream()
                     .filter(server.target().protocol()::offers)
+                    // The cluster leaves off what HAProxy cannot pass on.
+                    .filter(transport ->
+                            !name.equals("cluster") || transport.serverFlags().isEmpty())
                     .forEach(transport -> trials.add(() -> assertDeliversAll(server, transport.name())));
 
             if (server.target().protocol().stream() != null) {

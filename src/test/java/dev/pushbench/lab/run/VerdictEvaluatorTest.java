@@ -43,7 +43,8 @@ class VerdictEvaluatorTest {
                         allAt(latency),
                         allAt(latency - own),
                         series,
-                        Duration.ofMillis(pollMillis)));
+                        Duration.ofMillis(pollMillis),
+                        0));
     }
 
     /** The generator alone made it miss the objective. */
@@ -59,7 +60,8 @@ class VerdictEvaluatorTest {
                                 allAt(900),
                                 allAt(5),
                                 List.of(),
-                                Duration.ZERO))
+                                Duration.ZERO,
+                                0))
                 .verdict();
     }
 
@@ -69,6 +71,10 @@ class VerdictEvaluatorTest {
         "102, 5, FAIL",
         "120, 30, INVALID",
         "900, 850, INVALID",
+        "346, 240, INVALID",
+        "150, 35, FAIL",
+        "9000, 8810, INVALID",
+        "9000, 8790, FAIL",
         "900, 500, FAIL",
         "900, 60, FAIL"
     })
@@ -131,9 +137,36 @@ class VerdictEvaluatorTest {
         net.recordValue(0);
         latency.recordValue(pause * 1000L);
         VerdictEvaluator.Evidence evidence = new VerdictEvaluator.Evidence(
-                Delivery.NONE, List.of(), List.of(), false, false, latency, net, List.of(), Duration.ZERO);
+                Delivery.NONE, List.of(), List.of(), false, false, latency, net, List.of(), Duration.ZERO, 0);
 
         assertThat(VerdictEvaluator.rule(P99_100MS, evidence).doubts()).hasSize(doubted ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "50, 1, PASS, false",
+        "50, 20, PASS, true",
+        "105, 1, FAIL, false",
+        "105, 8, INVALID, true",
+        "300, 8, FAIL, false"
+    })
+    void clocksExcuseOnlyAMissThatIsWithinTheirError(int latency, double error, Verdict verdict, boolean doubted) {
+        VerdictEvaluator.Ruling ruling = VerdictEvaluator.rule(
+                P99_100MS,
+                new VerdictEvaluator.Evidence(
+                        Delivery.NONE,
+                        List.of(),
+                        List.of(),
+                        false,
+                        false,
+                        allAt(latency),
+                        allAt(latency),
+                        List.of(),
+                        Duration.ZERO,
+                        error));
+
+        assertThat(ruling.verdict()).isEqualTo(verdict);
+        assertThat(ruling.doubts()).isEqualTo(doubted ? List.of(Doubt.CLOCK) : List.of());
     }
 
     @ParameterizedTest

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pushbench.lab.Installed;
 import dev.pushbench.lab.LossyRelay;
@@ -100,6 +101,44 @@ class WebProtocolsIT {
 
         assertThat(run.delivery()).isEqualTo(losing(1));
         assertThat(run.verdict()).isEqualTo(Verdict.FAIL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"socket-io, ws", "socket-io, long-poll", "graphql-ws, ws"})
+    void oneSessionCarriesSeveralTopics(String target, String transport) throws IOException {
+        Server server = attached(shipped(target).url(), "gatling/targets/" + target + "/target.yaml");
+
+        assertOneSessionEach(server, transport);
+    }
+
+    @Test
+    void aScriptCanJoinSeveralTopics() throws IOException {
+        String script = """
+                url: %s
+                ws:
+                  url: /socket.io/?EIO=4&transport=websocket
+                  open:
+                    - &connect {expect: '^0', send: '40/rooms,{"name":"tester"}'}
+                    - &connected {expect: '^40'}
+                    - {send: '42/rooms,1["join","${topic}"]', expect: '^43'}
+                  several-topics: true
+                publish:
+                  ws: {open: [*connect, *connected], send: '42/rooms,["publish","${topic}","${message}"]'}
+                """.formatted(shipped("socket-io").url());
+
+        assertOneSessionEach(server(script), "ws");
+        assertThatThrownBy(() -> server(script.replace("EIO=4", "EIO=4&room=${topic}")))
+                .hasMessageContaining(".yaml:8: ")
+                .hasMessageContaining("nowhere else on the socket");
+    }
+
+    private static void assertOneSessionEach(Server server, String transport) {
+        RunResult run = measure(server, "clients=10 topics=2 follow=2 rate=4 transports=" + transport);
+
+        assertThat(run.delivery()).as("%s", run.reasons()).isEqualTo(losing(0));
+        assertThat(run.series().get(run.series().size() / 2).connections())
+                .as("the sockets of 10 clients and 2 publishers, where polling has one more to send on")
+                .isLessThanOrEqualTo(transport.equals("ws") ? 12 : 22);
     }
 
     @Test

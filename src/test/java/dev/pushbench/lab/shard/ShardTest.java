@@ -24,14 +24,6 @@ import tools.jackson.databind.json.JsonMapper;
 class ShardTest {
     private static final JsonMapper JSON = new JsonMapper();
 
-    private static final EventListener NOBODY = new EventListener() {
-        @Override
-        public void published(long nanosSinceDue, String failure) {}
-
-        @Override
-        public void delivered(long nanosSinceDue) {}
-    };
-
     private static <T> T throughJson(T value, Class<T> type) {
         return JSON.readValue(JSON.writeValueAsString(value), type);
     }
@@ -53,9 +45,14 @@ class ShardTest {
                 Loops loops = new Loops(1)) {
             Server server = Server.reach(scripted.url(), null);
             Site site = new Site(server.target(), server.variables(), ClientOptions.of(spec.settings()));
-            List<Shard> shards = topology.slices(4).stream()
-                    .map(slice ->
-                            new Shard(slice, site.forAnotherShard(), new Payloads(7, 31, 0, 31), null, loops, NOBODY))
+            List<Shard> shards = Topology.slices(spec, 4).stream()
+                    .map(slice -> new Shard(
+                            slice,
+                            site.forAnotherShard(),
+                            new Payloads(7, 31, 0, 31),
+                            null,
+                            loops,
+                            EventListener.NOBODY))
                     .toList();
             List<VirtualUser> users = topology.participants()
                     .flatMap(participant -> shards.stream().flatMap(shard -> shard.user(participant.number()).stream()))
@@ -63,10 +60,7 @@ class ShardTest {
             users.forEach(user -> user.connect().join());
             await().until(() -> {
                 shards.forEach(shard -> shard.probe(Set.of(0)));
-                return shards.stream()
-                        .flatMapToInt(Shard::awaitingProbe)
-                        .findAny()
-                        .isEmpty();
+                return shards.stream().allMatch(shard -> shard.awaitingProbe() == 0);
             });
             long start = System.nanoTime();
             shards.forEach(shard -> shard.scheduleLoad(start));

@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,22 @@ class MonitoringEndpointTest {
 
         assertThat(page.obstacle()).isEmpty();
         assertThatThrownBy(() -> page.call("GET")).hasMessage("its answer is larger than the limit of 64 MB");
+    }
+
+    @Test
+    void aBodyThatNeverComesIsGivenUp() throws IOException {
+        CompletableFuture<Void> givenUp = new CompletableFuture<>();
+        MonitoringEndpoint page = serve(Map.of(), exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().flush();
+            givenUp.join();
+        });
+
+        try {
+            assertThatThrownBy(() -> page.call("GET")).hasMessage("it gave no answer within 10 s");
+        } finally {
+            givenUp.complete(null);
+        }
     }
 
     @Test

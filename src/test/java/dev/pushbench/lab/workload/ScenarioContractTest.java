@@ -9,6 +9,7 @@ import dev.pushbench.lab.plan.ScenarioRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -76,10 +77,12 @@ class ScenarioContractTest {
     void slicesHoldEachParticipantOnceOrAreRefused(RunSpec spec) {
         Topology topology = Topology.of(spec);
 
-        if (topology.hasRoute(Route.Direct.class) || topology.hasRoute(Route.Feed.class)) {
-            assertThatThrownBy(() -> topology.slices(3)).hasMessageContaining("cannot be split");
+        if (topology.hasRoute(Route.Direct.class)
+                || topology.hasRoute(Route.Gateway.class)
+                || topology.hasRoute(Route.Feed.class)) {
+            assertThatThrownBy(() -> Topology.slices(spec, 3)).hasMessageContaining("cannot be split");
         } else {
-            assertThat(topology.slices(3).stream().flatMap(Topology::participants))
+            assertThat(Topology.slices(spec, 3).stream().flatMap(Topology::participants))
                     .containsExactlyInAnyOrderElementsOf(topology.participants().toList());
         }
     }
@@ -87,13 +90,17 @@ class ScenarioContractTest {
     @Test
     void aSteadyPublisherMustStayThroughout() {
         RunSpec spec = Specs.run("scenario=chat");
-        TopologyBuilder builder = new TopologyBuilder(spec);
-        builder.begin(spec.groups().get(0));
-        builder.group("late", Group.Role.CLIENT)
-                .add()
-                .publishes(builder.topic(List.of(builder.steady(0))), 0)
-                .present(new Participant.Presence(Duration.ofSeconds(1), null, Duration.ZERO));
+        UnaryOperator<TopologyBuilder> declare = builder -> {
+            builder.begin(spec.groups().get(0));
+            builder.group("late", Group.Role.CLIENT)
+                    .add()
+                    .publishes(builder.topic(List.of(builder.steady(0))), 0)
+                    .present(new Participant.Presence(Duration.ofSeconds(1), null, Duration.ZERO));
+            return builder;
+        };
+        Layout layout = declare.apply(new TopologyBuilder(spec)).layout();
 
-        assertThatThrownBy(builder::build).hasMessageContaining("joins late or leaves early");
+        assertThatThrownBy(declare.apply(new TopologyBuilder(spec, Slice.WHOLE, layout))::build)
+                .hasMessageContaining("joins late or leaves early");
     }
 }

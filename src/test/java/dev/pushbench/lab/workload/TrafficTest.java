@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.pushbench.lab.Specs;
 import dev.pushbench.lab.measure.Schedule;
+import dev.pushbench.lab.plan.RunSpec;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +26,25 @@ class TrafficTest {
 
     private static List<Long> dueTimes(Schedule schedule) {
         return IntStream.range(0, schedule.count()).mapToObj(schedule::dueAt).toList();
+    }
+
+    @Test
+    void theSlicesOfAMixAddUpToTheWhole() {
+        RunSpec spec = Specs.run(
+                "clients=1500 duration=5s mix=[{name: a, scenario: rooms, stay: 3s}, {name: b, scenario: iot, answers: true},"
+                        + " {name: c, topics: 4, slow-clients: 10%, transport-mix: {ws: 70%, poll: 30%}}]");
+        Topology whole = Topology.of(spec);
+        List<Topology> slices = Topology.slices(spec, 3);
+
+        assertThat(slices.stream().flatMap(Topology::participants).sorted(Comparator.comparing(Participant::number)))
+                .containsExactlyElementsOf(whole.participants()
+                        .sorted(Comparator.comparing(Participant::number))
+                        .toList());
+        assertThat(slices).allSatisfy(slice -> {
+            assertThat(whole.topics()).containsAll(slice.topics());
+            assertThat(slice.publisherNumbers()).isEqualTo(whole.publisherNumbers());
+            assertThat(slice.sharedTopics()).hasSizeLessThan(slice.topics().size() / 4);
+        });
     }
 
     @Test
@@ -113,7 +134,7 @@ class TrafficTest {
 
         assertThat(present).containsOnly(100);
         assertThat(topology.participants().count()).isBetween(1000L, 1200L);
-        assertThat(topology.messages()).isBetween(18_500L, 20_000L);
+        assertThat(topology.summary().messages()).isBetween(18_500L, 20_000L);
         assertThat(of(options)).isEqualTo(topology);
     }
 }

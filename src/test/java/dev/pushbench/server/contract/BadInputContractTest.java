@@ -30,7 +30,7 @@ class BadInputContractTest extends Contract {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "WEBRTC", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(names = {"WS", "SSE", "LONG_POLL", "POLL"})
     void badNamesAndCursorsAreRefused(Via via) {
         for (String name : List.of("", ".hidden", "a%20b", "a;b=c", "a%2Fb", "a/b", "%C3%A9", "x".repeat(129))) {
             assertProblem(service.get("/topics/" + name + "/" + via.path), 400, "topic name");

@@ -48,7 +48,7 @@ public final class Browser implements AutoCloseable {
                         "--disable-component-update",
                         "--disable-sync",
                         "--no-proxy-server",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox"); // Chromium does not start as root with it.
         }
@@ -92,7 +92,7 @@ public final class Browser implements AutoCloseable {
 
     /** The transports that a page may use here. */
     static List<String> transports() {
-        return Stream.of("ws", "sse", "long-poll", "poll", "webrtc")
+        return Stream.of("ws", "sse", "long-poll", "poll", "webrtc", "webtransport")
                 .filter(transport -> !transport.equals("webrtc") || Isolation.allowsWebRtc())
                 .toList();
     }

@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.assertj.core.api.InstanceOfAssertFactories;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +41,23 @@ class BrowserClientsIT {
             window.got = {};
             """;
 
+    /** A message's stream that never shows up is what a lost packet looks like when the session breaks before it is sent again. */
+    private static final String UNRELIABLE_WEBTRANSPORT = """
+            window.got = {};
+            window.WebTransport = class extends WebTransport {
+              constructor(...options) {
+                if (window.offline) throw new Error('offline');
+                super(...options);
+                window.webTransport = this;
+              }
+              get incomingUnidirectionalStreams() {
+                return super.incomingUnidirectionalStreams.pipeThrough(new TransformStream({
+                  transform: (stream, page) => window.losesNext ? (window.losesNext = false) : page.enqueue(stream),
+                }));
+              }
+            };
+            """;
+
     private static final String SUBSCRIBE = """
             const log = (got[arguments[0]] = []);
             subscribe('news', (text) => log.push(text), (gap) => log.push(`${gap.missed} ${gap.reason}`));
@@ -50,10 +69,16 @@ class BrowserClientsIT {
     @AutoClose
     private EmbeddedService service;
 
-    @AutoClose
     private FailingProxy proxy;
 
     private final List<String> expected = new ArrayList<>();
+
+    @AfterEach
+    void closeProxy() throws IOException {
+        if (proxy != null) {
+            proxy.close();
+        }
+    }
 
     @Test
     void eachResumesAfterAnOutageAndReportsWhatExpiredMeanwhile() throws IOException {
@@ -63,8 +88,8 @@ class BrowserClientsIT {
         publish(List.of("before anyone listened"));
         browser.openTab(proxy.uri("/actuator/health"));
         browser.run(NOTE_WEBRTC_SESSION);
-        for (String transport : Browser.transports()) {
-            browser.run(printedClient(transport) + SUBSCRIBE, transport);
+        for (String transport : transports()) {
+            browser.run(printedClient(HEADINGS.get(transport)) + SUBSCRIBE, transport);
         }
         awaitExpected();
         publish(List.of("", " two\r\nlines \"quoted\" \u00e9 \uD83D\uDE80", "in parts \uD83D\uDE80".repeat(25_000)));
@@ -72,7 +97,7 @@ class BrowserClientsIT {
 
         cutConnections();
         publish(List.of("while", "away"));
-        for (String transport : Browser.transports()) {
+        for (String transport : transports()) {
             eventually(() -> assertThat(proxy.refused()).anyMatch(line -> line.contains("/" + transport + "?")));
         }
         proxy.recover();
@@ -88,11 +113,51 @@ class BrowserClientsIT {
         awaitExpected();
     }
 
-    private static String printedClient(String transport) throws IOException {
-        Matcher block = Pattern.compile("(?s)### " + HEADINGS.get(transport) + "\\s+```js(.*?)```")
+    private static List<String> transports() {
+        return Browser.transports().stream().filter(HEADINGS::containsKey).toList();
+    }
+
+    private static String printedClient(String heading) throws IOException {
+        Matcher block = Pattern.compile("(?s)### " + heading + "\\s+```js(.*?)```")
                 .matcher(Files.readString(Path.of("docs/choosing.md")));
-        assertThat(block.find()).as("a client for %s", transport).isTrue();
+        assertThat(block.find()).as("a client for %s", heading).isTrue();
         return block.group(1);
+    }
+
+    @Test
+    void theWebTransportClientFillsAHoleAndRepeatsNothing() throws IOException {
+        browser = Browser.start();
+        service =
+                EmbeddedService.start(EngineName.CURSOR, "webtransport.enabled=true", "retention.messages=" + RETAINED);
+        publish(List.of("before anyone listened", " two\r\nlines", "long \uD83D\uDE80".repeat(25_000)));
+        browser.openTab(service.uri("/actuator/health"));
+        browser.run(UNRELIABLE_WEBTRANSPORT + printedClient("WebTransport") + SUBSCRIBE, "webtransport");
+        awaitInAnyOrder();
+
+        browser.run("window.losesNext = true");
+        service.publish("news", "held up");
+        eventually(() -> assertThat(browser.run("return losesNext")).isEqualTo(false));
+        publish(List.of("overtakes", "it"));
+        awaitInAnyOrder();
+        browser.run("webTransport.close()");
+        expected.add("held up");
+        awaitInAnyOrder();
+
+        browser.run("window.offline = true; webTransport.close()");
+        IntStream.range(0, 3).forEach(i -> service.publish("news", "too old by then"));
+        expected.add("3 expired");
+        publish(IntStream.range(0, RETAINED).mapToObj(i -> "kept " + i).toList());
+        browser.run("window.offline = false");
+        awaitInAnyOrder();
+        browser.run("webTransport.close()");
+        publish(List.of("live again"));
+        awaitInAnyOrder();
+    }
+
+    private void awaitInAnyOrder() {
+        eventually(() -> assertThat(browser.run("return got.webtransport"))
+                .asInstanceOf(InstanceOfAssertFactories.LIST)
+                .containsExactlyInAnyOrderElementsOf(expected));
     }
 
     private void publish(List<String> messages) {
@@ -110,7 +175,7 @@ class BrowserClientsIT {
     }
 
     private void awaitExpected() {
-        for (String transport : Browser.transports()) {
+        for (String transport : transports()) {
             eventually(() -> assertThat(browser.run("return got[arguments[0]].length", transport))
                     .as("messages and gaps on %s", transport)
                     .isEqualTo((long) expected.size()));

@@ -59,7 +59,7 @@ abstract class Contract {
         if (service.isShutDown()) {
             return;
         }
-        for (Via via : List.of(Via.WS, Via.SSE, Via.LONG_POLL, Via.WEBRTC)) {
+        for (Via via : List.of(Via.WS, Via.SSE, Via.LONG_POLL, Via.WEBRTC, Via.WEBTRANSPORT)) {
             if (service.has(via)) {
                 service.awaitSubscribers(via, 0);
             }

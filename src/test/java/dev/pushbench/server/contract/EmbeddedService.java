@@ -59,7 +59,7 @@ final class EmbeddedService extends Service implements AutoCloseable {
                 .toArray(String[]::new);
         return new EmbeddedService(
                 new SpringApplicationBuilder(PushbenchServer.class)
-                        .properties("pushbench.warm-up=false")
+                        .properties("pushbench.warm-up=false", "pushbench.webtransport.enabled=true")
                         .run(arguments),
                 wiring,
                 leaks);
@@ -82,7 +82,9 @@ final class EmbeddedService extends Service implements AutoCloseable {
 
     @Override
     boolean has(Via via) {
-        return via != Via.WEBRTC || context.getBean(Settings.class).engine() != EngineName.SERVLET;
+        Settings settings = context.getBean(Settings.class);
+        boolean netty = settings.engine() != EngineName.SERVLET;
+        return via.isWebTransport() ? netty && settings.webtransport().enabled() : netty || via != Via.WEBRTC;
     }
 
     void shutDown() {

@@ -51,11 +51,12 @@ abstract class LivePageConnectionCases {
             }
             page.useADarkPhone();
             page.startRace();
-            // UDP does not pass the proxy.
-            browser.run("RTCDataChannel.prototype.send = () => {}");
             proxy.goSilent();
             tabs.forEach((transport, tab) -> {
                 browser.switchTo(tab);
+                // UDP does not pass the proxy.
+                browser.run(
+                        "RTCDataChannel.prototype.send = WritableStreamDefaultWriter.prototype.write = async () => {}");
                 browser.run("say(arguments[0])", "silent " + transport);
             });
 
@@ -134,7 +135,7 @@ abstract class LivePageConnectionCases {
     }
 
     @Test
-    void whereTheServerHasNoWebRtcAPhoneSaysWhyInPlainWordsAndUsesTheOtherFour() {
+    void whereTheServerHasNoWebRtcAPhoneSaysWhyInPlainWordsAndUsesTheOthers() {
         Isolation.assume();
         String detail = "WebRTC's native library could not be loaded (<b>/tmp/" + "libwebrtc".repeat(12) + ".so</b>).";
         page.open("""
@@ -146,7 +147,8 @@ abstract class LivePageConnectionCases {
         page.useADarkPhone();
         String reason = "This server cannot load its WebRTC library";
         page.awaitText("#chat-absent-reason", reason + ", so the chat does not offer it.");
-        assertThat(browser.texts("#chat-transport option")).hasSize(4).noneMatch("WebRTC"::equals);
+        eventually(() ->
+                assertThat(browser.texts("#chat-transport option")).hasSize(5).noneMatch("WebRTC"::equals));
         browser.find("#chat-absent summary").click();
         assertThat(browser.find("#chat-absent-remedy").getText()).isEqualTo(detail);
 
@@ -154,7 +156,7 @@ abstract class LivePageConnectionCases {
         page.awaitText(cell("webrtc", "state"), "unavailable");
         page.awaitText(cell("webrtc", "detail"), reason);
         browser.find("#start").click();
-        page.awaitText("#race-status", "All \\S+ messages arrived on 4 transports, once and in order.");
+        page.awaitText("#race-status", "All \\S+ messages arrived on 5 transports, once and in order.");
         page.assertFitsThePhone();
     }
 
@@ -162,7 +164,7 @@ abstract class LivePageConnectionCases {
     void aBrowserWithoutWebRtcIsNotOfferedItAndThePageFitsAPhoneInDarkMode() {
         page.open(SAY, "delete window.RTCPeerConnection");
         page.awaitText("#chat-absent", "This browser has WebRTC turned off, so the chat does not offer it.");
-        assertThat(browser.texts("#chat-transport option")).hasSize(4);
+        eventually(() -> assertThat(browser.texts("#chat-transport option")).hasSize(5));
         String background = "return getComputedStyle(document.body).backgroundColor";
         Object light = browser.run(background);
 

@@ -25,7 +25,9 @@ class LivePageIT {
     @BeforeAll
     static void start() throws IOException {
         browser = Browser.start();
-        service = EmbeddedService.start(EngineName.CURSOR, "token=" + LivePage.TOKEN, "retention.size=96KB");
+        // A page that comes through the proxy is of another origin than the UDP port, which it reaches directly.
+        service = EmbeddedService.start(
+                EngineName.CURSOR, "token=" + LivePage.TOKEN, "retention.size=96KB", "allowed-origins=*");
     }
 
     @AfterEach
@@ -46,6 +48,13 @@ class LivePageIT {
     class Chat extends LivePageChatCases {
         Chat() {
             super(new LivePage(browser, service));
+        }
+    }
+
+    @Nested
+    class WebTransport extends WebTransportBrowserCases {
+        WebTransport() {
+            super(browser);
         }
     }
 

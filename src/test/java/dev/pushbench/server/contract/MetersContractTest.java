@@ -21,7 +21,7 @@ class MetersContractTest extends Contract {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "WEBRTC", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(names = {"WS", "SSE", "LONG_POLL", "POLL"})
     void messagesWritesAndBytesAreExact(Via via) throws IOException {
         List<String> counters =
                 List.of("messages_delivered_total", "writes_total", "bytes_sent_total", "bytes_received_total");

@@ -110,7 +110,7 @@ class RedisContractIT {
         @ParameterizedTest
         @EnumSource
         void aCursorFromOneNodeIsGoodOnTheOtherAtOnce(Via via) throws IOException {
-            for (int i = 0; i < (via == Via.WEBRTC ? 2 : 20); i++) {
+            for (int i = 0; i < (via == Via.WEBRTC || via.isWebTransport() ? 2 : 20); i++) {
                 String id = a.publish(topic, "old");
                 try (Subscriber resumed = via.subscribe(b, topic, id);
                         Subscriber fresh = via.subscribe(b, topic, null)) {

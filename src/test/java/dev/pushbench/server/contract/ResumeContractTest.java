@@ -29,8 +29,8 @@ class ResumeContractTest extends Contract {
                 CompletableFuture.runAsync(() -> publishAheadOf(consumed, done), task -> new Thread(task).start());
         try {
             Random random = new Random(7);
-            // A data channel takes a hundred times as long to open.
-            for (int round = 0; round < (via == Via.WEBRTC ? 6 : 100); round++) {
+            // A data channel takes a hundred times as long to open, and QUIC ten times.
+            for (int round = 0; round < (via == Via.WEBRTC ? 6 : via.isWebTransport() ? 15 : 100); round++) {
                 String cursor = at(start, consumed.get());
                 try (Subscriber subscriber = via.subscribe(service, topic, cursor)) {
                     assertThat(subscriber.readyCursor).isEqualTo(cursor);

@@ -53,7 +53,7 @@ class Service {
     }
 
     boolean has(Via via) {
-        return true;
+        return !via.isWebTransport();
     }
 
     URI uri(String path) {

@@ -13,12 +13,19 @@ enum Via {
     SSE("sse"),
     LONG_POLL("long-poll"),
     POLL("poll"),
-    WEBRTC("webrtc");
+    WEBRTC("webrtc"),
+    WEBTRANSPORT("webtransport"),
+    /** With a stream for each message. Datagrams promise too little for the common tests. */
+    WEBTRANSPORT_STREAMS("webtransport");
 
     final String path;
 
     Via(String path) {
         this.path = path;
+    }
+
+    boolean isWebTransport() {
+        return path.equals("webtransport");
     }
 
     /** Those that may be tested on this machine. */
@@ -38,6 +45,12 @@ enum Via {
             case WS -> new JdkWebSocket(service, url + query).awaitReady();
             case SSE -> new EventSource(service, url + query).awaitReady();
             case WEBRTC -> new DataChannel().connect(service, url + query).awaitReady();
+            case WEBTRANSPORT ->
+                new WebTransportClient(service).open(url + query).awaitReady();
+            case WEBTRANSPORT_STREAMS ->
+                new WebTransportClient(service)
+                        .open(url + (after == null ? "?" : query + "&") + "delivery=streams")
+                        .awaitReady();
             case LONG_POLL, POLL -> new Poller(service, url, after);
         };
     }

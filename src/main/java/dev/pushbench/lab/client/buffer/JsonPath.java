@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Finds one text or number in JSON, and reads no further than it must. A name of digits is also a list's index, from 0. */
 @API(status = INTERNAL)
 public final class JsonPath {
-    private static final JsonMapper JSON = new JsonMapper();
+    /** The default pool is a queue that all threads share, which costs more than reading a cursor does. */
+    private static final JsonMapper JSON = new JsonMapper(JsonFactory.builder()
+            .recyclerPool(JsonRecyclerPools.threadLocalPool())
+            .build());
+
     private static final int MOST_DIGITS = 9;
 
     private JsonPath() {}

@@ -44,8 +44,11 @@ public final class ClientFramings {
         return (Framing) FramingRegistry.named(name);
     }
 
-    /** Whether one connection can carry several topics: only the top framing's subscription may depend on the topic. */
+    /** Whether one connection can carry several topics: the file says so, or only the top framing's subscription names the topic. */
     public static boolean subscribeToSeveral(Protocol.Socket socket) {
+        if (socket.severalTopics()) {
+            return true;
+        }
         if (socket.framings().isEmpty() || socket.cursor() != null || socket.usesOutsideOpening(Variables.TOPIC)) {
             return false;
         }

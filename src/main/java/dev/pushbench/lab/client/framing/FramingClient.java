@@ -9,6 +9,7 @@ import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Variables;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +54,12 @@ public final class FramingClient {
 
     /** Its variables for each further topic that the connection carries. */
     public List<Variables> moreTopics() {
-        return client.moreTopics().stream()
-                .map(topic -> variables().with(Variables.TOPIC, topic))
-                .toList();
+        return client.variablesOfMoreTopics();
+    }
+
+    /** The same, beginning with its own. */
+    public List<Variables> allTopics() {
+        return Stream.concat(Stream.of(variables()), moreTopics().stream()).toList();
     }
 
     /** All that a codec repeats of the server's words must go through this, which hides secrets. */

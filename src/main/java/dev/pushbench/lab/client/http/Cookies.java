@@ -63,6 +63,10 @@ public final class Cookies {
         this.nanoClock = nanoClock;
     }
 
+    public boolean isEmpty() {
+        return jar.isEmpty();
+    }
+
     void take(Endpoint from, HttpHeaders response) {
         if (!response.contains(HttpHeaderNames.SET_COOKIE)) {
             return;

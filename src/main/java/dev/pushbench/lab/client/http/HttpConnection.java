@@ -57,12 +57,28 @@ final class HttpConnection {
         transmit();
     }
 
+    /** Null unless it is open and has no request in flight. */
+    @Nullable
+    Channel idleChannel() {
+        return listener == null && channel != null && channel.isActive() ? channel : null;
+    }
+
+    /** As {@link #send}, for a request that has been written straight to its idle channel. */
+    void adopt(FullHttpRequest request, Listener listener) {
+        this.request = request;
+        this.listener = listener;
+        resends = 0;
+        reused = true;
+    }
+
     private void transmit() {
         if (channel != null && channel.isActive()) {
             reused = true;
             write(channel);
             return;
         }
+        // Word of its end may still be waiting among the loop's tasks.
+        channel = null;
         reused = server.http2 && connector.isEstablished(server);
         Future<Channel> opening = open();
         opening.addListener(opened -> {

@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.buffer.InputLimitException;
 import dev.pushbench.lab.client.http.Redirects.Hop;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponse;
@@ -83,6 +84,18 @@ public final class HttpRequester implements HttpConnection.Listener {
         waiting = reply;
         hop = new Hop(to, request, 0);
         home(to).send(request, this);
+    }
+
+    /** The kept connection to that endpoint, if there is one and no request is under way. */
+    public @Nullable Channel idleChannel(Endpoint to) {
+        return isFree() && home != null && !to.http2 && to.origin.equals(homeOrigin) ? home.idleChannel() : null;
+    }
+
+    /** As {@link #send}, for a request that has been written straight to its idle channel. */
+    public void adopt(Endpoint to, FullHttpRequest request, Reply reply) {
+        waiting = reply;
+        hop = new Hop(to, request, 0);
+        home(to).adopt(request, this);
     }
 
     private HttpConnection home(Endpoint to) {

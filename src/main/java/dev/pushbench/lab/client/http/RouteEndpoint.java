@@ -50,7 +50,7 @@ public final class RouteEndpoint {
         }
     }
 
-    boolean varies() {
+    public boolean varies() {
         return !changing.isEmpty();
     }
 

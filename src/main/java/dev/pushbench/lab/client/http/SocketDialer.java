@@ -9,10 +9,14 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
+import io.netty.channel.FixedRecvByteBufAllocator;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.Promise;
+import java.net.InetAddress;
 import java.time.Duration;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param counter sits first in each pipeline
  * @param link null for a client that is right next to the server
  * @param patience how long a server may take to let a client in
+ * @param source the local address; null leaves it to the system
  */
 @API(status = INTERNAL)
 public record SocketDialer(
@@ -30,11 +35,15 @@ public record SocketDialer(
         ChannelHandler counter,
         @Nullable NetworkLink link,
         HandshakeLog handshakes,
-        Duration patience) {
+        Duration patience,
+        @Nullable InetAddress source) {
     public static final Class<? extends Channel> CHANNEL =
             Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class;
 
     private static final int CONNECT_TIMEOUT_MILLIS = 30_000;
+
+    private static final RecvByteBufAllocator LARGE_READS =
+            new FixedRecvByteBufAllocator(32 << 10).maxMessagesPerRead(16);
 
     /** Completes when TCP and any TLS stand. */
     public Promise<Channel> open(Endpoint to) {
@@ -54,7 +63,15 @@ public record SocketDialer(
                         }
                     }
                 });
-        Promise<Channel> connecting = HappyEyeballs.connect(bootstrap, loop, to);
+        if (link == null && to.tls == null) {
+            // One read then takes all that a busy server has sent. A delay line or TLS would keep such a buffer.
+            bootstrap.option(ChannelOption.RECVBUF_ALLOCATOR, LARGE_READS);
+        }
+        if (source != null && Epoll.isAvailable()) {
+            // Otherwise the port is chosen before the server is known, and can serve no other.
+            bootstrap.option(EpollChannelOption.IP_BIND_ADDRESS_NO_PORT, true);
+        }
+        Promise<Channel> connecting = HappyEyeballs.connect(bootstrap, loop, to, source);
         return to.tls == null
                 ? connecting
                 : new TlsHandshake(to, handshakes, patience, loop.newPromise()).after(connecting);

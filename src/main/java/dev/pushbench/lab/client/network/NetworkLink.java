@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.LabException;
+import dev.pushbench.lab.netns.ClientAddresses;
 import dev.pushbench.lab.result.Distance;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /** One client's way to the server, which all its connections share. Only the client's event loop may use it. */
 @API(status = INTERNAL)
@@ -19,6 +22,7 @@ public class NetworkLink {
     private static final int RECEIVE_BUFFER_BYTES = 64 << 10;
 
     private final Distance distance;
+    private final boolean losesPackets;
     private final boolean readsBadly;
     private final double bitsPerSecond;
     private final List<Channel> channels = new ArrayList<>(2);
@@ -27,12 +31,18 @@ public class NetworkLink {
     private final Pacer up;
 
     /** Only a client that {@code readsBadly} can be slowed or stalled. */
-    public NetworkLink(Distance distance, boolean readsBadly) {
-        this.distance = distance;
+    public NetworkLink(Distance path, boolean readsBadly) {
+        this.distance = path.ofBytes();
+        this.losesPackets = path.actsOnPackets();
         this.readsBadly = readsBadly;
         this.bitsPerSecond = requireNonNullElse(distance.bitsPerSecond(), Double.POSITIVE_INFINITY);
         this.down = new Pacer(distance, bitsPerSecond);
         this.up = new Pacer(distance, bitsPerSecond);
+    }
+
+    /** The address that the client with this number must connect from to be on the path; null if any will do. */
+    public @Nullable InetAddress sourceOf(int client) {
+        return losesPackets ? ClientAddresses.of(client) : null;
     }
 
     /** Takes on a channel that is not yet connected, before any handler that looks at its bytes is added. */

@@ -89,6 +89,13 @@ public final class LongPollTransport extends AbstractPollTransport {
     }
 
     @Override
+    public Optional<Connection> subscriberOfSeveral(ClientContext client, Inbox inbox) {
+        return session(client)
+                .filter(ClientFramings::subscribeToSeveral)
+                .map(session -> FramedClient.subscriber(PollingWire::wires, client, session, inbox));
+    }
+
+    @Override
     public Optional<Sender> twoWay(ClientContext client, Inbox inbox, Receipts receipts) {
         return sender(client, client.protocol().publish(), UnaryOperator.identity(), inbox, receipts);
     }

@@ -5,6 +5,7 @@ import dev.pushbench.lab.client.Connection;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
+import dev.pushbench.lab.client.http.Cookies;
 import dev.pushbench.lab.client.http.Endpoint;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpRequester;
@@ -16,6 +17,7 @@ import dev.pushbench.lab.client.session.GapDetector;
 import dev.pushbench.lab.client.session.Reconnector;
 import dev.pushbench.lab.targetfile.Protocol.Poll;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -25,11 +27,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A subscription by polling: long, with one request after another, or short, on a fixed beat. */
-final class PollClient implements Connection, HttpRequester.Reply {
+final class PollClient implements Connection, HttpRequester.Reply, PollShortcut.Listener {
     private final EventLoop loop;
     private final Requests requests;
+    private final Cookies cookies;
     private final ErrorText errors;
     private final RecoveryListener recovery;
     private final Poll poll;
@@ -40,6 +45,9 @@ final class PollClient implements Connection, HttpRequester.Reply {
     private final GapDetector gaps;
     private final Inbox inbox;
     private final long intervalNanos;
+    private final boolean mayShortcut;
+    private final boolean mayBeCutOff;
+    private @Nullable PollShortcut shortcut;
     private long nextBeat;
     private boolean answeredBefore;
     private boolean dialed;
@@ -48,6 +56,7 @@ final class PollClient implements Connection, HttpRequester.Reply {
     PollClient(ClientContext client, Poll poll, Inbox inbox, Duration interval, double phase) {
         this.loop = client.loop();
         this.requests = client.requests();
+        this.cookies = requests.cookies();
         this.errors = client.errors();
         this.recovery = client.recovery();
         Integer limit = client.options().pollLimit();
@@ -56,8 +65,10 @@ final class PollClient implements Connection, HttpRequester.Reply {
         this.requester = new HttpRequester(client.connector(), requests);
         this.reconnector = new Reconnector(client, this::poll, inbox::broke);
         this.cursors = poll.cursors().stream().map(CursorTracker::new).toList();
-        this.gaps = new GapDetector(client.protocol().gap());
+        this.gaps = GapDetector.of(client);
         this.inbox = inbox;
+        this.mayShortcut = !route.varies() && !client.connector().hasTranscript();
+        this.mayBeCutOff = client.connector().sockets().link() != null;
         this.intervalNanos = interval.toNanos();
         this.nextBeat = System.nanoTime() + (long) (phase * intervalNanos);
     }
@@ -70,13 +81,47 @@ final class PollClient implements Connection, HttpRequester.Reply {
     private void poll() {
         if (!dialed && !poll.answersAtOnce()) {
             dial();
-        } else if (requester.isFree()) {
+        } else if (!sendByShortcut() && requester.isFree()) {
             Endpoint endpoint = route.get();
-            FullHttpRequest request = requests.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
-            for (CursorTracker cursor : cursors) {
-                request.setUri(cursor.addTo(request.uri(), request.headers()));
+            requester.send(endpoint, request(endpoint), this);
+        }
+    }
+
+    private FullHttpRequest request(Endpoint endpoint) {
+        FullHttpRequest request = requests.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER);
+        for (CursorTracker cursor : cursors) {
+            request.setUri(cursor.addTo(request.uri(), request.headers()));
+        }
+        return request;
+    }
+
+    /** Returns whether a poll is out on the shortcut. A cookie may change or expire, so a client with any takes none. */
+    private boolean sendByShortcut() {
+        if (shortcut != null && shortcut.isWaiting()) {
+            return true;
+        }
+        if (!mayShortcut || !answeredBefore || !cookies.isEmpty()) {
+            return false;
+        }
+        if (shortcut == null || !shortcut.isInStep()) {
+            Endpoint endpoint = route.get();
+            Channel idle = requester.idleChannel(endpoint);
+            if (idle == null) {
+                return false;
             }
-            requester.send(endpoint, request, this);
+            shortcut = PollShortcut.on(
+                    idle,
+                    () -> new PollShortcut(
+                            requests.request(HttpMethod.GET, endpoint, Unpooled.EMPTY_BUFFER), cursors, this));
+        }
+        return shortcut.send();
+    }
+
+    @Override
+    public void handOver() {
+        if (requester.isFree()) {
+            Endpoint endpoint = route.get();
+            requester.adopt(endpoint, request(endpoint), this);
         }
     }
 
@@ -110,19 +155,43 @@ final class PollClient implements Connection, HttpRequester.Reply {
             return;
         }
         int length = status / 100 == 2 ? response.content().readableBytes() : 0;
-        byte[] body = ThreadLocalBuffer.copyOf(response.content());
-        boolean placed = true;
-        for (CursorTracker cursor : cursors) {
-            placed &= cursor.readReply(response.headers(), body, length);
-        }
-        gaps.announce(body, 0, length, inbox);
-        int messages = inbox.receive(body, 0, length);
-        if (!placed && messages > 0) {
-            failed("a poll's reply had a message and no cursor");
-            return;
-        }
+        int messages = take(response.headers()::get, ThreadLocalBuffer.copyOf(response.content()), 0, length);
         if (!answeredBefore && messages == 0 && Responses.mediaType(response).equals("text/html")) {
             recovery.noticed("the server answered a poll with text/html, which may be a login page");
+        }
+        goOn(messages, length);
+    }
+
+    @Override
+    public void answered(PlainReply reply) {
+        if (!reconnector.hasEnded()) {
+            int messages = take(reply::header, reply.bytes(), reply.bodyFrom(), reply.to());
+            int length = reply.to() - reply.bodyFrom();
+            if (mayBeCutOff) {
+                // A cut between two polls would go unnoticed.
+                goOn(messages, length);
+            } else {
+                // Sending takes longer than reading, so the replies that other clients have waiting are timed first.
+                loop.execute(() -> goOn(messages, length));
+            }
+        }
+    }
+
+    /** Gives the number of messages, or a negative one if they came with no cursor. */
+    private int take(Function<String, @Nullable String> headers, byte[] bytes, int from, int to) {
+        boolean placed = true;
+        for (CursorTracker cursor : cursors) {
+            placed &= cursor.readReply(headers, bytes, from, to);
+        }
+        gaps.announce(bytes, from, to, inbox);
+        int messages = inbox.receive(bytes, from, to);
+        return placed ? messages : -messages;
+    }
+
+    private void goOn(int messages, int length) {
+        if (messages < 0) {
+            failed("a poll's reply had a message and no cursor");
+            return;
         }
         reconnector.established();
         if (intervalNanos == 0 || messages >= poll.fullMessages() || length > poll.fullBytes()) {

@@ -8,6 +8,8 @@ import dev.pushbench.lab.targetfile.Protocol.Cursor;
 import dev.pushbench.lab.targetfile.Protocol.Source;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.net.URLEncoder;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -29,15 +31,15 @@ public final class CursorTracker {
         this.value = cursor.first();
     }
 
-    /** Takes the cursor from a poll's reply, and returns whether it had one. */
-    public boolean readReply(HttpHeaders headers, byte[] body, int length) {
+    /** Takes the cursor from a poll's reply, whose headers the function gives by name, and returns whether it had one. */
+    public boolean readReply(Function<String, @Nullable String> headers, byte[] bytes, int from, int to) {
         if (cursor.source() instanceof Source.Json json) {
-            return keep(JsonPath.find(body, 0, length, json.path()));
+            return keep(JsonPath.find(bytes, from, to - from, json.path()));
         }
         if (cursor.source() instanceof Source.Header header) {
-            return keep(headers.get(header.name()));
+            return keep(headers.apply(header.name()));
         }
-        return search(body, 0, length, true);
+        return search(bytes, from, to - from, true);
     }
 
     /** Notes a frame that held so many messages. */
@@ -92,12 +94,17 @@ public final class CursorTracker {
 
     /** Puts the cursor into the headers or the query, and returns the path and query. */
     public String addTo(String pathAndQuery, HttpHeaders headers) {
+        return addTo(pathAndQuery, headers::set);
+    }
+
+    /** The same, where a header is set by its name and value. */
+    public String addTo(String pathAndQuery, BiConsumer<String, String> header) {
         catchUp();
         if (value == null) {
             return pathAndQuery;
         }
         if (cursor.inHeader()) {
-            headers.set(cursor.name(), value);
+            header.accept(cursor.name(), value);
             return pathAndQuery;
         }
         return pathAndQuery

@@ -1,11 +1,14 @@
 package dev.pushbench.lab.client.sse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.client.ClientContext;
 import dev.pushbench.lab.client.Connection;
+import dev.pushbench.lab.client.DirectSocket;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.RecoveryListener;
+import dev.pushbench.lab.client.buffer.MessageListener;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpConnector;
@@ -19,15 +22,18 @@ import dev.pushbench.lab.client.session.ConnectionAttempt;
 import dev.pushbench.lab.client.session.GapDetector;
 import dev.pushbench.lab.client.session.Reconnector;
 import dev.pushbench.lab.targetfile.Protocol.EventStream;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +41,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription over server-sent events. Like a browser, it resumes from the last event's id. */
-final class EventStreamClient implements Connection {
+final class EventStreamClient implements Connection, MessageListener {
     private static final int LONGEST_HINT = 1024;
 
     private final HttpConnector connector;
@@ -44,6 +50,8 @@ final class EventStreamClient implements Connection {
     private final RecoveryListener recovery;
     private final RequestFactory opening;
     private final boolean answersAtOnce;
+    private final Inbox inbox;
+    private final GapDetector gaps;
     private final EventStreamParser parser;
     private final Reconnector reconnector;
     private @Nullable ConnectionAttempt attempt;
@@ -59,14 +67,20 @@ final class EventStreamClient implements Connection {
         this.opening = client.requests(stream.request());
         this.answersAtOnce = stream.answersAtOnce();
         this.reconnector = new Reconnector(client, this::dial, inbox::broke);
-        GapDetector gaps = new GapDetector(client.protocol().gap());
-        this.parser = new EventStreamParser(connector.budget(), (bytes, from, to) -> {
-            boolean plain = inbox.receive(bytes, from, to) == 0;
-            remark = plain && to - from <= LONGEST_HINT ? Arrays.copyOfRange(bytes, from, to) : null;
-            if (plain) {
-                gaps.announce(bytes, from, to, inbox);
-            }
-        });
+        this.inbox = inbox;
+        this.gaps = GapDetector.of(client);
+        this.parser = new EventStreamParser(connector.budget(), this);
+    }
+
+    /** Takes an event's data. */
+    @Override
+    public void message(byte[] bytes, int from, int to) {
+        if (inbox.receive(bytes, from, to) == 0) {
+            remark = to - from <= LONGEST_HINT ? Arrays.copyOfRange(bytes, from, to) : null;
+            gaps.announce(bytes, from, to, inbox);
+        } else {
+            remark = null;
+        }
     }
 
     @Override
@@ -98,10 +112,11 @@ final class EventStreamClient implements Connection {
         connector.close();
     }
 
-    final class Stream extends ConnectionAttempt {
+    final class Stream extends ConnectionAttempt implements DirectSocket.Reader, MessageListener {
         private final Hop hop;
         private final int resends;
         private @Nullable HttpResponseStatus status;
+        private @Nullable ChunkReader chunks;
 
         private Stream(Hop hop, int resends) {
             super(connector, errors, reconnector);
@@ -133,8 +148,13 @@ final class EventStreamClient implements Connection {
 
         @Override
         protected void read(ChannelHandlerContext context, Object message) {
+            if (chunks != null && message instanceof ByteBuf bytes) {
+                read(ThreadLocalBuffer.copyOf(bytes), bytes.readableBytes());
+                return;
+            }
             if (message instanceof HttpResponse response) {
                 begin(response);
+                readChunksFromHere(context, response);
             }
             if (!(message instanceof HttpContent chunk) || status == null || isOver()) {
                 return;
@@ -149,7 +169,49 @@ final class EventStreamClient implements Connection {
                     ThreadLocalBuffer.copyOf(chunk.content()),
                     0,
                     chunk.content().readableBytes());
-            if (last && abandon()) {
+            if (last) {
+                endInGoodOrder();
+            }
+        }
+
+        /** Netty's decoder and its objects would take a tenth of a busy generator's time. */
+        private void readChunksFromHere(ChannelHandlerContext context, HttpResponse response) {
+            HttpClientCodec codec = context.pipeline().get(HttpClientCodec.class);
+            if (codec != null
+                    && !isOver()
+                    && !connector.hasTranscript()
+                    && response.status().code() == 200
+                    && HttpUtil.isTransferEncodingChunked(response)
+                    && !response.headers().contains(HttpHeaderNames.CONTENT_ENCODING)) {
+                chunks = new ChunkReader(this);
+                context.pipeline().remove(Responses.class);
+                context.pipeline().remove(codec);
+                DirectSocket.attach(context, this);
+            }
+        }
+
+        @Override
+        public boolean readsDirectly() {
+            return !isOver();
+        }
+
+        @Override
+        public void read(byte[] bytes, int length) {
+            if (requireNonNull(chunks).read(bytes, length)) {
+                endInGoodOrder();
+            }
+        }
+
+        /** Takes a chunk's content. */
+        @Override
+        public void message(byte[] bytes, int from, int to) {
+            if (!isOver()) {
+                parser.feed(bytes, from, to);
+            }
+        }
+
+        private void endInGoodOrder() {
+            if (abandon()) {
                 String cause = "the server ended the event stream"
                         + (remark == null ? "" : " after " + errors.quote(new String(remark, UTF_8)));
                 recovery.noticed(cause);

@@ -60,7 +60,7 @@ final class WebRtcClient implements Sender, DataChannel.Owner {
         this.receipts = receipts;
         this.route = client.route(route.route());
         this.reconnector = new Reconnector(client, this::dial, this::broke);
-        this.gaps = new GapDetector(client.protocol().gap());
+        this.gaps = GapDetector.of(client);
         this.cursor = new CursorTracker(requireNonNull(route.cursor()));
     }
 

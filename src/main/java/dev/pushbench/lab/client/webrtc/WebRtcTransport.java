@@ -47,6 +47,12 @@ public final class WebRtcTransport implements ClientTransport {
         return Optional.of("if clients must reach each other directly, or may skip late messages");
     }
 
+    /** The library has only the one that SCTP's standard describes. */
+    @Override
+    public Optional<String> congestionControl(RunSpec spec) {
+        return Optional.of("sctp");
+    }
+
     @Override
     public int warmUpRate() {
         return 200;

@@ -1,5 +1,8 @@
 package dev.pushbench.lab.client.websocket;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pushbench.lab.client.DirectSocket;
 import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.buffer.MessageListener;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>That decoder holds a frame until it is whole, so what it has been handed is charged to the budget here.
  */
-final class FastFrameReader extends ChannelInboundHandlerAdapter {
+final class FastFrameReader extends ChannelInboundHandlerAdapter implements DirectSocket.Reader {
     private static final int LARGEST = 16 * 1024;
     private static final int FINAL = 0x80;
     private static final int MASKED = 0x80;
@@ -31,6 +34,7 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter {
 
     private final InputBudget budget;
     private final @Nullable MessageListener listener;
+    private @Nullable ChannelHandlerContext added;
     private byte[] unfinished = NOTHING;
     private long bytesToHandOn;
     private long bytesHandedOn;
@@ -38,6 +42,7 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter {
     private boolean closing;
     private boolean ended;
     private boolean heard;
+    private boolean handedOn;
 
     /** With no listener, it hands on every frame. */
     FastFrameReader(InputBudget budget, @Nullable MessageListener listener) {
@@ -49,6 +54,31 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter {
         boolean any = heard;
         heard = false;
         return any;
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        added = context;
+        // Netty removes its HTTP codec in a task that is already waiting.
+        context.executor().execute(() -> DirectSocket.attach(context, this));
+    }
+
+    @Override
+    public boolean readsDirectly() {
+        return unfinished.length == 0 && bytesToHandOn == 0 && !ended && !closing;
+    }
+
+    @Override
+    public void read(byte[] bytes, int length) {
+        ChannelHandlerContext context = requireNonNull(added);
+        heard = true;
+        try {
+            split(context, bytes, length);
+        } catch (RuntimeException e) {
+            ended = true;
+            throw e;
+        }
+        channelReadComplete(context);
     }
 
     @Override
@@ -79,8 +109,18 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter {
         }
     }
 
+    /** Telling handlers that got nothing would only fetch them from memory. */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (handedOn) {
+            handedOn = false;
+            context.fireChannelReadComplete();
+        }
+    }
+
     /** Notes that so many more bytes of the frame go to the decoder. */
     private void charge(int bytes) {
+        handedOn = true;
         bytesToHandOn -= bytes;
         long held = bytesToHandOn == 0 ? 0 : bytesHandedOn + bytes;
         budget.resize(bytesHandedOn, held);

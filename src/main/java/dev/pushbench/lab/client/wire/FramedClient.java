@@ -22,6 +22,7 @@ import dev.pushbench.lab.client.session.CursorTracker;
 import dev.pushbench.lab.client.session.GapDetector;
 import dev.pushbench.lab.client.session.Reconnector;
 import dev.pushbench.lab.targetfile.Protocol;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -43,6 +44,7 @@ public final class FramedClient implements Sender {
     private final ErrorText errors;
     private final Protocol.Socket socket;
     private final Login login;
+    private final List<Variables> moreTopics;
     private final Reconnector reconnector;
     private final GapDetector gaps;
     private final ClientFramings layers;
@@ -69,6 +71,7 @@ public final class FramedClient implements Sender {
         this.errors = client.errors();
         this.socket = socket;
         this.login = client.login();
+        this.moreTopics = client.moreTopics().isEmpty() ? List.of() : client.variablesOfMoreTopics();
         this.inbox = inbox;
         this.outbox = outbox;
         this.reconnector = new Reconnector(client, this::dial, this::broke);
@@ -76,7 +79,7 @@ public final class FramedClient implements Sender {
                 ? new ClientFramings(client, socket, null, null)
                 : new ClientFramings(client, socket, outbox.outlet, outbox.receipts);
         this.wires = carrier.wires(client, socket, layers);
-        this.gaps = new GapDetector(client.protocol().gap());
+        this.gaps = GapDetector.of(client);
         this.cursor = socket.cursor() == null ? null : new CursorTracker(socket.cursor());
     }
 
@@ -168,11 +171,20 @@ public final class FramedClient implements Sender {
     }
 
     private final class Session implements Wire.Listener, FrameChannel, FrameListener {
+        /** Copies of the client's, which each read would otherwise fetch from memory first. */
+        private final @Nullable Inbox inbox = FramedClient.this.inbox;
+
+        private final @Nullable Outbox outbox = FramedClient.this.outbox;
+        private final @Nullable CursorTracker cursor = FramedClient.this.cursor;
+
         private final List<Future<?>> timers = new ArrayList<>(0);
         private final FramingStack framings = layers.connect(new FramingContext(budget, this, this, this::greet));
         private final Wire wire = wires.newWire(this);
         private @Nullable SessionScript script;
         private boolean over;
+
+        /** Kept here, since asking the script for each message would fetch it from memory. */
+        private boolean scriptHearsAll;
 
         @Override
         public String path(String pathAndQuery, HttpHeaders headers) {
@@ -206,8 +218,9 @@ public final class FramedClient implements Sender {
             if (over) {
                 return;
             }
-            script = new SessionScript(errors, socket, login, framings.top());
+            script = new SessionScript(errors, socket, login, moreTopics, framings.top());
             script.start();
+            scriptHearsAll = script.hearsAll();
             if (!script.isOpening()) {
                 wire.establish();
             }
@@ -323,7 +336,7 @@ public final class FramedClient implements Sender {
                 gaps.announce(bytes, from, to, inbox);
             }
             if ((messages == 0 && socket.error() != null)
-                    || (script != null && script.hearsAll())
+                    || scriptHearsAll
                     || (outbox != null && outbox.awaitsAnswers())) {
                 converse(new String(bytes, from, to - from, UTF_8));
             }
@@ -340,6 +353,7 @@ public final class FramedClient implements Sender {
             if (script != null) {
                 boolean wasOpening = script.isOpening();
                 script.hear(text);
+                scriptHearsAll = script.hearsAll();
                 if (wasOpening && !script.isOpening() && !over) {
                     wire.establish();
                 }

@@ -6,11 +6,13 @@ import dev.pushbench.lab.client.login.Login;
 import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.Protocol.Step;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a session script on one wire: its opening steps, its replies and its keep-alive. */
@@ -18,16 +20,24 @@ final class SessionScript {
     private final ErrorText errors;
     private final Protocol.Socket socket;
     private final List<Step> steps;
+    private final List<Variables> moreTopics;
     private final Login login;
     private final FrameChannel channel;
     private int step;
 
     private @Nullable String lastHeard;
 
-    SessionScript(ErrorText errors, Protocol.Socket socket, Login login, FrameChannel channel) {
+    SessionScript(
+            ErrorText errors, Protocol.Socket socket, Login login, List<Variables> moreTopics, FrameChannel channel) {
         this.errors = errors;
         this.socket = socket;
-        this.steps = socket.opening();
+        this.steps = moreTopics.isEmpty()
+                ? socket.opening()
+                : Stream.concat(
+                                socket.opening().stream(),
+                                moreTopics.stream().flatMap(topic -> socket.stepsForEachTopic().stream()))
+                        .toList();
+        this.moreTopics = moreTopics;
         this.login = login;
         this.channel = channel;
     }
@@ -43,7 +53,7 @@ final class SessionScript {
     /** A value that the opening saves may not be there yet, or be that of an earlier connection. */
     private void keepAlive(Template text) {
         if (!isOpening() || !text.usesSaved()) {
-            send(text);
+            send(text, login);
         }
     }
 
@@ -59,7 +69,7 @@ final class SessionScript {
     void hear(String text) {
         for (Protocol.Reply reply : socket.replies()) {
             if (reply.on().matcher(text).find()) {
-                send(reply.text());
+                send(reply.text(), login);
             }
         }
         // One frame may answer several steps.
@@ -74,7 +84,7 @@ final class SessionScript {
             lastHeard = null;
             Optional<String> fault = expect.save().isEmpty() ? Optional.empty() : login.save(expect.save(), text);
             if (fault.isPresent()) {
-                channel.fail("opening step " + (step + 1) + " got a frame with " + fault.get() + " ("
+                channel.fail("opening step " + stepInFile() + " got a frame with " + fault.get() + " ("
                         + errors.quote(text) + ")");
                 return;
             }
@@ -89,13 +99,19 @@ final class SessionScript {
     private boolean sendWhatIsNext() {
         int before = step;
         for (; isOpening() && steps.get(step) instanceof Step.Send send; step++) {
-            send(send.text());
+            int repeated = step - socket.opening().size();
+            send(
+                    send.text(),
+                    repeated < 0
+                            ? login
+                            : moreTopics.get(
+                                    repeated / socket.stepsForEachTopic().size()));
         }
         return step > before;
     }
 
-    private void send(Template text) {
-        ByteBuf frame = Unpooled.wrappedBuffer(text.bytes(login));
+    private void send(Template text, Variables variables) {
+        ByteBuf frame = Unpooled.wrappedBuffer(text.bytes(variables));
         if (text.isBinary()) {
             channel.sendBinary(frame);
         } else {
@@ -103,10 +119,17 @@ final class SessionScript {
         }
     }
 
+    /** Counted from 1. */
+    private int stepInFile() {
+        int written = socket.opening().size();
+        int each = socket.stepsForEachTopic().size();
+        return 1 + (step < written ? step : written - each + (step - written) % each);
+    }
+
     /** The step at which the opening stands, as the end of a sentence; empty once it is over. */
     String awaited() {
         return isOpening() && steps.get(step) instanceof Step.Expect expect
-                ? " at opening step " + (step + 1) + ", which expects "
+                ? " at opening step " + stepInFile() + ", which expects "
                         + errors.quote(expect.pattern().pattern())
                         + (lastHeard == null ? "" : " and got " + errors.quote(lastHeard))
                 : "";

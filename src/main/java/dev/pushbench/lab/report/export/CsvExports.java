@@ -16,6 +16,7 @@ import dev.pushbench.lab.result.Fault;
 import dev.pushbench.lab.result.Faults;
 import dev.pushbench.lab.result.FaultyDelivery;
 import dev.pushbench.lab.result.GeneratorLoad;
+import dev.pushbench.lab.result.GroupResult;
 import dev.pushbench.lab.result.Latency;
 import dev.pushbench.lab.result.RunResult;
 import dev.pushbench.lab.result.Vitals;
@@ -57,7 +58,7 @@ final class CsvExports {
                                             .map(Latency::p99)
                                             .orElse(null)),
                             new Column("reasons", Text::reasons),
-                            new Column("doubts", CsvExports::doubts)),
+                            new Column("doubts", run -> doubts(run.doubts()))),
                     Metric.ALL.stream().skip(EARLY_METRICS).map(Column::of))
             .flatMap(columns -> columns)
             .toList();
@@ -92,10 +93,47 @@ final class CsvExports {
         return Optional.ofNullable(run.generator());
     }
 
-    private static String doubts(RunResult run) {
-        return requireNonNullElse(run.doubts(), List.<Doubt>of()).stream()
+    private static String doubts(@Nullable List<Doubt> doubts) {
+        return requireNonNullElse(doubts, List.<Doubt>of()).stream()
                 .map(Doubt::label)
                 .collect(Collectors.joining(" "));
+    }
+
+    /** One row for each group of each run, on each of its transports. */
+    static void groups(List<Cell> cells, Writer out) {
+        Csv csv = heading(out)
+                .headings(
+                        "repeat",
+                        "group",
+                        "group_transport",
+                        "group_clients",
+                        "joined",
+                        "verdict",
+                        "expected",
+                        "received");
+        Stream.of(Fault.values()).forEach(fault -> csv.add(fault.label()));
+        csv.headings("p50_ms", "p99_ms", "mean_ms", "max_ms", "reasons", "doubts")
+                .endRow();
+        for (Cell cell : cells) {
+            for (RunResult run : cell.runs()) {
+                run.judgedGroups().forEach(group -> group(identify(csv, cell).add(run.repeat()), group));
+            }
+        }
+    }
+
+    private static void group(Csv csv, GroupResult group) {
+        csv.add(group.name())
+                .add(group.transport())
+                .add(group.clients())
+                .add(group.joined())
+                .add(group.verdict().label())
+                .add(group.delivery().expected())
+                .add(group.delivery().received());
+        Stream.of(Fault.values()).forEach(fault -> csv.add(fault.count(group.delivery())));
+        Latency latency = group.latencyMs();
+        Stream.<Function<Latency, @Nullable Double>>of(Latency::p50, Latency::p99, Latency::mean, Latency::max)
+                .forEach(figure -> csv.add(latency == null ? null : figure.apply(latency)));
+        csv.add(String.join("; ", group.reasons())).add(doubts(group.doubts())).endRow();
     }
 
     /** One row for each figure of each cell. */

@@ -49,6 +49,9 @@ public final class ReportFiles {
         if (result.runs().stream().anyMatch(run -> run.vitals() != null)) {
             save(export.resolve("vitals.csv"), out -> CsvExports.vitals(analysis.cells(), out));
         }
+        if (result.runs().stream().anyMatch(run -> run.groups() != null)) {
+            save(export.resolve("groups.csv"), out -> CsvExports.groups(analysis.cells(), out));
+        }
         FileNames files = new FileNames();
         Names names = new Names(analysis.contenders());
         for (Cell cell : analysis.cells()) {
@@ -79,7 +82,7 @@ public final class ReportFiles {
                 "",
                 "report.html",
                 "export",
-                "{report.md,junit.xml,summary.md,runs.csv,summary.csv,timeline.csv,faults.csv,vitals.csv}",
+                "{report.md,junit.xml,summary.md,runs.csv,summary.csv,timeline.csv,faults.csv,vitals.csv,groups.csv}",
                 "export/figures",
                 "*.svg",
                 "export/histograms",

@@ -54,7 +54,7 @@ public final class Connections implements ScenarioDefinition {
 
     @Override
     public Set<Setting> unusedSettings() {
-        return Set.of(Setting.RATE, Setting.GROW_BY, Setting.POLL_INTERVAL);
+        return Set.of(Setting.RATE, Setting.GROW_BY, Setting.POLL_INTERVAL, Setting.LEAD_IN);
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class Listen implements ScenarioDefinition {
 
     @Override
     public Set<Setting> unusedSettings() {
-        return Set.of(Setting.RATE, Setting.SIZE, Setting.GROW_BY, Setting.PAYLOAD);
+        return Set.of(Setting.RATE, Setting.SIZE, Setting.GROW_BY, Setting.PAYLOAD, Setting.LEAD_IN);
     }
 
     @Override

@@ -43,7 +43,7 @@ public final class StreamedReplies implements ScenarioDefinition {
 
     @Override
     public Set<Setting> unusedSettings() {
-        return Set.of(Setting.POLL_INTERVAL);
+        return Set.of(Setting.POLL_INTERVAL, Setting.LEAD_IN);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.pushbench.server.engine.Engine;
 import dev.pushbench.server.engine.Subscription;
 import dev.pushbench.server.metrics.Meters;
+import dev.pushbench.server.topic.Start;
 import dev.pushbench.server.wire.Batch;
 import dev.pushbench.server.wire.Batches;
 import dev.pushbench.server.wire.FrameDeflater;
@@ -19,6 +20,8 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apiguardian.api.API;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
@@ -87,9 +90,32 @@ public final class CursorEngine implements Engine {
 
     /** Bytes written to {@code outlet} skip the handlers above it, but still pass those below, such as TLS. */
     private Mono<Void> stream(Subscription subscription, WireFormat format, ChannelOutboundInvoker outlet) {
+        return stream(
+                () -> new SocketReader(sweeperOf(subscription), subscription, format, outlet, meters),
+                subscription.start());
+    }
+
+    /**
+     * For a transport that takes batches of {@link WireFormat#LINES} apart itself, and counts what it delivers. The
+     * outlet must retain what it keeps of a batch.
+     */
+    @API(status = INTERNAL)
+    public Mono<Void> streamLines(Subscription subscription, int mostPerBatch, Consumer<Batch> outlet) {
+        Batches.Shape shape = new Batches.Shape(WireFormat.LINES, mostPerBatch, false, false);
+        return stream(
+                () -> new StreamReader(sweeperOf(subscription), subscription, shape, meters) {
+                    @Override
+                    void write(Batch batch) {
+                        outlet.accept(batch);
+                    }
+                },
+                subscription.start());
+    }
+
+    private Mono<Void> stream(Supplier<StreamReader> newReader, Start start) {
         return Mono.create(sink -> {
-            StreamReader reader = new StreamReader(sweeperOf(subscription), subscription, format, outlet, meters);
-            reader.open(subscription.start(), batches);
+            StreamReader reader = newReader.get();
+            reader.open(start, batches);
             sink.onDispose(reader::close);
         });
     }

@@ -23,6 +23,8 @@ let subscription;
 /** @type {Outbox} */
 let outbox;
 let state = '';
+/** @type {Map<string, string>} why transports are left out, and what the server says of each */
+const absences = new Map();
 
 export function openChat() {
   byId('chat-name').value = `Guest ${100 + Math.floor(Math.random() * 900)}`;
@@ -63,10 +65,13 @@ async function offer(transport) {
  * @param {string} remedy
  */
 function explainAbsence(reason, remedy) {
+  absences.set(reason, remedy);
+  const reasons = [...absences.keys()].map((each) => `${each}, so the chat does not offer it.`);
+  const remedies = [...absences.values()].filter(Boolean);
   byId('chat-absent').hidden = false;
-  setText(byId('chat-absent-reason'), `${reason}, so the chat does not offer it.`);
-  setText(byId('chat-absent-remedy'), remedy);
-  byId('chat-absent-remedy').parentElement.hidden = !remedy;
+  setText(byId('chat-absent-reason'), reasons.join('\n'));
+  setText(byId('chat-absent-remedy'), remedies.join('\n'));
+  byId('chat-absent-remedy').parentElement.hidden = remedies.length === 0;
 }
 
 /** The cursor means the same on every transport, so a change of transport loses nothing. */

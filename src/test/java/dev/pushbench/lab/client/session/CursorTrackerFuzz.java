@@ -20,7 +20,7 @@ public final class CursorTrackerFuzz {
     public static void fuzzerTestOneInput(byte[] input) {
         for (Source source : List.of(FIELD, PATTERN)) {
             CursorTracker poll = new CursorTracker(new Cursor(source, "after", false, null));
-            boolean found = poll.readReply(new DefaultHttpHeaders(), input, input.length);
+            boolean found = poll.readReply(name -> null, input, 0, input.length);
             assertThat(poll.addTo("/", new DefaultHttpHeaders())).matches(found ? WITH_CURSOR : "/");
         }
         for (int messages = 0; messages < 3; messages++) {

@@ -43,7 +43,7 @@ class CursorsAndGapsTest extends ParsingFixture {
         CursorTracker cursor = new CursorTracker(PROTOCOL.poll().cursors().get(0));
 
         new GapDetector(PROTOCOL.gap()).announce(reply, 0, reply.length, inbox);
-        cursor.readReply(new DefaultHttpHeaders(), reply, reply.length);
+        cursor.readReply(name -> null, reply, 0, reply.length);
 
         assertThat(inbox.seen).containsExactly("gap of 3");
         assertThat(cursor.addTo("/", new DefaultHttpHeaders())).isEqualTo("/?after=a-4");

@@ -8,8 +8,11 @@ import dev.pushbench.lab.client.ParsingFixture;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,59 @@ class EventStreamParsingTest extends ParsingFixture {
         feed(channel, http.toByteArray(), random);
 
         assertThat(inbox.seen).isEqualTo(messages);
+    }
+
+    /** Clients in any state get the same chunks in turn, and each is held to one that gets its bytes one at a time. */
+    @Property(seed = "6", tries = 300)
+    void aChunkThatAnotherClientHasParsedReadsTheSame(@ForAll long seed) {
+        Random random = new Random(seed);
+        String[] pieces = {
+            "data: a\n\n",
+            "id: 1\ndata: bc\n\n",
+            "id: 22\n\n",
+            "id\n\n",
+            "data: d\r\n\r\n",
+            ": beat\n",
+            "retry: 5\n",
+            "retry: 70\n",
+            "data: e\n",
+            "id: 3\n",
+            "da",
+            "ta: f",
+            "\n",
+            "\r",
+            "\uFEFF",
+            "data\n\n".repeat(300)
+        };
+        List<Reading> whole = Stream.generate(Reading::new).limit(3).toList();
+        List<Reading> bytewise = Stream.generate(Reading::new).limit(3).toList();
+        for (int round = 0; round < 20; round++) {
+            String chunk = random.ints(1 + random.nextInt(3), 0, random.nextBoolean() ? 4 : pieces.length)
+                    .mapToObj(piece -> pieces[piece])
+                    .collect(Collectors.joining());
+            for (int client = 0; client < whole.size(); client++) {
+                byte[] bytes = ("x".repeat(client) + chunk).getBytes(UTF_8);
+                if (random.nextInt(4) == 0) {
+                    continue;
+                }
+                whole.get(client).parser.feed(bytes, client, bytes.length);
+                for (int at = client; at < bytes.length; at++) {
+                    bytewise.get(client).parser.feed(bytes, at, at + 1);
+                }
+                assertThat(whole.get(client).soFar())
+                        .isEqualTo(bytewise.get(client).soFar());
+            }
+        }
+    }
+
+    private static final class Reading {
+        final List<String> events = new ArrayList<>();
+        final EventStreamParser parser =
+                new EventStreamParser((bytes, from, to) -> events.add(new String(bytes, from, to - from, UTF_8)));
+
+        List<Object> soFar() {
+            return List.of(events, parser.lastEventId(), parser.retryMillis());
+        }
     }
 
     @Test

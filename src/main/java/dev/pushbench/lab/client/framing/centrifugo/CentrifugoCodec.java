@@ -1,6 +1,7 @@
 package dev.pushbench.lab.client.framing.centrifugo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.pushbench.lab.LabException;
 import dev.pushbench.lab.client.framing.FrameCodec;
@@ -14,7 +15,12 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,8 +30,10 @@ final class CentrifugoCodec implements FrameCodec {
     /** Publishes have the ids above it. Small ones are left to the commands of a file's own script. */
     private static final int PUBLISH_IDS = 1_000_000;
 
-    private static final int CONNECT_ID = PUBLISH_IDS - 2;
+    /** That of the first channel. The others count down from below that of connecting. */
     private static final int SUBSCRIBE_ID = PUBLISH_IDS - 1;
+
+    private static final int CONNECT_ID = PUBLISH_IDS - 2;
 
     /** The broker may have failed after it took the publication. */
     private static final int INTERNAL_ERROR = 100;
@@ -35,18 +43,22 @@ final class CentrifugoCodec implements FrameCodec {
 
     private final FramingClient client;
     private final CentrifugoSettings settings;
-    private final StreamPosition position;
+    private final List<StreamPosition> positions;
     private final FramingContext context;
-    private String channel = "";
+    private final Map<String, Channel> channels = new LinkedHashMap<>(2);
+    private final Set<Channel> unconfirmed = new HashSet<>(2);
     private String publishChannel = "";
     private boolean connected;
     private boolean open;
     private boolean wantsPong;
 
-    CentrifugoCodec(FramingClient client, StreamPosition position, FramingContext context) {
+    private record Channel(String name, int subscribeId, StreamPosition position) {}
+
+    /** Takes a position for each topic that it subscribes to. */
+    CentrifugoCodec(FramingClient client, List<StreamPosition> positions, FramingContext context) {
         this.client = client;
         this.settings = client.settings(CentrifugoSettings.class);
-        this.position = position;
+        this.positions = positions;
         this.context = context;
     }
 
@@ -64,10 +76,14 @@ final class CentrifugoCodec implements FrameCodec {
                     : settings.user().render(client.variables());
             connect.put("token", ConnectionToken.sign(user, render(settings.hmacSecret(), "hmac-secret")));
         }
-        if (client.subscribes()) {
-            channel = render(settings.channel(), "channel");
-            if (position.isServerSide()) {
-                position.addTo(connect.putObject("subs").putObject(channel));
+        List<Variables> topics = client.allTopics();
+        for (int i = 0; i < positions.size(); i++) {
+            String name = CentrifugoSettings.NOT_EMPTY.render(settings.channel(), "channel", topics.get(i));
+            Channel channel = new Channel(name, i == 0 ? SUBSCRIBE_ID : CONNECT_ID - i, positions.get(i));
+            channels.put(name, channel);
+            unconfirmed.add(channel);
+            if (channel.position.isServerSide()) {
+                channel.position.addTo(connect.withObjectProperty("subs").putObject(name));
             }
         }
         send(CONNECT_ID, "connect", connect);
@@ -95,7 +111,7 @@ final class CentrifugoCodec implements FrameCodec {
     }
 
     private void take(Reply reply, byte[] bytes, int from, int to) {
-        if (reply instanceof Reply.Pushed push && push.channel().equals(channel)) {
+        if (reply instanceof Reply.Pushed push && channels.containsKey(push.channel())) {
             context.above()
                     .message(
                             bytes,
@@ -103,7 +119,7 @@ final class CentrifugoCodec implements FrameCodec {
                             to,
                             push.publication().from(),
                             push.publication().to());
-            position.pass(push.publication());
+            requireNonNull(channels.get(push.channel())).position.pass(push.publication());
         } else if (reply instanceof Reply.Other answer && answer.id() > PUBLISH_IDS) {
             client.acknowledgements().accepted((int) (answer.id() - PUBLISH_IDS));
         } else if (reply instanceof Reply.Ping) {
@@ -112,16 +128,17 @@ final class CentrifugoCodec implements FrameCodec {
             }
         } else if (reply instanceof Reply.Connected terms && !connected) {
             connected(terms, bytes);
-        } else if (reply instanceof Reply.Subscribed answer && answer.id() == SUBSCRIBE_ID) {
-            subscribed(answer.subscription(), false, bytes);
-        } else if (reply instanceof Reply.Failure failure && failure.id() >= CONNECT_ID) {
+        } else if (reply instanceof Reply.Subscribed answer
+                && askedBy(answer.id()).isPresent()) {
+            subscribed(askedBy(answer.id()).orElseThrow(), answer.subscription(), false, bytes);
+        } else if (reply instanceof Reply.Failure failure
+                && (failure.id() >= CONNECT_ID || askedBy(failure.id()).isPresent())) {
             failed(failure);
-        } else if (reply instanceof Reply.Unsubscribed notice
-                && notice.channel().equals(channel)) {
+        } else if (reply instanceof Reply.Unsubscribed notice && channels.containsKey(notice.channel())) {
             if (notice.problem().code() != INSUFFICIENT_STATE) {
                 throw new LabException("the server ended the subscription with " + describe(notice.problem()));
             }
-            subscribe();
+            subscribe(requireNonNull(channels.get(notice.channel())));
         } else if (reply instanceof Reply.Disconnected notice) {
             throw new LabException("the server ended the session with " + describe(notice.problem()));
         } else {
@@ -133,26 +150,36 @@ final class CentrifugoCodec implements FrameCodec {
         connected = true;
         wantsPong = terms.wantsPong();
         SilenceWatch.start(context.below(), Duration.ofSeconds(terms.pingSeconds()), "it had promised a ping");
-        Reply.Subscription given = terms.subscriptions().get(channel);
-        if (!client.subscribes()) {
+        for (Channel channel : channels.values()) {
+            Reply.Subscription given = terms.subscriptions().get(channel.name);
+            if (given != null) {
+                subscribed(channel, given, true, bytes);
+            } else {
+                subscribe(channel);
+            }
+        }
+        if (channels.isEmpty()) {
             open();
-        } else if (given != null) {
-            subscribed(given, true, bytes);
-        } else {
-            subscribe();
         }
     }
 
-    private void subscribe() {
-        ObjectNode request = JsonMapper.shared().createObjectNode().put("channel", channel);
+    private Optional<Channel> askedBy(long id) {
+        return channels.values().stream()
+                .filter(channel -> channel.subscribeId == id)
+                .findFirst();
+    }
+
+    private void subscribe(Channel channel) {
+        ObjectNode request = JsonMapper.shared().createObjectNode().put("channel", channel.name);
         if (settings.subscriptionToken() != null) {
             request.put("token", render(settings.subscriptionToken(), "subscription-token"));
         }
-        position.addTo(request);
-        send(SUBSCRIBE_ID, "subscribe", request);
+        channel.position.addTo(request);
+        send(channel.subscribeId, "subscribe", request);
     }
 
-    private void subscribed(Reply.Subscription subscription, boolean serverSide, byte[] bytes) {
+    private void subscribed(Channel channel, Reply.Subscription subscription, boolean serverSide, byte[] bytes) {
+        StreamPosition position = channel.position;
         if (subscription.wasRecovering() && !subscription.recovered()) {
             context.above().gap(position.missedBefore(subscription));
         }
@@ -166,11 +193,12 @@ final class CentrifugoCodec implements FrameCodec {
             context.above().message(bytes, publication.from(), publication.to());
             position.pass(publication);
         }
+        unconfirmed.remove(channel);
         open();
     }
 
     private void open() {
-        if (!open) {
+        if (!open && unconfirmed.isEmpty()) {
             open = true;
             context.opened().run();
         }

@@ -4,11 +4,14 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.framing.Framing;
 import dev.pushbench.lab.client.framing.FramingClient;
+import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -23,8 +26,20 @@ public final class CentrifugoFraming implements Framing, SessionSyntax {
 
     @Override
     public Codecs forClient(FramingClient client) {
-        StreamPosition position = new StreamPosition();
-        return context -> new CentrifugoCodec(client, position, context);
+        List<StreamPosition> positions = Stream.generate(StreamPosition::new)
+                .limit(client.subscribes() ? client.allTopics().size() : 0)
+                .toList();
+        return context -> new CentrifugoCodec(client, positions, context);
+    }
+
+    @Override
+    public boolean subscribesToSeveral(Protocol.Layer layer, Protocol.Socket socket) {
+        // A subscription's token is good for one channel.
+        return layer.settings() instanceof CentrifugoSettings settings
+                && settings.channel().uses(Variables.TOPIC)
+                && settings.subscriptionToken() == null
+                && !Template.anyUses(Variables.TOPIC, settings.token(), settings.hmacSecret(), settings.user())
+                && socket.openingStepsWith(Variables.TOPIC) == 0;
     }
 
     @Override

@@ -11,18 +11,21 @@ import dev.pushbench.lab.client.framing.FramingContext;
 import dev.pushbench.lab.client.framing.graphql.GraphQlFraming.Mutation;
 import dev.pushbench.lab.client.framing.graphql.GraphQlFraming.Subscription;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** One connection, with at most one subscription. The id of each mutation is that of its publish. */
+/** One connection, with a subscription for each of its topics. The id of each mutation is that of its publish. */
 final class GraphQlCodec implements FrameCodec {
     private static final JsonMapper JSON = new JsonMapper();
 
-    /** No publish has it. */
+    /** The ids of further subscriptions begin with it too, and that of no publish does. */
     private static final String SUBSCRIPTION_ID = "0";
 
     private static final Pattern PUBLISH_ID = Pattern.compile("[1-9]\\d{0,8}");
@@ -49,7 +52,8 @@ final class GraphQlCodec implements FrameCodec {
 
     @Override
     public void start() {
-        send("{\"type\":\"connection_init\"" + field("payload", subscription.connectionParams()) + "}");
+        send("{\"type\":\"connection_init\"" + field("payload", subscription.connectionParams(), client.variables())
+                + "}");
     }
 
     @Override
@@ -62,7 +66,7 @@ final class GraphQlCodec implements FrameCodec {
         ServerMessage message = ServerMessage.parse(bytes, from, to)
                 .orElseThrow(() ->
                         new LabException("the server sent a frame that is not graphql-ws: " + quote(bytes, from, to)));
-        boolean ofSubscription = message.id().equals(SUBSCRIPTION_ID);
+        boolean ofSubscription = message.id().startsWith(SUBSCRIPTION_ID);
         // A mutation's result is an echo, but a subscriber would take it for a second copy of its own message.
         if (message.type().equals("next") && message.hasData() && ofSubscription == client.subscribes()) {
             context.above().message(bytes, from, to, message.dataFrom(), message.dataTo());
@@ -94,12 +98,17 @@ final class GraphQlCodec implements FrameCodec {
         if (mutation != null && !mutation.query().varies()) {
             operation = operation(mutation);
         }
-        if (client.subscribes()) {
-            // The protocol confirms no subscription; probes show when it has worked.
-            send("{\"id\":\"" + SUBSCRIPTION_ID + afterId(subscription.query())
-                    + field("variables", subscription.variables()) + "}}");
-        }
+        // The protocol confirms no subscription; probes show when it has worked.
+        forEachSubscription((id, topic) -> send("{\"id\":\"" + id + afterId(subscription.query(), topic)
+                + field("variables", subscription.variables(), topic) + "}}"));
         context.opened().run();
+    }
+
+    private void forEachSubscription(BiConsumer<String, Variables> action) {
+        List<Variables> topics = client.subscribes() ? client.allTopics() : List.of();
+        for (int i = 0; i < topics.size(); i++) {
+            action.accept(i == 0 ? SUBSCRIPTION_ID : SUBSCRIPTION_ID + "-" + i, topics.get(i));
+        }
     }
 
     private void follow(ServerMessage message) {
@@ -141,23 +150,20 @@ final class GraphQlCodec implements FrameCodec {
     }
 
     private byte[] operation(Mutation mutation) {
-        return (afterId(mutation.query()) + ",\"variables\":").getBytes(UTF_8);
+        return (afterId(mutation.query(), client.variables()) + ",\"variables\":").getBytes(UTF_8);
     }
 
     @Override
     public void leave() {
-        if (client.subscribes()) {
-            send("{\"id\":\"" + SUBSCRIPTION_ID + "\",\"type\":\"complete\"}");
-        }
+        forEachSubscription((id, topic) -> send("{\"id\":\"" + id + "\",\"type\":\"complete\"}"));
     }
 
-    private String afterId(Template query) {
-        return "\",\"type\":\"subscribe\",\"payload\":{\"query\":"
-                + JSON.writeValueAsString(query.render(client.variables()));
+    private static String afterId(Template query, Variables variables) {
+        return "\",\"type\":\"subscribe\",\"payload\":{\"query\":" + JSON.writeValueAsString(query.render(variables));
     }
 
-    private String field(String name, @Nullable Template json) {
-        return json == null ? "" : ",\"" + name + "\":" + json.render(client.variables());
+    private static String field(String name, @Nullable Template json, Variables variables) {
+        return json == null ? "" : ",\"" + name + "\":" + json.render(variables);
     }
 
     private String quote(byte[] bytes, int from, int to) {

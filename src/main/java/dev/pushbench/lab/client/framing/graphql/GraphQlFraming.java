@@ -4,9 +4,11 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.framing.Framing;
 import dev.pushbench.lab.client.framing.FramingClient;
+import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apiguardian.api.API;
@@ -65,6 +67,14 @@ public final class GraphQlFraming implements Framing, SessionSyntax {
             throw section.error("query", "write a GraphQL operation in 'single quotes', as in 'subscription { news }'");
         }
         return query;
+    }
+
+    @Override
+    public boolean subscribesToSeveral(Protocol.Layer layer, Protocol.Socket socket) {
+        return layer.settings() instanceof Subscription settings
+                && Template.anyUses(Variables.TOPIC, settings.query, settings.variables)
+                && !Template.anyUses(Variables.TOPIC, settings.connectionParams)
+                && socket.openingStepsWith(Variables.TOPIC) == 0;
     }
 
     @Override

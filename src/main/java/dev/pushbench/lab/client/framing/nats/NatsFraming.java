@@ -11,7 +11,6 @@ import dev.pushbench.lab.targetfile.Template;
 import dev.pushbench.lab.targetfile.Variables;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** Core NATS, as its WebSocket listener speaks it. */
@@ -41,8 +40,8 @@ public final class NatsFraming implements Framing, SessionSyntax {
         return layer.settings() instanceof NatsSettings settings
                 && settings.subject().uses(Variables.TOPIC)
                 && socket.openingStepsWith(Variables.TOPIC) == 0
-                && Stream.of(settings.user(), settings.password(), settings.token(), settings.jwt())
-                        .noneMatch(text -> text != null && text.uses(Variables.TOPIC));
+                && !Template.anyUses(
+                        Variables.TOPIC, settings.user(), settings.password(), settings.token(), settings.jwt());
     }
 
     @Override

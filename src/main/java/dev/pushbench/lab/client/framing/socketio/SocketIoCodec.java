@@ -12,17 +12,19 @@ import dev.pushbench.lab.client.framing.FramingContext;
 import dev.pushbench.lab.client.framing.socketio.SocketIoFraming.Emit;
 import dev.pushbench.lab.client.framing.socketio.SocketIoFraming.Namespace;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One Engine.IO session, with one namespace in it. The id of each acknowledgement is that of its publish. */
 final class SocketIoCodec implements FrameCodec {
-    /** No publish has it. */
+    /** No publish has it, nor the ids of the further subscriptions, which follow those of publishes. */
     private static final int SUBSCRIBE_ID = 0;
 
     /** The server's silence is counted in turns, so that a pause of the generator is not taken for it. */
@@ -39,7 +41,10 @@ final class SocketIoCodec implements FrameCodec {
     /** The namespace as it stands in a packet. */
     private String prefix = "";
 
-    private @Nullable String wantedEvent;
+    /** Empty if every event is a message. */
+    private List<String> wantedEvents = List.of();
+
+    private int subscriptionsDue;
     private int silentTurns;
     private int attachmentsDue;
     private boolean attachmentsWanted;
@@ -107,9 +112,7 @@ final class SocketIoCodec implements FrameCodec {
         namespace = settings.name().render(client.variables());
         prefix = namespace.equals(Packet.MAIN_NAMESPACE) ? "" : namespace + ",";
         // The answer to an echo may be another event than those of a subscription.
-        wantedEvent = client.subscribes() && settings.event() != null
-                ? settings.event().render(client.variables())
-                : null;
+        wantedEvents = forEachTopic(settings.event());
         Duration limit = handshake.longestSilence();
         context.below().every(limit.dividedBy(SILENT_TURNS), () -> listen(limit));
         Template auth = settings.auth();
@@ -160,13 +163,25 @@ final class SocketIoCodec implements FrameCodec {
         if (recovery.connected(privateId) && client.subscribes()) {
             context.above().gap(FrameListener.UNCOUNTED);
         }
-        Template subscribe = client.subscribes() ? settings.subscribe() : null;
-        if (subscribe != null) {
-            send("42" + prefix + (settings.acknowledged() ? SUBSCRIBE_ID : "") + subscribe.render(client.variables()));
+        List<String> subscriptions = forEachTopic(settings.subscribe());
+        subscriptionsDue = settings.acknowledged() ? subscriptions.size() : 0;
+        for (int i = 0; i < subscriptions.size(); i++) {
+            int id = i == 0 ? SUBSCRIBE_ID : Acknowledgements.LAST_ID + i;
+            send("42" + prefix + (settings.acknowledged() ? id : "") + subscriptions.get(i));
         }
-        if (subscribe == null || !settings.acknowledged()) {
+        if (subscriptionsDue == 0) {
             open();
         }
+    }
+
+    /** Once only if it does not name the topic, and not at all for a client that only sends. */
+    private List<String> forEachTopic(@Nullable Template text) {
+        return text == null || !client.subscribes()
+                ? List.of()
+                : client.allTopics().stream()
+                        .limit(text.uses(Variables.TOPIC) ? Long.MAX_VALUE : 1)
+                        .map(text::render)
+                        .toList();
     }
 
     private void open() {
@@ -178,7 +193,12 @@ final class SocketIoCodec implements FrameCodec {
     private void event(Packet packet, Arguments event, byte[] bytes, int from, int to) {
         Arguments body = event.rest(bytes);
         recovery.saw(body, bytes);
-        pass(wantedEvent == null || wantedEvent.equals(event.name(bytes)), body, bytes, from, to);
+        pass(
+                wantedEvents.isEmpty() || wantedEvents.stream().anyMatch(Predicate.isEqual(event.name(bytes))),
+                body,
+                bytes,
+                from,
+                to);
         if (packet.id() >= 0) {
             send("43" + prefix + packet.id() + "[]");
         }
@@ -187,8 +207,10 @@ final class SocketIoCodec implements FrameCodec {
     private void acknowledgement(Packet packet, Arguments answer, byte[] bytes, int from, int to) {
         // It may be an echo, but a subscriber would take it for a second copy of its own message.
         pass(!client.subscribes(), answer, bytes, from, to);
-        if (packet.id() == SUBSCRIBE_ID && stage == Stage.SUBSCRIBING) {
-            open();
+        if ((packet.id() == SUBSCRIBE_ID || packet.id() > Acknowledgements.LAST_ID) && stage == Stage.SUBSCRIBING) {
+            if (--subscriptionsDue == 0) {
+                open();
+            }
         } else if (packet.id() > 0 && packet.id() <= Acknowledgements.LAST_ID) {
             int id = (int) packet.id();
             String text = failure == null ? "" : new String(bytes, answer.from(), answer.to() - answer.from(), UTF_8);

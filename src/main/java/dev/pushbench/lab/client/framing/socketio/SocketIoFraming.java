@@ -7,9 +7,11 @@ import dev.pushbench.lab.client.framing.Framing;
 import dev.pushbench.lab.client.framing.FramingClient;
 import dev.pushbench.lab.client.framing.FramingContext;
 import dev.pushbench.lab.client.framing.Polling;
+import dev.pushbench.lab.targetfile.Protocol;
 import dev.pushbench.lab.targetfile.SessionSyntax;
 import dev.pushbench.lab.targetfile.TargetSection;
 import dev.pushbench.lab.targetfile.Template;
+import dev.pushbench.lab.targetfile.Variables;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -87,6 +89,14 @@ public final class SocketIoFraming implements Framing, SessionSyntax {
             throw section.error(key, "write a list of the event's name and its arguments, as in [join, '${topic}']");
         }
         return list;
+    }
+
+    @Override
+    public boolean subscribesToSeveral(Protocol.Layer layer, Protocol.Socket socket) {
+        return layer.settings() instanceof Namespace settings
+                && Template.anyUses(Variables.TOPIC, settings.subscribe, settings.event)
+                && !Template.anyUses(Variables.TOPIC, settings.name, settings.auth)
+                && socket.openingStepsWith(Variables.TOPIC) == 0;
     }
 
     @Override

@@ -1,9 +1,9 @@
 /** @import { Link } from './index.js' */
 
 /**
- * Serves a link over a WebSocket or a data channel, which look alike. The server must have been asked for acks.
+ * Serves a link over a WebSocket or what looks like one. The server must have been asked for acks.
  *
- * @param {WebSocket | RTCDataChannel} channel
+ * @param {Pick<WebSocket | RTCDataChannel, 'send' | 'close' | 'onmessage' | 'onclose'>} channel
  * @param {Link} link
  * @returns {Promise<never>}
  */

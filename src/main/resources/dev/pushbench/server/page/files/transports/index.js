@@ -2,6 +2,7 @@ import { connectEventSource } from './event-source.js';
 import { connectLongPoll, connectShortPoll } from './polling.js';
 import { connectWebRtc, tryWebRtc } from './webrtc.js';
 import { connectWebSocket } from './websocket.js';
+import { connectWebTransport, tryWebTransport } from './webtransport.js';
 
 /** @typedef {{id: string, data: string} | {notice: 'ready' | 'gap', cursor: string, missed?: number}} Item */
 
@@ -65,5 +66,13 @@ export const TRANSPORTS = [
     holdsHttpConnection: false,
     connect: connectWebRtc,
     tryOut: tryWebRtc,
+  },
+  {
+    id: 'webtransport',
+    name: 'WebTransport',
+    summary: 'An encrypted stream over QUIC',
+    holdsHttpConnection: false,
+    connect: connectWebTransport,
+    tryOut: tryWebTransport,
   },
 ];

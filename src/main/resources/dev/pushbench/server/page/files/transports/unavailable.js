@@ -8,4 +8,14 @@ export class Unavailable extends Error {
     super(reason);
     this.remedy = remedy;
   }
+
+  /**
+   * @param {Error} refusal the server's 501
+   * @param {[RegExp, string][]} reasons its known details, and each in plain words
+   * @param {string} name the transport's
+   */
+  static of(refusal, reasons, name) {
+    const reason = reasons.find(([detail]) => detail.test(refusal.message))?.[1];
+    return new Unavailable(reason ?? `This server has no ${name}`, refusal.message);
+  }
 }

@@ -65,11 +65,7 @@ async function offer(topic, query, sdp, signal) {
   try {
     return await request(address(`topics/${topic}/webrtc`, query), options);
   } catch (error) {
-    if (error instanceof Refusal && error.status === 501) {
-      const reason = REASONS.find(([detail]) => detail.test(error.message))?.[1];
-      throw new Unavailable(reason ?? 'This server has no WebRTC', error.message);
-    }
-    throw error;
+    throw error instanceof Refusal && error.status === 501 ? Unavailable.of(error, REASONS, 'WebRTC') : error;
   }
 }
 

@@ -1,6 +1,7 @@
-package dev.pushbench.server.transport;
+package dev.pushbench.server.engine;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.server.connection.Link;
 import dev.pushbench.server.store.Store;
@@ -10,12 +11,14 @@ import dev.pushbench.server.topic.Topics;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.apiguardian.api.API;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Keeps a node that lags behind a shared store from telling a client of a head or a gap that is not the store's. */
 @Component
-final class CatchUp {
+@API(status = INTERNAL)
+public final class CatchUp {
     private final Topics topics;
     private final Store store;
 
@@ -25,7 +28,7 @@ final class CatchUp {
     }
 
     /** A client that {@code waits} for messages gets those still under way later, so a known cursor needs no delay. */
-    Mono<Void> before(Link link, String topicName, Start start, boolean waits, Supplier<Mono<Void>> serve) {
+    public Mono<Void> before(Link link, String topicName, Start start, boolean waits, Supplier<Mono<Void>> serve) {
         if (!store.isShared()) {
             return serve.get();
         }

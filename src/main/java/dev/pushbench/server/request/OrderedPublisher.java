@@ -1,6 +1,7 @@
-package dev.pushbench.server.webrtc;
+package dev.pushbench.server.request;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.server.store.Publish;
 import dev.pushbench.server.store.Store;
@@ -9,10 +10,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 
-/** Publishes what one channel sends, and reports each id, or the cause of a refusal, in the order sent. */
-final class ChannelPublisher {
-    /** A channel cannot be paused as a socket can, so this is generous, and passing it is a refusal. */
+/** Publishes what one session sends, and reports each id, or the cause of a refusal, in the order sent. */
+@API(status = INTERNAL)
+public final class OrderedPublisher {
+    /** A data channel or datagrams cannot be paused as a socket can, so this is generous, and passing it is a refusal. */
     private static final long MOST_UNANSWERED_BYTES = 16 << 20;
 
     private static final int BYTES_PER_PUBLISH = 256;
@@ -26,7 +29,8 @@ final class ChannelPublisher {
     private CompletableFuture<?> reported = last;
     private long unansweredBytes;
 
-    ChannelPublisher(Store store, Topic topic, Executor thread, Consumer<String> onId, Consumer<String> onRefusal) {
+    public OrderedPublisher(
+            Store store, Topic topic, Executor thread, Consumer<String> onId, Consumer<String> onRefusal) {
         this.store = store;
         this.topic = topic;
         this.thread = thread;
@@ -34,7 +38,7 @@ final class ChannelPublisher {
         this.onRefusal = onRefusal;
     }
 
-    void publish(byte[] utf8) {
+    public void publish(byte[] utf8) {
         if (unansweredBytes > MOST_UNANSWERED_BYTES) {
             onRefusal.accept("Messages came faster than they could be stored; wait for acks");
             return;
