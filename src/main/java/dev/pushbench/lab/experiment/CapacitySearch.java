@@ -26,9 +26,6 @@ final class CapacitySearch {
     /** A miss by less than this factor may be noise, and gets a second try. */
     private static final double NEAR_MISS = 3;
 
-    /** After this many short steps that all held, latency evidently says little about the room left. */
-    private static final int MOST_SHORT_STEPS = 2;
-
     private final Steps steps;
     private final Objective objective;
     private final double precision;
@@ -84,7 +81,7 @@ final class CapacitySearch {
         tries.clear();
         Deque<RunResult> passes = new ArrayDeque<>();
         Miss miss = null;
-        int shortSteps = 0;
+        double leastGain = precision;
         int clients = first;
         while (true) {
             RunResult run = attempt(clients);
@@ -95,8 +92,11 @@ final class CapacitySearch {
             }
             int held = held(passes);
             if (miss == null && held < top) {
-                double growth = shortSteps < MOST_SHORT_STEPS ? Math.min(2, Math.max(1 + precision, room(run))) : 2;
-                shortSteps = growth < 2 ? shortSteps + 1 : 0;
+                double growth = Math.min(2, Math.max(1 + leastGain, room(run)));
+                if (room(run) < 1 + leastGain) {
+                    // Should this step hold too, latency says little about the room left.
+                    leastGain *= 2;
+                }
                 clients = measurable(Math.min(top, Math.max(clients + 1, (int) (clients * growth))), ceiling);
             } else {
                 clients = miss == null ? 0 : between(held, miss);

@@ -75,6 +75,15 @@ class CapacitySearchTest {
     }
 
     @Test
+    void passesNearTheLimitLengthenTheStepsByDegrees() {
+        search(
+                ROOMY,
+                spec -> spec.clients() <= 700 ? step(spec, Verdict.PASS, 99, 1) : step(spec, Verdict.FAIL, 900, 1));
+
+        assertThat(steps).startsWith("500", "550", "660", "923", "791");
+    }
+
+    @Test
     void aLatencyThatIsAlwaysNearTheLimitDoesNotMakeItCreep() {
         assertThat(search(ROOMY, spec -> step(spec, Verdict.PASS, 99, 1)).clients())
                 .isEqualTo(20_000);
