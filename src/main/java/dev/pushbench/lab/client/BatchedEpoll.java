@@ -89,16 +89,20 @@ sealed class BatchedEpoll implements IoHandler permits DirectIoHandler {
 
     @Override
     public int run(IoHandlerContext context) {
-        int batch = epoll.run(context);
+        int batch = runBatch(context);
         int handled = batch;
         if (batch >= FULL) {
             marker.queue();
             while (marker.queued && batch > 0) {
-                batch = epoll.run(WITHOUT_WAITING);
+                batch = runBatch(WITHOUT_WAITING);
                 handled += batch;
             }
         }
         return handled;
+    }
+
+    int runBatch(IoHandlerContext context) {
+        return epoll.run(context);
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.pushbench.lab.client;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.channel.IoHandle;
+import io.netty.channel.IoHandlerContext;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.IoRegistration;
 import io.netty.channel.epoll.EpollIoHandle;
@@ -24,6 +27,12 @@ final class DirectIoHandler extends BatchedEpoll {
 
     final IdentityHashMap<FileDescriptor, DirectSocket> sockets = new IdentityHashMap<>();
 
+    private final @Nullable DirectSocket[] readable = new DirectSocket[BATCH];
+    private int waiting;
+
+    @SuppressWarnings("UnusedVariable")
+    private int prefetched;
+
     private DirectIoHandler(ThreadAwareExecutor executor) {
         super(executor);
     }
@@ -42,6 +51,26 @@ final class DirectIoHandler extends BatchedEpoll {
     public void initialize() {
         OF_THREAD.set(this);
         super.initialize();
+    }
+
+    /** It is read at the end of this batch. */
+    void readSoon(DirectSocket socket) {
+        readable[waiting++] = socket;
+    }
+
+    @Override
+    int runBatch(IoHandlerContext context) {
+        int handled = super.runBatch(context);
+        int count = waiting;
+        waiting = 0;
+        for (int i = 0; i < count; i++) {
+            prefetched += requireNonNull(readable[i]).prefetch();
+        }
+        for (int i = 0; i < count; i++) {
+            requireNonNull(readable[i]).read();
+            readable[i] = null;
+        }
+        return handled;
     }
 
     @Override

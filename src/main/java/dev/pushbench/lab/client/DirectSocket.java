@@ -3,6 +3,7 @@ package dev.pushbench.lab.client;
 import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.pushbench.lab.client.buffer.Prefetchable;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandler;
@@ -34,9 +35,11 @@ public final class DirectSocket implements EpollIoHandle {
     private @Nullable Reader reader;
     private @Nullable Traffic traffic;
     private @Nullable ChannelPipeline pipeline;
+    private @Nullable IoRegistration registration;
+    private @Nullable IoEvent readable;
 
     /** A handler that can take bytes without its pipeline. */
-    public interface Reader {
+    public interface Reader extends Prefetchable {
         /** If not, the next read comes through the pipeline. */
         boolean readsDirectly();
 
@@ -78,13 +81,27 @@ public final class DirectSocket implements EpollIoHandle {
 
     @Override
     public void handle(IoRegistration registration, IoEvent event) {
-        Reader direct = reader;
-        if (direct == null
-                || !((EpollIoEvent) event).ops().equals(EpollIoOps.EPOLLIN)
-                || !socket.isOpen()
-                || !direct.readsDirectly()
-                || !readInto(direct)) {
+        if (reader == null || !((EpollIoEvent) event).ops().equals(EpollIoOps.EPOLLIN)) {
             channel.handle(registration, event);
+            return;
+        }
+        if (readable == null) {
+            this.registration = registration;
+            readable = event;
+        }
+        loop.readSoon(this);
+    }
+
+    int prefetch() {
+        return socket.intValue() + requireNonNull(reader).prefetch();
+    }
+
+    void read() {
+        Reader direct = requireNonNull(reader);
+        boolean done = socket.isOpen() && direct.readsDirectly() && readInto(direct);
+        // What another socket brought may have closed this one.
+        if (!done && requireNonNull(registration).isValid()) {
+            channel.handle(registration, readable);
         }
     }
 

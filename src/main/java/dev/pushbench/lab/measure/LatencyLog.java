@@ -36,9 +36,20 @@ public final class LatencyLog {
             }
         }
 
+        @API(status = INTERNAL)
+        public synchronized void recordAll(long[] nanos) {
+            for (long each : nanos) {
+                gathered.recordValue(micros(each));
+            }
+        }
+
+        private static long micros(long nanos) {
+            return Math.max(0, nanos + 500) / 1000;
+        }
+
         private synchronized void gather() {
             for (long end = written.getAcquire(); taken < end; taken++) {
-                gathered.recordValue(Math.max(0, waiting[(int) taken & (WAITING - 1)] + 500) / 1000);
+                gathered.recordValue(micros(waiting[(int) taken & (WAITING - 1)]));
             }
         }
 

@@ -80,6 +80,12 @@ public final class Ledger {
         }
     }
 
+    /** Brings what an arrival needs into the processor's cache. The result means nothing. */
+    @API(status = INTERNAL)
+    public int prefetch() {
+        return next.length + (int) announcedAtMost;
+    }
+
     /** Returns whether this is the message's first arrival. */
     public boolean arrive(int publisher, int sequence, boolean intact) {
         if (!intact) {
@@ -92,6 +98,17 @@ public final class Ledger {
         }
         next[publisher]++;
         received++;
+        return true;
+    }
+
+    /** Takes intact messages from one number up to another if they are just those that come next, and says whether it did. */
+    @API(status = INTERNAL)
+    public boolean arriveInOrder(int publisher, int from, int to) {
+        if (from != next[publisher] || announcedAtMost > 0) {
+            return false;
+        }
+        next[publisher] = to;
+        received += to - from;
         return true;
     }
 

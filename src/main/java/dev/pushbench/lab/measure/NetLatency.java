@@ -23,6 +23,18 @@ public final class NetLatency {
         this.stalls = stalls;
     }
 
+    /** Brings it into the processor's cache. The result means nothing. */
+    public int prefetch() {
+        return (int) burstNanos;
+    }
+
+    /** Puts {@link #of} each of several messages that were read together into the last array. */
+    public void ofAll(long[] dueNanos, long[] takenUpNanos, long arrivalNanos, long[] netNanos) {
+        for (int i = 0; i < netNanos.length; i++) {
+            netNanos[i] = of(dueNanos[i], takenUpNanos[i], arrivalNanos);
+        }
+    }
+
     /** In nanoseconds, for arrivals in the order in which they were read. */
     public long of(long dueNanos, long takenUpNanos, long arrivalNanos) {
         long own = takenUpNanos - dueNanos + stalls.heldSince(takenUpNanos, arrivalNanos);

@@ -28,6 +28,10 @@ final class NetLog {
         void record(long nanos, boolean isRemote) {
             (isRemote ? remote : local).record(nanos);
         }
+
+        void recordAll(long[] nanos, boolean areRemote) {
+            (areRemote ? remote : local).recordAll(nanos);
+        }
     }
 
     Writer writer(EventLoop loop) {

@@ -41,6 +41,11 @@ final class PlannedSubscriber extends Subscriber {
     }
 
     @Override
+    public int prefetch() {
+        return super.prefetch() + (answerer == null ? 0 : 1);
+    }
+
+    @Override
     public void found(int publisherId, int sequence, boolean intact) {
         int publisher = publisherId - firstPublisher;
         if (publisherId == payloads.probe()) {
@@ -49,7 +54,7 @@ final class PlannedSubscriber extends Subscriber {
             misrouted(topic.name, topic.stamps.nameOf(publisherId), publisherId, sequence);
         } else if ((!state.drained || ledger.has(publisher, sequence)) && enter(publisher, sequence, intact)) {
             long due = schedules[publisher].dueAt(sequence);
-            if (!late || due - joinedNanos >= 0) {
+            if (!isHistory(due)) {
                 if (topic.isInLeadIn(due)) {
                     leadInLatency.record(arrivalNanos - due);
                 } else {
@@ -60,6 +65,22 @@ final class PlannedSubscriber extends Subscriber {
                 answerer.send(sequence);
             }
         }
+    }
+
+    @Override
+    void foundAll(ChunkStamps stamps) {
+        SendTimes sends = answerer == null && !state.drained ? stamps.sendTimes(topic) : null;
+        if (sends == null || isHistory(sends.dueNanos[0]) || !enterInOrder(sends)) {
+            super.foundAll(stamps);
+        } else if (sends.inLeadIn) {
+            leadInLatency.recordAll(sends.latenciesAt(arrivalNanos));
+        } else {
+            timeAll(sends);
+        }
+    }
+
+    private boolean isHistory(long dueNanos) {
+        return late && dueNanos - joinedNanos < 0;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.ReadClock;
+import dev.pushbench.lab.client.buffer.ParsedChunk;
 import dev.pushbench.lab.measure.LatencyLog;
 import dev.pushbench.lab.measure.Ledger;
 import dev.pushbench.lab.measure.NetLatency;
@@ -64,15 +65,37 @@ abstract class Subscriber implements Inbox, Receiver, Payloads.Finder {
     }
 
     @Override
+    public int prefetch() {
+        return ledger.prefetch() + net.prefetch();
+    }
+
+    @Override
     public final int receive(byte[] bytes, int from, int to) {
         if (!isListening()) {
             return 0;
         }
         arrivalNanos = ReadClock.ofThisThread().arrivalNanos();
         fresh = 0;
-        int stamps = ScanCache.ofThisThread().scan(payloads, bytes, from, to, this);
+        int stamps = payloads.scan(bytes, from, to, this);
         received.add(fresh);
         return stamps;
+    }
+
+    @Override
+    public final boolean receiveAll(ParsedChunk chunk) {
+        ChunkStamps stamps = isListening() ? ChunkStamps.of(chunk, payloads) : null;
+        if (stamps == null) {
+            return false;
+        }
+        arrivalNanos = ReadClock.ofThisThread().arrivalNanos();
+        fresh = 0;
+        foundAll(stamps);
+        received.add(fresh);
+        return true;
+    }
+
+    void foundAll(ChunkStamps stamps) {
+        stamps.reportTo(this);
     }
 
     /** Takes a stamp that was found on a connection which it shares. */
@@ -88,6 +111,36 @@ abstract class Subscriber implements Inbox, Receiver, Payloads.Finder {
         boolean first = ledger.arrive(publisher, sequence, intact);
         fresh += first ? 1 : 0;
         return first;
+    }
+
+    /** Returns false, and enters none, unless they are just those that come next. */
+    final boolean enterInOrder(SendTimes sends) {
+        boolean entered = ledger.arriveInOrder(sends.publisher, sends.first, sends.end());
+        fresh += entered ? sends.dueNanos.length : 0;
+        return entered;
+    }
+
+    /** Does for each what {@link #time} does, a log at a time. */
+    final void timeAll(SendTimes sends) {
+        long[] nanos = sends.latenciesAt(arrivalNanos);
+        latency.recordAll(nanos);
+        for (long each : nanos) {
+            statistics.listener.delivered(each);
+        }
+        if (netLog == null) {
+            return;
+        }
+        for (int i = 0; sends.remote && i < nanos.length; i++) {
+            statistics.remote.record(user.loop(), nanos[i]);
+        }
+        if (groupLatency != null) {
+            groupLatency.recordAll(nanos);
+        }
+        net.ofAll(sends.dueNanos, sends.takenUpNanos, arrivalNanos, nanos);
+        netLog.recordAll(nanos, sends.remote);
+        if (groupNetLog != null) {
+            groupNetLog.recordAll(nanos, sends.remote);
+        }
     }
 
     /** A remote message is one that a publisher in another shard sent. */

@@ -12,6 +12,8 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.epoll.EpollSocketChannel;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -19,9 +21,11 @@ import org.junit.jupiter.api.condition.EnabledIf;
 @EnabledIf("io.netty.channel.epoll.Epoll#isAvailable")
 class DirectSocketTest extends ClientFixture {
     private final Noting handler = new Noting();
+    private final List<Channel> channels = new CopyOnWriteArrayList<>();
     private volatile boolean direct = true;
     private DirectSocket socket;
 
+    @ChannelHandler.Sharable
     private final class Noting extends SimpleChannelInboundHandler<ByteBuf> implements DirectSocket.Reader {
         @Override
         public boolean readsDirectly() {
@@ -35,6 +39,9 @@ class DirectSocketTest extends ClientFixture {
                 throw new IllegalStateException("unreadable");
             }
             events.add("direct " + text);
+            if (text.equals("close all")) {
+                channels.forEach(Channel::close);
+            }
         }
 
         @Override
@@ -66,6 +73,7 @@ class DirectSocketTest extends ClientFixture {
                 .connect(server.getLocalSocketAddress())
                 .sync()
                 .channel();
+        channels.add(channel);
         socket = loop.submit(() -> DirectSocket.attach(channel.pipeline().context(handler), handler))
                 .get();
         return accept();
@@ -101,6 +109,20 @@ class DirectSocketTest extends ClientFixture {
         });
 
         expect("direct " + bufferful, "pipeline rest");
+    }
+
+    @Test
+    void aSocketThatIsClosedAfterItWasFoundReadyIsNotRead() throws Exception {
+        RawConnection first = connect();
+        RawConnection second = connect();
+
+        loop.submit(() -> {
+            first.write("close all");
+            second.write("close all");
+            return null;
+        });
+
+        expect("direct close all", "closed", "closed");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.pushbench.lab.client.buffer.JsonPath;
+import dev.pushbench.lab.client.buffer.ParsedChunk;
 import dev.pushbench.lab.targetfile.Protocol.Cursor;
 import dev.pushbench.lab.targetfile.Protocol.Source;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -58,6 +59,25 @@ public final class CursorTracker {
                 search(bytes, from, length, messages != 1);
             }
         }
+    }
+
+    public int prefetch() {
+        return unread.length;
+    }
+
+    /** Notes frames that held one message each. */
+    public void readFrames(ParsedChunk chunk) {
+        int last = chunk.messages() - 1;
+        for (int i = 0; i <= last; i++) {
+            // The next small one would only take the place of this.
+            if (i == last || !isSmall(chunk, i) || !isSmall(chunk, i + 1)) {
+                readFrame(chunk.bytes(), chunk.from(i), chunk.to(i), 1);
+            }
+        }
+    }
+
+    private static boolean isSmall(ParsedChunk chunk, int message) {
+        return chunk.to(message) - chunk.from(message) <= SMALL_MESSAGE;
     }
 
     private boolean searchHead(byte[] bytes, int from) {

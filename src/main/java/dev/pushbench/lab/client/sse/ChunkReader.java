@@ -24,6 +24,10 @@ final class ChunkReader {
         this.content = content;
     }
 
+    int prefetch() {
+        return lineLength;
+    }
+
     /** Returns whether the last chunk has come, after which nothing counts. */
     boolean read(byte[] bytes, int to) {
         int at = 0;

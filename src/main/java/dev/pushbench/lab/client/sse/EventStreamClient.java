@@ -9,6 +9,7 @@ import dev.pushbench.lab.client.DirectSocket;
 import dev.pushbench.lab.client.Inbox;
 import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.client.buffer.MessageListener;
+import dev.pushbench.lab.client.buffer.ParsedChunk;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
 import dev.pushbench.lab.client.http.ErrorText;
 import dev.pushbench.lab.client.http.HttpConnector;
@@ -81,6 +82,17 @@ final class EventStreamClient implements Connection, MessageListener {
         } else {
             remark = null;
         }
+    }
+
+    @Override
+    public boolean messages(ParsedChunk chunk) {
+        remark = null;
+        return inbox.receiveAll(chunk);
+    }
+
+    @Override
+    public int prefetch() {
+        return inbox.prefetch();
     }
 
     @Override
@@ -188,6 +200,11 @@ final class EventStreamClient implements Connection, MessageListener {
                 context.pipeline().remove(codec);
                 DirectSocket.attach(context, this);
             }
+        }
+
+        @Override
+        public int prefetch() {
+            return requireNonNull(chunks).prefetch() + parser.prefetch();
         }
 
         @Override

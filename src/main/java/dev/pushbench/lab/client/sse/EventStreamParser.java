@@ -7,7 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.buffer.MessageBuffer;
 import dev.pushbench.lab.client.buffer.MessageListener;
+import dev.pushbench.lab.client.buffer.ParsedChunk;
 import dev.pushbench.lab.measure.ByteSearch;
+import io.netty.util.concurrent.FastThreadLocal;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ final class EventStreamParser {
     private static final byte[] EVENT = "event".getBytes(US_ASCII);
     private static final byte[] ID = "id".getBytes(US_ASCII);
     private static final byte[] RETRY = "retry".getBytes(US_ASCII);
+    private static final FastThreadLocal<ParsedChunk.Cache> CHUNKS = ParsedChunk.Cache.perThread();
     static final long LONGEST_RETRY_MILLIS = Duration.ofDays(1).toMillis();
 
     private final MessageListener listener;
@@ -44,6 +47,9 @@ final class EventStreamParser {
 
     private int fedFrom;
 
+    /** Stands for {@link #id} if a replayed chunk had a later one, which spares each client a copy. */
+    private byte @Nullable [] replayedId;
+
     EventStreamParser(MessageListener listener) {
         this(InputBudget.ofThisProcess(), listener);
     }
@@ -61,31 +67,33 @@ final class EventStreamParser {
         names = listener;
     }
 
+    int prefetch() {
+        return (betweenEvents ? 1 : 0) + listener.prefetch();
+    }
+
     void feed(byte[] bytes, int from, int to) {
-        boolean standsAlone = betweenEvents && names == null && ParsedChunk.isWorthKeeping(to - from);
-        ParsedChunk known = standsAlone ? ParsedChunk.find(bytes, from, to) : null;
-        if (known != null) {
-            replay(known, bytes, from);
+        boolean standsAlone = betweenEvents && names == null;
+        ParsedChunk known = standsAlone ? CHUNKS.get().find(bytes, from, to) : null;
+        if (known == null) {
+            parseAndNote(bytes, from, to, standsAlone);
             return;
         }
-        noting = standsAlone ? ParsedChunk.begin() : null;
+        known.replay(bytes, from, listener);
+        byte[] lastId = known.id();
+        if (lastId != null) {
+            replayedId = lastId;
+        }
+    }
+
+    private void parseAndNote(byte[] bytes, int from, int to, boolean standsAlone) {
+        noting = standsAlone ? CHUNKS.get().begin(bytes, from, to) : null;
         fedFrom = from;
         betweenEvents = false;
         parse(bytes, from, to);
         betweenEvents =
                 !firstLine && !afterCarriageReturn && !hasNextId && unfinishedLine.length() + data.length() == 0;
         if (noting != null && betweenEvents) {
-            noting.keep(bytes, from, to);
-        }
-    }
-
-    private void replay(ParsedChunk known, byte[] bytes, int from) {
-        for (int event = 0; event < known.events(); event++) {
-            listener.message(bytes, from + known.dataFrom(event), from + known.dataTo(event));
-        }
-        if (known.idFrom >= 0) {
-            id.clear();
-            id.append(bytes, from + known.idFrom, from + known.idTo);
+            CHUNKS.get().keep(noting);
         }
     }
 
@@ -133,12 +141,13 @@ final class EventStreamParser {
                 MessageBuffer spare = id;
                 id = nextId;
                 nextId = spare;
+                replayedId = null;
                 hasNextId = false;
             }
             if (dataFrom >= 0) {
                 int first = dataFrom;
                 dataFrom = -1;
-                if (noting != null && !noting.addEvent(first - fedFrom, dataTo - fedFrom)) {
+                if (noting != null && !noting.addMessage(first - fedFrom, dataTo - fedFrom)) {
                     noting = null;
                 }
                 listener.message(bytes, first, dataTo);
@@ -174,8 +183,7 @@ final class EventStreamParser {
             nextId.append(bytes, value, to);
             hasNextId = true;
             if (noting != null) {
-                noting.idFrom = value - fedFrom;
-                noting.idTo = to - fedFrom;
+                noting.setId(value - fedFrom, to - fedFrom);
             }
         }
     }
@@ -212,7 +220,9 @@ final class EventStreamParser {
 
     /** That of the last whole event, byte for byte as a header takes it; empty if there is none. */
     String lastEventId() {
-        return new String(id.array(), 0, id.length(), ISO_8859_1);
+        return replayedId != null
+                ? new String(replayedId, ISO_8859_1)
+                : new String(id.array(), 0, id.length(), ISO_8859_1);
     }
 
     /** Forgets an event that was cut short, and gets ready for a new stream. */

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.pushbench.lab.client.DirectSocket;
 import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.buffer.MessageListener;
+import dev.pushbench.lab.client.buffer.ParsedChunk;
 import dev.pushbench.lab.client.buffer.ThreadLocalBuffer;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.util.concurrent.FastThreadLocal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,8 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter implements Dire
     /** Not that of {@link ThreadLocalBuffer#copyOf}, which a frame that is handed on would overwrite. */
     private static final ThreadLocalBuffer BUFFER = new ThreadLocalBuffer();
 
+    private static final FastThreadLocal<ParsedChunk.Cache> CHUNKS = ParsedChunk.Cache.perThread();
+
     private final InputBudget budget;
     private final @Nullable MessageListener listener;
     private @Nullable ChannelHandlerContext added;
@@ -43,6 +47,9 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter implements Dire
     private boolean ended;
     private boolean heard;
     private boolean handedOn;
+
+    /** Notes the frames of the present read, for as long as none has been handed on. */
+    private @Nullable ParsedChunk noting;
 
     /** With no listener, it hands on every frame. */
     FastFrameReader(InputBudget budget, @Nullable MessageListener listener) {
@@ -61,6 +68,11 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter implements Dire
         added = context;
         // Netty removes its HTTP codec in a task that is already waiting.
         context.executor().execute(() -> DirectSocket.attach(context, this));
+    }
+
+    @Override
+    public int prefetch() {
+        return listener == null ? 0 : listener.prefetch();
     }
 
     @Override
@@ -134,6 +146,18 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter implements Dire
     }
 
     private void split(ChannelHandlerContext context, byte[] bytes, int end) {
+        boolean standsAlone = listener != null && !amidFragments;
+        ParsedChunk known = standsAlone ? CHUNKS.get().find(bytes, 0, end) : null;
+        if (known == null) {
+            parseAndNote(context, bytes, end, standsAlone);
+        } else {
+            known.replay(bytes, 0, requireNonNull(listener));
+            unfinished = NOTHING;
+        }
+    }
+
+    private void parseAndNote(ChannelHandlerContext context, byte[] bytes, int end, boolean standsAlone) {
+        noting = standsAlone ? CHUNKS.get().begin(bytes, 0, end) : null;
         int at = 0;
         // Nothing counts after a close.
         while (end - at >= 2 && !closing) {
@@ -144,6 +168,9 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter implements Dire
             at += taken;
         }
         unfinished = at == end ? NOTHING : Arrays.copyOfRange(bytes, at, end);
+        if (noting != null && at == end) {
+            CHUNKS.get().keep(noting);
+        }
     }
 
     /** Returns the number of bytes dealt with, which is none if more are needed. */
@@ -172,11 +199,15 @@ final class FastFrameReader extends ChannelInboundHandlerAdapter implements Dire
         if (end - at < header + length) {
             return 0;
         }
+        if (noting != null && !noting.addMessage(at + header, at + header + (int) length)) {
+            noting = null;
+        }
         listener.message(bytes, at + header, at + header + (int) length);
         return header + (int) length;
     }
 
     private int handOn(ChannelHandlerContext context, byte[] bytes, int at, int end, long frameBytes) {
+        noting = null;
         int opcode = bytes[at] & 0x0F;
         if (opcode < CLOSE) {
             amidFragments = (bytes[at] & FINAL) == 0;

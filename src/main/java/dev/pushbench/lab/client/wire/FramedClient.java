@@ -10,6 +10,7 @@ import dev.pushbench.lab.client.Receipts;
 import dev.pushbench.lab.client.Sender;
 import dev.pushbench.lab.client.buffer.InputBudget;
 import dev.pushbench.lab.client.buffer.MessageListener;
+import dev.pushbench.lab.client.buffer.ParsedChunk;
 import dev.pushbench.lab.client.framing.ClientFramings;
 import dev.pushbench.lab.client.framing.FrameChannel;
 import dev.pushbench.lab.client.framing.FrameListener;
@@ -314,6 +315,22 @@ public final class FramedClient implements Sender {
         }
 
         @Override
+        public boolean messages(ParsedChunk chunk) {
+            if (over || inbox == null || hearsAll() || !inbox.receiveAll(chunk)) {
+                return false;
+            }
+            if (cursor != null) {
+                cursor.readFrames(chunk);
+            }
+            return true;
+        }
+
+        @Override
+        public int prefetch() {
+            return (inbox == null ? 0 : inbox.prefetch()) + (cursor == null ? 0 : cursor.prefetch());
+        }
+
+        @Override
         public void control(byte[] bytes, int from, int to) {
             if (!over) {
                 match(bytes, from, to, 0);
@@ -335,11 +352,13 @@ public final class FramedClient implements Sender {
             if (messages == 0 && inbox != null) {
                 gaps.announce(bytes, from, to, inbox);
             }
-            if ((messages == 0 && socket.error() != null)
-                    || scriptHearsAll
-                    || (outbox != null && outbox.awaitsAnswers())) {
+            if ((messages == 0 && socket.error() != null) || hearsAll()) {
                 converse(new String(bytes, from, to - from, UTF_8));
             }
+        }
+
+        private boolean hearsAll() {
+            return scriptHearsAll || (outbox != null && outbox.awaitsAnswers());
         }
 
         private void converse(String text) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pushbench.lab.client.ParsingFixture;
+import dev.pushbench.lab.client.buffer.ParsedChunk;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,29 @@ class CursorsAndGapsTest extends ParsingFixture {
 
         assertThat(inbox.seen).containsExactly("gap of 3");
         assertThat(cursor.addTo("/", new DefaultHttpHeaders())).isEqualTo("/?after=a-4");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10 10 10, a-2", "10 5000, a-1", "5000 10, a-1", "10 10 -5000, a-1", "5000 -10 -10, a-0"})
+    void framesThatComeTogetherLeaveTheLastCursorAmongThem(String sizes, String last) {
+        List<String> frames = new ArrayList<>();
+        for (String size : sizes.split(" ", -1)) {
+            // One of a negative size has no cursor.
+            String id = size.startsWith("-") ? "" : "\"id\":\"a-" + frames.size() + "\",";
+            frames.add("{" + id + "\"data\":\"" + "x".repeat(Math.abs(Integer.parseInt(size))) + "\"}");
+        }
+        byte[] bytes = String.join("", frames).getBytes(UTF_8);
+        ParsedChunk chunk = ParsedChunk.Cache.perThread().get().begin(bytes, 0, bytes.length);
+        int at = 0;
+        for (String frame : frames) {
+            chunk.addMessage(at, at + frame.length());
+            at += frame.length();
+        }
+        CursorTracker cursor = new CursorTracker(PROTOCOL.ws().cursor());
+
+        cursor.readFrames(chunk);
+
+        assertThat(cursor.addTo("/", new DefaultHttpHeaders())).isEqualTo("/?after=" + last);
     }
 
     @Test

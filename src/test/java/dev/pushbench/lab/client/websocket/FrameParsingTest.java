@@ -16,9 +16,12 @@ import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import java.io.ByteArrayOutputStream;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -44,6 +47,47 @@ class FrameParsingTest extends ParsingFixture {
         }
 
         assertThat(received(server, random)).isEqualTo(messages);
+    }
+
+    /** Clients in any state get the same reads in turn, and each is held to one that gets its bytes one at a time. */
+    @Property(seed = "8", tries = 300)
+    void aReadThatAnotherClientHasParsedReadsTheSame(@ForAll long seed) {
+        Random random = new Random(seed);
+        // Whole messages; then a first and a last fragment, a pong, the two halves of a frame, and a crowd.
+        String[] pieces = {
+            "8106616263646566", "820167", "8100", "010168", "800169", "8a00", "81026a", "6b", "8100".repeat(300)
+        };
+        List<Reading> whole = Stream.generate(Reading::new).limit(3).toList();
+        List<Reading> bytewise = Stream.generate(Reading::new).limit(3).toList();
+        for (int round = 0; round < 12; round++) {
+            byte[] bytes = HexFormat.of()
+                    .parseHex(random.ints(1 + random.nextInt(4), 0, random.nextBoolean() ? 3 : pieces.length)
+                            .mapToObj(piece -> pieces[piece])
+                            .collect(Collectors.joining()));
+            for (int client : random.ints(3, 0, 3).toArray()) {
+                whole.get(client).channel.writeInbound(Unpooled.wrappedBuffer(bytes));
+                for (int at = 0; at < bytes.length; at++) {
+                    bytewise.get(client).channel.writeInbound(Unpooled.wrappedBuffer(bytes, at, 1));
+                }
+                assertThat(whole.get(client).soFar())
+                        .isEqualTo(bytewise.get(client).soFar());
+            }
+        }
+        Stream.concat(whole.stream(), bytewise.stream()).forEach(each -> each.channel.finishAndReleaseAll());
+    }
+
+    private static final class Reading {
+        final Collector inbox = new Collector();
+        final EmbeddedChannel channel = new EmbeddedChannel(new FastFrameReader(BUDGET, inbox::receive));
+
+        /** The messages, and the number of bytes that were handed on. */
+        List<Object> soFar() {
+            return List.of(
+                    inbox.seen,
+                    channel.inboundMessages().stream()
+                            .mapToInt(bytes -> ((ByteBuf) bytes).readableBytes())
+                            .sum());
+        }
     }
 
     private static List<String> received(EmbeddedChannel server, Random random) {
