@@ -2,6 +2,7 @@ package dev.pushbench.lab.shard;
 
 import dev.pushbench.lab.client.buffer.ParsedChunk;
 import dev.pushbench.lab.measure.Payloads;
+import dev.pushbench.lab.measure.Schedule;
 import org.jspecify.annotations.Nullable;
 
 /** The stamps of a chunk's messages, found and checked once for all the subscribers that get the very same bytes. */
@@ -11,7 +12,10 @@ final class ChunkStamps {
     private final int[] sequences;
     private boolean usual = true;
     private boolean consecutive = true;
-    private @Nullable LocalTopic timedFor;
+
+    /** Not their topic, since a chunk outlasts its run and would keep all its clients on the heap. */
+    private Schedule @Nullable [] timedBy;
+
     private @Nullable SendTimes times;
 
     private ChunkStamps(ParsedChunk chunk, Payloads payloads) {
@@ -47,8 +51,8 @@ final class ChunkStamps {
     /** Null unless they follow each other, and {@link SendTimes#of} takes them. */
     @Nullable
     SendTimes sendTimes(LocalTopic topic) {
-        if (consecutive && timedFor != topic) {
-            timedFor = topic;
+        if (consecutive && timedBy != topic.schedules) {
+            timedBy = topic.schedules;
             times = SendTimes.of(topic, publishers[0], sequences[0], sequences.length);
         }
         return times;

@@ -1,6 +1,7 @@
 package dev.pushbench.lab.shard;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.pushbench.lab.client.RecoveryListener;
 import dev.pushbench.lab.client.Traffic;
@@ -14,6 +15,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -169,6 +171,23 @@ class ChunkAuditTest {
         }
 
         assertThat(whole.figures()).isEqualTo(apart.figures());
+    }
+
+    /** They would count in the heap from which the next run's bytes for a client are reckoned. */
+    @Test
+    void aChunkDoesNotKeepTheClientsOfARunThatIsOver() {
+        ParsedChunk chunk = chunkOf(List.of(OURS.make(FIRST_PUBLISHER, 0)));
+        PlannedSubscriber subscriber = new Room(OURS, 0).subscribers.get(0);
+        subscriber.topic.subscribers.add(subscriber);
+        assertThat(subscriber.receiveAll(chunk)).isTrue();
+        WeakReference<Subscriber> gone = new WeakReference<>(subscriber);
+        subscriber = null;
+
+        await().until(() -> {
+            System.gc();
+            return gone.get() == null;
+        });
+        assertThat(chunk.findings).isNotNull();
     }
 
     @Test
