@@ -674,6 +674,28 @@
         <file-limit.flag>-XX:-MaxFDLimit</file-limit.flag>
       </properties>
     </profile>
+    <!-- Only Linux has this flag of the generator. Jvm.java gives it to those that the lab starts. -->
+    <profile>
+      <id>linux</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>io.gatling</groupId>
+            <artifactId>gatling-maven-plugin</artifactId>
+            <configuration>
+              <jvmArgs combine.children="append">
+                <jvmArg>-XX:+UseTransparentHugePages</jvmArg>
+              </jvmArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- mvn -Pjmh test-compile runs the microbenchmarks; -Djmh takes JMH's own arguments. -->
     <profile>
       <id>jmh</id>

@@ -21,6 +21,9 @@ public final class Jvm {
     /** From Java 24 on, a JVM without it warns of every library that loads native code. */
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
+    /** Each read touches another client's objects, and with small pages each of those costs a walk of the page tables. */
+    private static final String HUGE_PAGES = "-XX:+UseTransparentHugePages";
+
     private Jvm() {}
 
     /** The start of a command line for the JVM that this one runs on. */
@@ -44,7 +47,12 @@ public final class Jvm {
                         "the simulations are not on the class path; use mvn gatling:test or bin/pushbench");
             }
             Stream<String> flags = new String(in.readAllBytes(), UTF_8).lines().filter(line -> line.startsWith("-"));
-            return Stream.concat(command().stream(), flags).toList();
+            List<String> command = command();
+            command.addAll(flags.toList());
+            if (System.getProperty("os.name").equals("Linux")) {
+                command.add(HUGE_PAGES);
+            }
+            return command;
         }
     }
 
