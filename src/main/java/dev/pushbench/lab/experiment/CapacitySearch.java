@@ -92,8 +92,9 @@ final class CapacitySearch {
             }
             int held = held(passes);
             if (miss == null && held < top) {
-                double growth = Math.min(2, Math.max(1 + leastGain, room(run)));
-                if (room(run) < 1 + leastGain) {
+                double room = room(run);
+                double growth = Math.min(2, Math.max(1 + leastGain, room));
+                if (room < 1 + leastGain) {
                     // Should this step hold too, latency says little about the room left.
                     leastGain *= 2;
                 }

@@ -150,6 +150,7 @@ public final class Results {
                                 .sum();
         ServerCost cost = watch.cost(timeline, received);
         Duration pollWait = topology.pollWait();
+        Times net = path.netLatency(feed == null || hasLatency ? generator.netLatency() : feed.netSpread());
         VerdictEvaluator.Evidence evidence = new VerdictEvaluator.Evidence(
                 delivery,
                 bad,
@@ -160,8 +161,7 @@ public final class Results {
                         : measured.totals().disconnects().count() == 0
                                 && timeline.silenceAtEnd().compareTo(CLEAR_SILENCE.plus(pollWait)) >= 0,
                 (feed == null || hasLatency ? latency : feed.spread()).micros(),
-                path.netLatency(feed == null || hasLatency ? generator.netLatency() : feed.netSpread())
-                        .micros(),
+                net.micros(),
                 timeline.seriesUnderLoad(),
                 pollWait,
                 outcome.clockErrorMs());
@@ -212,7 +212,7 @@ public final class Results {
                         generator.lateness().latency(),
                         generator.loopLag().latency(),
                         outcome.heap().after(),
-                        hasLatency ? path.netLatency(generator.netLatency()).latency() : null,
+                        hasLatency ? net.latency() : null,
                         path.netConnect(generator.netConnect()).latency(),
                         outcome.heap().perClient(spec.clients())),
                 timeline.phases(),

@@ -14,7 +14,7 @@ final class SendTimes {
     final long[] takenUpNanos;
 
     /** Each subscriber of the thread works out its latencies here in turn. */
-    final long[] latencies;
+    private final long[] latencies;
 
     private SendTimes(LocalTopic topic, int publisher, int first, int count) {
         this.publisher = publisher;
