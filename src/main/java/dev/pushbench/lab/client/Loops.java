@@ -28,6 +28,8 @@ public final class Loops implements AutoCloseable {
     public Loops(int count) {
         group = group(count, "lab-client");
         group.forEach(loop -> all.add((EventLoop) loop));
+        // On a core that it shares with busy clients, it would otherwise wait milliseconds for its turn.
+        apart.execute(TimeSlice::shorten);
     }
 
     private static EventLoopGroup group(int count, String name) {
