@@ -24,7 +24,7 @@ sealed class BatchedEpoll implements IoHandler permits DirectIoHandler {
     static final int BATCH = 64;
 
     /** Netty may leave its timer and its wake-up out of the count of a batch. */
-    private static final int FULL = BATCH - 2;
+    static final int FULL = BATCH - 2;
 
     private static final IoHandlerContext WITHOUT_WAITING = new IoHandlerContext() {
         @Override

@@ -25,7 +25,14 @@ final class DirectIoHandler extends BatchedEpoll {
 
     final byte[] array = new byte[BUFFER_BYTES];
 
+    final TimedReads reads = new TimedReads(buffer);
+
     final IdentityHashMap<FileDescriptor, DirectSocket> sockets = new IdentityHashMap<>();
+
+    /** When the turn before this one began. It has read all that came before then. */
+    private long previousTurnNanos = System.nanoTime();
+
+    private long turnNanos = previousTurnNanos;
 
     private final @Nullable DirectSocket[] readable = new DirectSocket[BATCH];
     private int waiting;
@@ -59,6 +66,13 @@ final class DirectIoHandler extends BatchedEpoll {
     }
 
     @Override
+    public int run(IoHandlerContext context) {
+        previousTurnNanos = turnNanos;
+        turnNanos = System.nanoTime();
+        return super.run(context);
+    }
+
+    @Override
     int runBatch(IoHandlerContext context) {
         int handled = super.runBatch(context);
         int count = waiting;
@@ -66,6 +80,7 @@ final class DirectIoHandler extends BatchedEpoll {
         for (int i = 0; i < count; i++) {
             prefetched += requireNonNull(readable[i]).prefetch();
         }
+        reads.beginBatch(handled >= FULL, previousTurnNanos);
         for (int i = 0; i < count; i++) {
             requireNonNull(readable[i]).read();
             readable[i] = null;

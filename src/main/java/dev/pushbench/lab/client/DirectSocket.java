@@ -64,6 +64,7 @@ public final class DirectSocket implements EpollIoHandle {
         if (direct == null || !readsFirst(handler, counter)) {
             return null;
         }
+        TimedReads.enable(direct.socket);
         direct.reader = reader;
         direct.traffic = counter;
         direct.pipeline = handler.pipeline();
@@ -110,9 +111,9 @@ public final class DirectSocket implements EpollIoHandle {
         int length = 0;
         ReadClock clock = ReadClock.ofThisThread();
         try {
-            length = socket.recv(loop.buffer, 0, loop.array.length);
+            length = loop.reads.read(socket);
             if (length > 0) {
-                clock.beginRead();
+                clock.beginRead(loop.reads.arrivalNanos());
                 requireNonNull(traffic).countMessage(length, 0);
                 loop.buffer.get(0, loop.array, 0, length);
                 direct.read(loop.array, length);

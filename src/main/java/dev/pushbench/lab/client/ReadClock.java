@@ -5,7 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import io.netty.util.concurrent.FastThreadLocal;
 import org.apiguardian.api.API;
 
-/** Gives all the messages of one read from a socket the time of that read, so that auditing one adds nothing to the next. */
+/** Gives all the messages of one read from a socket one time of arrival, so that auditing one adds nothing to the next. */
 @API(status = INTERNAL)
 public final class ReadClock {
     private static final FastThreadLocal<ReadClock> CLOCKS = new FastThreadLocal<>() {
@@ -24,8 +24,8 @@ public final class ReadClock {
         return CLOCKS.get();
     }
 
-    void beginRead() {
-        readNanos = System.nanoTime();
+    void beginRead(long arrivalNanos) {
+        readNanos = arrivalNanos;
         reading = true;
     }
 

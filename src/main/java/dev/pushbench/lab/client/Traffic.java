@@ -94,7 +94,7 @@ public final class Traffic extends ChannelDuplexHandler {
         bytesIn.add(((ByteBuf) message).readableBytes());
         reads.increment();
         ReadClock clock = ReadClock.ofThisThread();
-        clock.beginRead();
+        clock.beginRead(System.nanoTime());
         try {
             context.fireChannelRead(message);
         } finally {

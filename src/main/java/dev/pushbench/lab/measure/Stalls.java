@@ -40,27 +40,28 @@ public final class Stalls {
     }
 
     /**
-     * How long the loop may have held up a message that is read now. Of the short stalls only the last two count: what
-     * was waiting during an earlier one has been read since.
+     * How long the loop may have held up a message that is read now, up to its arrival. Of the short stalls only the
+     * last two count: what was waiting during an earlier one has been read since.
      */
-    public long heldSince(long fromNanos, long nowNanos) {
+    public long heldSince(long fromNanos, long arrivalNanos) {
         if (!beating) {
             return 0;
         }
-        long held = overlap(nextDueNanos, nowNanos, fromNanos) + overlap(shortFromNanos, shortToNanos, fromNanos);
+        long held = overlap(nextDueNanos, arrivalNanos, fromNanos, arrivalNanos)
+                + overlap(shortFromNanos, shortToNanos, fromNanos, arrivalNanos);
         Span latest = pauses.peekFirst();
         if (latest != null && latest.toNanos - fromNanos > 0) {
             for (Span pause : pauses) {
                 if (pause.toNanos - fromNanos <= 0) {
                     break;
                 }
-                held += overlap(pause.fromNanos, pause.toNanos, fromNanos);
+                held += overlap(pause.fromNanos, pause.toNanos, fromNanos, arrivalNanos);
             }
         }
         return held;
     }
 
-    private static long overlap(long startNanos, long endNanos, long notBeforeNanos) {
-        return Math.max(0, Math.min(endNanos - startNanos, endNanos - notBeforeNanos));
+    private static long overlap(long startNanos, long endNanos, long fromNanos, long toNanos) {
+        return Math.max(0, Math.min(endNanos - startNanos, endNanos - fromNanos) - Math.max(0, endNanos - toNanos));
     }
 }

@@ -2,6 +2,7 @@ package dev.pushbench.lab.client;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
@@ -12,6 +13,8 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.epoll.EpollSocketChannel;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
@@ -23,6 +26,7 @@ class DirectSocketTest extends ClientFixture {
     private final Noting handler = new Noting();
     private final List<Channel> channels = new CopyOnWriteArrayList<>();
     private volatile boolean direct = true;
+    private final List<Long> arrivals = new CopyOnWriteArrayList<>();
     private DirectSocket socket;
 
     @ChannelHandler.Sharable
@@ -38,6 +42,7 @@ class DirectSocketTest extends ClientFixture {
             if (text.equals("bad")) {
                 throw new IllegalStateException("unreadable");
             }
+            arrivals.add(ReadClock.ofThisThread().arrivalNanos());
             events.add("direct " + text);
             if (text.equals("close all")) {
                 channels.forEach(Channel::close);
@@ -109,6 +114,31 @@ class DirectSocketTest extends ClientFixture {
         });
 
         expect("direct " + bufferful, "pipeline rest");
+    }
+
+    @Test
+    void aLoopThatIsBehindTimesABacklogFromWhenItCame() throws Exception {
+        List<RawConnection> peers = new ArrayList<>();
+        while (peers.size() < 2 * BatchedEpoll.BATCH) {
+            peers.add(connect());
+        }
+
+        // Any packet out of order on this machine rightly spoils a try.
+        await().pollInSameThread().until(() -> {
+            arrivals.clear();
+            long sentFrom = System.nanoTime();
+            long behindUntil = loop.submit(() -> {
+                        for (RawConnection peer : peers) {
+                            peer.write("one");
+                        }
+                        return TimedReadsTest.fallBehind();
+                    })
+                    .get();
+            expect(Collections.nCopies(peers.size(), "direct one").toArray(String[]::new));
+
+            assertThat(arrivals).allMatch(arrival -> arrival > sentFrom);
+            return arrivals.stream().allMatch(arrival -> arrival < behindUntil);
+        });
     }
 
     @Test

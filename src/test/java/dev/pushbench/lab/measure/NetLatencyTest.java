@@ -39,6 +39,15 @@ class NetLatencyTest {
     }
 
     @Test
+    void aStallAfterTheMessageArrivedCountsForNothing() {
+        beat(100, 900);
+        beat(910, 950);
+
+        assertThat(netMillis(0, 0, 80)).isEqualTo(80);
+        assertThat(netMillis(0, 0, 130)).isEqualTo(100);
+    }
+
+    @Test
     void aLoopThatIsAlwaysALittleBehindDoesNotExcuseALongWait() {
         for (long due = 0; due < 2400; due += 50) {
             beat(due, due + 40);
@@ -67,7 +76,7 @@ class NetLatencyTest {
             @ForAll @IntRange(max = 500) int rest) {
         Stalls loop = new Stalls();
         loop.beat(stallFrom * MS, (stallFrom + stall) * MS, (stallFrom + stall + 10) * MS);
-        long arrival = Math.max(200L + late, stallFrom + stall) + rest;
+        long arrival = 200L + late + rest;
 
         assertThat(new NetLatency(loop).of(200 * MS, (200 + late) * MS, arrival * MS))
                 .isBetween(0L, (arrival - 200 - late) * MS);
