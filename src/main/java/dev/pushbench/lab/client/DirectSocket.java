@@ -45,6 +45,14 @@ public final class DirectSocket implements EpollIoHandle {
 
         /** The bytes are valid during the call. What it throws goes down the pipeline. */
         void read(byte[] bytes, int length);
+
+        /**
+         * Whether the server sends more only when asked. A late read then delays the next request and spares the server a
+         * queue, so a latency that left out the wait for that read would be shorter than any real client's.
+         */
+        default boolean polls() {
+            return false;
+        }
     }
 
     DirectSocket(DirectIoHandler loop, EpollIoHandle channel, Socket socket) {
@@ -64,7 +72,9 @@ public final class DirectSocket implements EpollIoHandle {
         if (direct == null || !readsFirst(handler, counter)) {
             return null;
         }
-        TimedReads.enable(direct.socket);
+        if (!reader.polls()) {
+            TimedReads.enable(direct.socket);
+        }
         direct.reader = reader;
         direct.traffic = counter;
         direct.pipeline = handler.pipeline();

@@ -131,6 +131,11 @@ final class PollShortcut extends ChannelInboundHandlerAdapter implements DirectS
     }
 
     @Override
+    public boolean polls() {
+        return true;
+    }
+
+    @Override
     public boolean readsDirectly() {
         return waiting;
     }
