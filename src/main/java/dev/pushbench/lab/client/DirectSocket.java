@@ -48,7 +48,7 @@ public final class DirectSocket implements EpollIoHandle {
 
         /**
          * Whether the server sends more only when asked. A late read then delays the next request and spares the server a
-         * queue, so a latency that left out the wait for that read would be shorter than any real client's.
+         * queue, so a latency that left out the wait for that read would flatter the server.
          */
         default boolean polls() {
             return false;
